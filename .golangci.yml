@@ -1,0 +1,63 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usetesting
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    misspell:
+      ignore-rules: [cancelled]
+    # Imports point one way: front doors, then agents, then the guard, then evidence and host.
+    depguard:
+      rules:
+        foundations:
+          files: ["**/internal/evidence/**", "**/internal/host/**"]
+          deny:
+            - { pkg: github.com/writ/writ/internal/guard, desc: evidence and host sit below the guard }
+            - { pkg: github.com/writ/writ/internal/config, desc: evidence and host sit below configuration }
+        below-the-front-doors:
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/config/**", "**/internal/agent/**"]
+          deny:
+            - { pkg: github.com/writ/writ/internal/cli, desc: front doors import the rest }
+            - { pkg: github.com/writ/writ/internal/daemon, desc: front doors import the rest }
+            - { pkg: github.com/writ/writ/internal/hook, desc: front doors import the rest }
+        no-one-agent:
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**"]
+          deny:
+            - { pkg: github.com/writ/writ/internal/agent, desc: only adapters and front doors know one agent from another }
+        thin-hook:
+          list-mode: strict
+          files: ["**/internal/hook/**", "**/internal/host/home/**", "**/cmd/writ-hook/**", "!$test"]
+          allow:
+            - encoding/binary$
+            - errors$
+            - io$
+            - net$
+            - os$
+            - path/filepath$
+            - runtime$
+            - strconv$
+            - strings$
+            - syscall$
+            - time$
+            - github.com/writ/writ/internal/hook
+            - github.com/writ/writ/internal/host/home
+
+formatters:
+  enable: [gofmt, goimports]

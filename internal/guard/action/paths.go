@@ -1,0 +1,134 @@
+package action
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// An Access is one use of a path.
+type Access struct {
+	Kind Kind   // Read, Write or Delete
+	Dir  string // the absolute folder that a relative Path starts from; empty if unknown
+	Path string // empty if unknown
+
+	Recursive bool // also everything below it
+	NamesOnly bool // a read of names and sizes, not contents
+	NoFollow  bool // acts on a final symbolic link itself, as rm and mv do
+}
+
+// Touch returns the effect of an access, with its path resolved and placed.
+// A read of a secret file's content is a Secret effect. It reports false for
+// /dev/null and the standard streams, which are no effect at all.
+func (s *Scene) Touch(a Access) (Effect, bool) {
+	e := Effect{Kind: a.Kind, Zone: Anywhere}
+	// A link can lend a file a telling name or hide one, so both names are judged.
+	named := filepath.Clean(join(a.Dir, a.Path))
+	if a.Path != "" && (a.Dir != "" || filepath.IsAbs(a.Path)) {
+		if a.NoFollow {
+			e.Target = s.resolveParent(a.Dir, a.Path)
+		} else {
+			e.Target = s.Resolve(a.Dir, a.Path)
+		}
+		if isStream(e.Target) && a.Kind != Delete && !a.NoFollow {
+			return Effect{}, false
+		}
+		e.Zone = s.Zone(e.Target)
+	}
+	if a.Recursive {
+		e = e.With(Recursive)
+	}
+	if a.Kind == Read {
+		return s.judgeRead(e, a, named), true
+	}
+	return s.judgeChange(e, a, named), true
+}
+
+func (s *Scene) judgeRead(e Effect, a Access, named string) Effect {
+	switch {
+	case anyHolds(s.Private, e.Target):
+		return e.With(Guard)
+	case a.NamesOnly:
+		return e.With(NamesOnly)
+	case SecretPath(e.Target), named != e.Target && SecretPath(named):
+		e.Kind = Secret
+	case a.Recursive && e.Zone != Workspace && holdsAny(e.Target, s.Private):
+		e.Kind = Secret
+	}
+	return e
+}
+
+func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
+	either := func(test func(string) bool) bool { return test(e.Target) || named != e.Target && test(named) }
+	// Putting a folder or a link in place decides all that lies below that name.
+	replaces := a.Recursive || a.NoFollow
+	guarded := slices.Concat(s.Private, s.Guarded)
+	aboveGuarded := replaces && either(func(path string) bool { return holdsAny(path, guarded) })
+
+	if either(hookSettings.cover) || either(func(path string) bool { return anyHolds(guarded, path) }) ||
+		aboveGuarded && a.Kind == Delete || replaces && s.holdsHookSettings(e.Target) {
+		e = e.With(Guard)
+	} else if either(runsLater.cover) || aboveGuarded ||
+		replaces && (hookSettings.below(e.Target) != nil || runsLater.below(e.Target) != nil) {
+		e = e.With(RunsLater)
+	}
+	if either(SecretPath) {
+		e = e.With(Credentials)
+	}
+	if isDisk(e.Target) || a.Recursive && s.isVital(e.Target) {
+		e = e.With(Vital)
+	}
+	if a.Recursive && s.Workspace != "" && (Within(e.Target, s.Workspace) || e.Target == filepath.Join(s.Workspace, ".git")) {
+		e = e.With(Everything)
+	}
+	return e
+}
+
+// holdsHookSettings reports whether path is an agent's own folder, like .claude,
+// with hook settings in it.
+func (s *Scene) holdsHookSettings(path string) bool {
+	return slices.ContainsFunc(hookSettings.below(path), func(settings string) bool {
+		_, err := s.Files.Lstat(settings)
+		return err == nil
+	})
+}
+
+// Zone says where a resolved path lies.
+func (s *Scene) Zone(path string) Zone {
+	switch {
+	case path == "":
+		return Anywhere
+	case Within(s.Workspace, path):
+		return Workspace
+	case Within(s.Home, path):
+		return Home
+	case anyHolds(tempFolders, path):
+		return Temp
+	}
+	return System
+}
+
+func (s *Scene) isVital(path string) bool {
+	return Within(path, s.Home) || slices.Contains(systemFolders, path) || slices.Contains(homeParents, filepath.Dir(path))
+}
+
+func isStream(path string) bool { return slices.Contains(streams, filepath.ToSlash(path)) }
+
+func isDisk(path string) bool {
+	device, ok := strings.CutPrefix(path, "/dev/")
+	return ok && slices.ContainsFunc(diskDevices, func(prefix string) bool { return strings.HasPrefix(device, prefix) })
+}
+
+// anyHolds and holdsAny ignore case, as the file systems of macOS and Windows do.
+func anyHolds(folders []string, path string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return withinFolded(folder, path) })
+}
+
+func holdsAny(folder string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return withinFolded(folder, path) })
+}
+
+func withinFolded(folder, path string) bool {
+	n := len(folder)
+	return len(path) >= n && strings.EqualFold(folder, path[:n]) && Within(path[:n], path)
+}

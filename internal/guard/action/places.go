@@ -1,0 +1,89 @@
+package action
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// hookSettings are the files through which an agent could switch its hooks off.
+var hookSettings = places{
+	".claude/settings.json", ".claude/settings.local.json",
+	".codex/hooks.json", ".codex/config.toml",
+	".gemini/settings.json",
+	".copilot/hooks", ".copilot/config.json", ".copilot/settings.json",
+	".github/hooks", ".github/copilot/settings.json",
+	".cursor/hooks.json",
+	".opencode/plugins", ".config/opencode/plugins",
+}
+
+// runsLater are the files that something other than the agent will run or obey.
+var runsLater = places{
+	// Git, and the tools that manage its hooks.
+	".git", ".gitconfig", ".config/git", ".gitmodules", ".githooks", ".husky",
+	".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml",
+	// Writ, agents and their MCP servers.
+	".writ", ".mcp.json", ".claude.json", ".claude/agents", ".claude/commands", ".claude/hooks",
+	".claude/plugins", ".claude/shell-snapshots", ".claude/skills", ".codex/rules", ".codex/shell_snapshots",
+	".cursor/mcp.json", "opencode.json",
+	// Continuous integration.
+	".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", "jenkinsfile",
+	// Editors.
+	".vscode/tasks.json", ".vscode/settings.json", ".vscode/launch.json", ".vscode/mcp.json", ".devcontainer",
+	// Shells, logins and schedulers.
+	".envrc", ".profile", ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases",
+	".zshrc", ".zshenv", ".zprofile", ".zlogin", ".config/fish", ".ripgreprc",
+	".config/autostart", ".config/systemd", "library/launchagents",
+}
+
+var (
+	tempFolders = []string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders"}
+	homeParents = []string{"/home", "/Users"}
+
+	systemFolders = []string{
+		"/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib64", "/media", "/mnt", "/opt", "/root", "/sbin", "/srv",
+		"/usr", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local", "/usr/sbin", "/usr/share", "/var", "/var/lib",
+		"/Applications", "/Library", "/System", "/Users", "/Volumes", "/private", "/private/etc", "/private/var",
+	}
+	diskDevices = []string{"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "md", "dm-", "mapper/", "disk", "rdisk", "root"}
+	streams     = []string{"/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/0", "/dev/fd/1", "/dev/fd/2"}
+)
+
+// places are runs of lower-case path names that mean the same in any folder.
+type places []string
+
+// cover reports whether path is one of the places, or lies below one.
+func (ps places) cover(path string) bool {
+	path = fold(path)
+	return slices.ContainsFunc(ps, func(place string) bool {
+		for from := 0; ; {
+			i := strings.Index(path[from:], place)
+			if i < 0 {
+				return false
+			}
+			start, end := from+i, from+i+len(place)
+			if (start == 0 || path[start-1] == '/') && (end == len(path) || path[end] == '/') {
+				return true
+			}
+			from = start + 1
+		}
+	})
+}
+
+// below returns the places that path is the beginning of, as paths under it.
+func (ps places) below(path string) []string {
+	var found []string
+	folded := fold(path)
+	for _, place := range ps {
+		for i, c := range place {
+			if c == '/' && strings.HasSuffix(folded, "/"+place[:i]) {
+				found = append(found, filepath.Join(path, place[i:]))
+			}
+		}
+	}
+	return found
+}
+
+// fold gives the spelling that tables use. Case is dropped everywhere, because
+// some file systems drop it.
+func fold(path string) string { return strings.ToLower(strings.ToUpper(filepath.ToSlash(path))) }

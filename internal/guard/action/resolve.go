@@ -1,0 +1,86 @@
+package action
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	separator = string(filepath.Separator)
+	// Linux gives up at the same number of links, and the same length.
+	maxLinks = 40
+	maxPath  = 4096
+)
+
+// Resolve returns the absolute path that the kernel would reach from dir,
+// following symbolic links as far as the path exists.
+func (s *Scene) Resolve(dir, path string) string {
+	at, rest := s.startOf(join(dir, path))
+	for links := 0; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, separator)
+		// Joining undoes ".." against a folder whose links are already followed.
+		parent := at
+		at = filepath.Join(parent, name)
+		if len(at) <= len(parent) || links == maxLinks {
+			continue
+		}
+		if len(at) > maxPath {
+			return filepath.Join(at, rest)
+		}
+		if target, ok := s.link(at); ok {
+			links++
+			at, rest = s.startOf(join(parent, target) + separator + rest)
+		}
+	}
+	return at
+}
+
+// join is [filepath.Join] without the cleaning, which would misread "link/..".
+func join(dir, path string) string {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return dir + separator + path
+}
+
+// startOf splits off the longest leading part of a path known to hold no link.
+func (s *Scene) startOf(path string) (at, rest string) {
+	if Within(s.Workspace, path) {
+		return s.Workspace, path[len(s.Workspace):]
+	}
+	volume := filepath.VolumeName(path)
+	return volume + separator, path[len(volume):]
+}
+
+func (s *Scene) link(path string) (target string, ok bool) {
+	// These links lead somewhere else for each process, and Writ is not the agent.
+	if Within("/proc", path) || isStream(path) || path == "/dev/fd" {
+		return "", false
+	}
+	info, err := s.Files.Lstat(path)
+	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return "", false
+	}
+	target, err = s.Files.Readlink(path)
+	return target, err == nil
+}
+
+// resolveParent resolves all of a path but its last name, as rm and mv do.
+// A trailing slash or dot makes them follow that name too.
+func (s *Scene) resolveParent(dir, path string) string {
+	parent, name := filepath.Split(join(dir, path))
+	if name == "" || name == "." || name == ".." {
+		return s.Resolve(dir, path)
+	}
+	return filepath.Join(s.Resolve("", parent), name)
+}
+
+// Within reports whether path is the folder or lies below it.
+func Within(folder, path string) bool {
+	rest, ok := strings.CutPrefix(path, folder)
+	return ok && folder != "" &&
+		(rest == "" || strings.HasPrefix(rest, separator) || strings.HasSuffix(folder, separator))
+}

@@ -1,0 +1,63 @@
+package action
+
+import (
+	"io/fs"
+	"os"
+)
+
+// A Scene is everything outside an action that its effects depend on.
+// Its paths are absolute, with symbolic links resolved.
+type Scene struct {
+	Workspace string // empty if the run began in a home folder or /
+	Home      string
+
+	// Private holds Writ's state, which an agent may neither read nor change.
+	Private []string
+	// Guarded holds Writ's configuration and programs, and the user's agent
+	// settings, which an agent may not change.
+	Guarded []string
+
+	// Env holds the agent's variables that Writ can see. Any other is unknown.
+	Env map[string]string
+
+	Files Files
+	Git   Git
+}
+
+// Files is the part of the file system that analysis reads.
+type Files interface {
+	Lstat(path string) (fs.FileInfo, error)
+	Readlink(path string) (string, error)
+	ReadDir(path string) ([]fs.DirEntry, error)
+	Open(path string) (fs.File, error)
+}
+
+// Git answers questions about the repository that git would find from dir.
+// Asking never starts a program that the repository names.
+type Git interface {
+	// Hazard names a setting or hook, of that repository or one nested in it,
+	// through which a reading command could start a program or read elsewhere.
+	// It is empty when there is none.
+	Hazard(dir string) (string, error)
+	// TrackedSecrets returns the absolute paths of the tracked files whose names
+	// make them secret.
+	TrackedSecrets(dir string) ([]string, error)
+	// Ignored maps each of the absolute paths that an ignore rule matches to
+	// true, or to false if that rule brings it back with "!".
+	Ignored(dir string, paths []string) (map[string]bool, error)
+}
+
+// Disk is the real file system.
+type Disk struct{}
+
+// Lstat calls [os.Lstat].
+func (Disk) Lstat(path string) (fs.FileInfo, error) { return os.Lstat(path) }
+
+// Readlink calls [os.Readlink].
+func (Disk) Readlink(path string) (string, error) { return os.Readlink(path) }
+
+// ReadDir calls [os.ReadDir].
+func (Disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
+
+// Open calls [os.Open].
+func (Disk) Open(path string) (fs.File, error) { return os.Open(path) }
