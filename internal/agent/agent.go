@@ -1,0 +1,81 @@
+// Package agent adapts each coding agent to Writ: its hook payloads in, its
+// answers out, and its settings installed.
+package agent
+
+import (
+	"time"
+
+	"github.com/writ/writ/internal/guard/action"
+)
+
+// An Event is a moment in a run at which the agent calls the hook.
+type Event string
+
+// The events, named as on the hook's command line.
+const (
+	Start Event = "start"
+	Pre   Event = "pre"
+	Post  Event = "post"
+	Stop  Event = "stop"
+)
+
+// A Process is what the hook knows of the process that the agent started for it.
+type Process struct {
+	Dir string
+	Env map[string]string // only the variables that the hook forwards
+}
+
+// A Message is one hook payload, in terms common to all agents.
+type Message struct {
+	Event  Event
+	Run    string // the agent's id for the conversation
+	Origin string // the folder in which the run began, as far as this message shows
+
+	Call       string        // Pre and Post: the agent's id for the tool call
+	ParentCall string        // set when this call is the second half of another
+	Action     action.Action // Pre
+	CanPrompt  bool          // Pre: a person would see the agent's own prompt
+	Planning   bool          // Pre: the agent is in a mode that should change nothing
+	Result     Result        // Post
+}
+
+// A Result is how a tool call ended, as the agent reports it.
+type Result struct {
+	Status   string // "ok", "failed", or "unknown" where the agent does not say
+	ExitCode *int
+	Duration time.Duration
+}
+
+// A Decision is what the agent should do about a tool call.
+type Decision int
+
+// The decisions. The zero value refuses.
+const (
+	Refuse  Decision = iota
+	Abstain          // leave it to the agent's own permission rules
+	Permit           // run it, without a prompt where the agent allows that
+	Ask              // show the agent's own prompt
+)
+
+// An Answer is Writ's response to a message. For any event but Pre only Text
+// counts, and is passed on to the model where the agent has a way to.
+type Answer struct {
+	Decision Decision
+	Text     string
+}
+
+// A Reply is an answer in the form that one agent obeys.
+type Reply struct {
+	Stdout, Stderr []byte
+	Exit           int
+}
+
+// A Client is the adapter for one agent.
+type Client interface {
+	// Name is the agent's name on the hook's command line.
+	Name() string
+	// Parse reads a payload, and refuses one that is not this agent's for this event.
+	Parse(event Event, payload []byte, from Process) (Message, error)
+	// Reply words an answer. The message may hold nothing but its Event.
+	Reply(to Message, answer Answer) Reply
+}

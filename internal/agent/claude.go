@@ -1,0 +1,104 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/writ/writ/internal/guard/action"
+)
+
+// claude is the adapter for Claude Code.
+type claude struct{}
+
+type claudePayload struct {
+	envelope
+
+	Error      string  `json:"error"`
+	DurationMS float64 `json:"duration_ms"`
+
+	// Copilot also runs the hooks in Claude Code's settings, and sends this.
+	CopilotTimestamp jsontext.Value `json:"timestamp"`
+}
+
+func (claude) Name() string { return "claude" }
+
+func (c claude) Parse(event Event, payload []byte, from Process) (Message, error) {
+	var p claudePayload
+	if err := decode(payload, &p); err != nil {
+		return Message{}, err
+	}
+	if p.ClaudeTurn == "" && (p.CodexTurn != "" || p.CopilotTimestamp != nil) {
+		return Message{}, errors.New("the payload is another agent's, not Claude Code's")
+	}
+	m, err := p.message(event)
+	if err != nil {
+		return Message{}, err
+	}
+	if project := from.Env["CLAUDE_PROJECT_DIR"]; filepath.IsAbs(project) {
+		m.Origin = project
+	}
+	if event == Post {
+		m.Result = p.result()
+	}
+	if event == Pre {
+		m.CanPrompt = p.PermissionMode != "dontAsk" && !claudeIsHeadless(from.Env)
+		if m.Action, err = claudeTools.action(c.Name(), &p.envelope, from); err != nil {
+			return Message{}, err
+		}
+	}
+	return m, nil
+}
+
+// claudeIsHeadless reports whether a program drives Claude Code, and so would
+// be the one to answer its prompt. `claude -p` calls itself "sdk-cli".
+func claudeIsHeadless(env map[string]string) bool {
+	entry := env["CLAUDE_CODE_ENTRYPOINT"]
+	return env["CLAUDE_CODE_SESSION_ATTENDED"] == "0" ||
+		strings.HasPrefix(entry, "sdk-") || entry == "mcp" || entry == "claude-code-github-action"
+}
+
+func (p *claudePayload) result() Result {
+	result := Result{Status: "ok", Duration: time.Duration(p.DurationMS * float64(time.Millisecond))}
+	if p.EventName == "PostToolUseFailure" {
+		result.Status = "failed"
+		result.ExitCode = leadingNumber(p.Error, "Exit code ")
+	}
+	return result
+}
+
+// leadingNumber returns N from a text that starts with the label and then N.
+func leadingNumber(text, label string) *int {
+	var n int
+	if _, err := fmt.Sscanf(text, label+"%d", &n); err != nil {
+		return nil
+	}
+	return &n
+}
+
+func (claude) Reply(to Message, answer Answer) Reply {
+	switch {
+	case to.Event == Post && to.Result.Status == "failed":
+		return addContext("PostToolUseFailure", answer.Text)
+	case to.Event != Pre:
+		return addContext(contextEvents[to.Event], answer.Text)
+	}
+	switch answer.Decision {
+	case Abstain:
+		return Reply{}
+	case Permit:
+		// The prompt of a tool like ExitPlanMode is its whole purpose.
+		if to.Action.Op == (action.Inert{}) {
+			return Reply{}
+		}
+		return decide("allow", answer.Text)
+	case Ask:
+		return decide("ask", answer.Text)
+	default:
+		return refuse(answer.Text)
+	}
+}

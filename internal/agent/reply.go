@@ -1,0 +1,52 @@
+package agent
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json"
+)
+
+// exitBlock is the exit status with which a hook stops a tool call.
+const exitBlock = 2
+
+// hookOutput is the answer that Claude Code and Codex both read. Codex takes a
+// key that it does not know for a failed hook.
+type hookOutput struct {
+	EventName string `json:"hookEventName"`
+	Decision  string `json:"permissionDecision,omitempty"`
+	Reason    string `json:"permissionDecisionReason,omitempty"`
+	Context   string `json:"additionalContext,omitempty"`
+}
+
+func (output hookOutput) reply() Reply {
+	// Marshalling cannot fail: these are strings, and invalid text is tolerated.
+	line, _ := json.Marshal(map[string]hookOutput{"hookSpecificOutput": output}, lenientText)
+	return Reply{Stdout: append(line, '\n')}
+}
+
+func decide(decision, reason string) Reply {
+	return hookOutput{EventName: "PreToolUse", Decision: decision, Reason: reason}.reply()
+}
+
+// refuse says no in both ways, so that it holds even if a shell's start-up file
+// has written to standard output. Codex ignores a refusal that gives no reason.
+func refuse(reason string) Reply {
+	if strings.TrimSpace(reason) == "" {
+		reason = "Writ refused this call."
+	}
+	reply := decide("deny", reason)
+	reply.Stderr = []byte(strings.ToValidUTF8(reason, "\uFFFD") + "\n")
+	reply.Exit = exitBlock
+	return reply
+}
+
+// contextEvents names the events at which text can be passed on to the model.
+// At a stop the only way to do that would be to refuse the stop.
+var contextEvents = map[Event]string{Start: "SessionStart", Post: "PostToolUse"}
+
+func addContext(eventName, text string) Reply {
+	if eventName == "" || text == "" {
+		return Reply{}
+	}
+	return hookOutput{EventName: eventName, Context: text}.reply()
+}
