@@ -9,25 +9,35 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 )
 
-// codexTools has the names that Codex shows to a hook, which are not always
-// those that it shows to the model.
+// codexTools has the names that Codex shows to a hook. It renames its shell
+// tool, and joins a namespace to a name with nothing between them.
 var codexTools = toolTable{
 	"Bash":        {op: codexShell, cosmetic: []string{"description", "timeout"}},
 	"apply_patch": {op: codexPatch},
 	"view_image":  {op: codexViewImage},
 
-	"list_agent_models":  inert,
-	"request_user_input": inert,
-	"tool_search":        inert,
-	"update_plan":        inert,
+	"clockcurr_time":           inert,
+	"clocksleep":               inert,
+	"create_goal":              inert,
+	"get_goal":                 inert,
+	"list_agent_models":        inert,
+	"request_user_input":       inert,
+	"request_user_input_async": inert,
+	"update_goal":              inert,
+	"update_plan":              inert,
 
 	// A sub-agent's own calls reach the hook.
-	"close_agent":  inert,
-	"list_agents":  inert,
-	"resume_agent": inert,
-	"send_input":   inert,
-	"spawn_agent":  inert,
-	"wait_agent":   inert,
+	"spawn_agent":                  inert,
+	"collaborationfollowup_task":   inert,
+	"collaborationinterrupt_agent": inert,
+	"collaborationlist_agents":     inert,
+	"collaborationsend_message":    inert,
+	"collaborationspawn_agent":     inert,
+	"collaborationwait_agent":      inert,
+	"multi_agent_v1close_agent":    inert,
+	"multi_agent_v1resume_agent":   inert,
+	"multi_agent_v1send_input":     inert,
+	"multi_agent_v1wait_agent":     inert,
 }
 
 // codexShell takes a patch in a here-document for what it is. Codex does too,

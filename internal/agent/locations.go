@@ -44,6 +44,11 @@ func SettingsFolder(client Client, home string, env map[string]string) string {
 	return layouts[client.Name()].userFolder(home, env)
 }
 
+// ManagedSettings returns the folders of an administrator's settings for an agent.
+func ManagedSettings(client Client) []string {
+	return slices.Clone(layouts[client.Name()].managed[runtime.GOOS])
+}
+
 func (l layout) userFolder(home string, env map[string]string) string {
 	if moved := env[l.variable]; moved != "" {
 		return resolve(home, moved)
