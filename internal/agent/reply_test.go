@@ -1,0 +1,48 @@
+package agent
+
+import (
+	"testing"
+
+	"github.com/writ/writ/internal/guard/action"
+)
+
+func TestReply(t *testing.T) {
+	type reply struct {
+		stdout, stderr string
+		exit           int
+	}
+	decision := func(word, reason string) string {
+		return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"` + word + `","permissionDecisionReason":"` + reason + `"}}` + "\n"
+	}
+	refusal := func(reason string) reply { return reply{decision("deny", reason), reason + "\n", 2} }
+	context := func(event string) reply {
+		return reply{stdout: `{"hookSpecificOutput":{"hookEventName":"` + event + `","additionalContext":"why"}}` + "\n"}
+	}
+	pre, silence := Message{Event: Pre}, reply{}
+
+	for name, test := range map[string]struct {
+		to            Message
+		answer        Answer
+		claude, codex reply
+	}{
+		"refuse":       {pre, Answer{Refuse, "why"}, refusal("why"), refusal("why")},
+		"no answer":    {pre, Answer{}, refusal("Writ refused this call."), refusal("Writ refused this call.")},
+		"bad text":     {pre, Answer{Refuse, "a\xff"}, refusal("a\uFFFD"), refusal("a\uFFFD")},
+		"bad decision": {pre, Answer{99, "why"}, refusal("why"), refusal("why")},
+		"abstain":      {pre, Answer{Abstain, "why"}, silence, silence},
+		"permit":       {pre, Answer{Permit, "why"}, reply{stdout: decision("allow", "why")}, silence},
+		"permit inert": {Message{Event: Pre, Action: action.Action{Op: action.Inert{}}}, Answer{Permit, "why"}, silence, silence},
+		"ask":          {pre, Answer{Ask, "why"}, reply{stdout: decision("ask", "why")}, refusal("why")},
+		"start":        {Message{Event: Start}, Answer{Text: "why"}, context("SessionStart"), context("SessionStart")},
+		"quiet post":   {Message{Event: Post}, Answer{}, silence, silence},
+		"failed post":  {Message{Event: Post, Result: Result{Status: "failed"}}, Answer{Text: "why"}, context("PostToolUseFailure"), context("PostToolUse")},
+		"stop":         {Message{Event: Stop}, Answer{Refuse, "why"}, silence, silence},
+	} {
+		for client, want := range map[Client]reply{claude{}: test.claude, codex{}: test.codex} {
+			r := client.Reply(test.to, test.answer)
+			if got := (reply{string(r.Stdout), string(r.Stderr), r.Exit}); got != want {
+				t.Errorf("%s, %s:\ngot  %+v\nwant %+v", client.Name(), name, got, want)
+			}
+		}
+	}
+}
