@@ -1,0 +1,107 @@
+// Package ledger is Writ's append-only log: canonical JSON records in an
+// RFC 6962 Merkle tree, kept in SQLite beside the state that they explain.
+//
+// [Ledger.Write] is the one way to change either.
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/transparency-dev/merkle/compact"
+	_ "modernc.org/sqlite" // the driver
+)
+
+// A Ledger is the one writer of a database. It is safe for concurrent use.
+type Ledger struct {
+	*Reader
+	now    func() time.Time
+	syncer *syncer
+
+	mu         sync.Mutex
+	pool       *sql.DB
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
+	tree       *compact.Range // nil when it must be read again
+}
+
+// Open opens the ledger at path for writing, creating or migrating it as needed.
+// The caller must be its only writer.
+func Open(path string, now func() time.Time) (_ *Ledger, err error) {
+	l := &Ledger{now: now, statements: map[string]*sql.Stmt{}}
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("open %s: %w", path, errors.Join(err, l.Close()))
+		}
+	}()
+	// At NORMAL a commit reaches the kernel, which outlives this process. The syncer does the rest.
+	if l.pool, err = openDatabase(path, "_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)"); err != nil {
+		return nil, err
+	}
+	if l.conn, err = l.pool.Conn(context.Background()); err != nil {
+		return nil, err
+	}
+	if err = migrate(l.conn); err != nil {
+		return nil, err
+	}
+	if l.syncer, err = newSyncer(path + "-wal"); err != nil {
+		return nil, err
+	}
+	l.Reader, err = OpenReader(path)
+	return l, err
+}
+
+// Close syncs what is left and releases the database.
+func (l *Ledger) Close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var errs []error
+	if l.Reader != nil {
+		errs = append(errs, l.Reader.Close())
+	}
+	if l.syncer != nil {
+		errs = append(errs, l.syncer.close())
+	}
+	for _, statement := range l.statements {
+		errs = append(errs, statement.Close())
+	}
+	if l.conn != nil {
+		errs = append(errs, l.conn.Close())
+	}
+	if l.pool != nil {
+		errs = append(errs, l.pool.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// Err reports a failed sync. After one, nobody knows what the disk holds, so
+// every write fails until the ledger is opened again.
+func (l *Ledger) Err() error { return l.syncer.err() }
+
+func openDatabase(path, options string) (*sql.DB, error) {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	return sql.Open("sqlite", uri.String()+"?_pragma=busy_timeout(5000)&"+options)
+}
+
+// OpenReader opens an existing ledger for reading, beside its writer or without one.
+func OpenReader(path string) (*Reader, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, err
+	}
+	db, err := openDatabase(path, "mode=rw&_pragma=query_only(true)")
+	if err != nil {
+		return nil, err
+	}
+	if err := checkVersion(db); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	return &Reader{db}, nil
+}

@@ -1,0 +1,164 @@
+package ledger
+
+import (
+	"database/sql"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// page bounds how long one query holds its snapshot, which would otherwise keep
+// the write-ahead log growing while a pager waits for a key.
+const page = 1000
+
+// A Reader reads committed records and state.
+type Reader struct{ db *sql.DB }
+
+// Close releases the database.
+func (r *Reader) Close() error { return r.db.Close() }
+
+// Row reads one row of state.
+func (r *Reader) Row(query string, args ...any) Row { return r.db.QueryRow(query, args...) }
+
+// Rows reads state.
+func (r *Reader) Rows(query string, args ...any) (*sql.Rows, error) {
+	return r.db.Query(query, args...)
+}
+
+// A Record is one canonical JSON fact, exactly as it was hashed.
+type Record struct {
+	Index uint64
+	Time  time.Time
+	Type  string
+	Run   string
+	Body  []byte
+}
+
+// A Filter picks records. Its zero value picks them all.
+type Filter struct {
+	From     uint64 // the lowest index
+	Types    []string
+	Verdicts []string
+	Run      string // a run's id, or the start of it
+	Since    time.Time
+	Contains string // text anywhere in the record, in any ASCII case
+}
+
+func (f Filter) where() (string, []any) {
+	clause, args := "idx >= ?", []any{int64(f.From)}
+	and := func(condition string, values ...any) {
+		clause, args = clause+" AND "+condition, append(args, values...)
+	}
+	for column, values := range map[string][]string{"type": f.Types, "verdict": f.Verdicts} {
+		if len(values) > 0 {
+			clause += " AND " + column + " IN (?" + strings.Repeat(", ?", len(values)-1) + ")"
+			for _, value := range values {
+				args = append(args, value)
+			}
+		}
+	}
+	if f.Run != "" {
+		and("idx IN (SELECT idx FROM records WHERE run >= ? AND run < ?)", f.Run, f.Run+"\U0010FFFF")
+	}
+	if !f.Since.IsZero() {
+		and("+time >= ?", f.Since.UnixMicro())
+	}
+	if f.Contains != "" {
+		quoted, _ := jsontext.AppendQuote(nil, f.Contains)
+		literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(string(quoted[1 : len(quoted)-1]))
+		and("body LIKE ? ESCAPE '!'", "%"+literal+"%")
+	}
+	return clause, args
+}
+
+// narrow turns a time into the index from which a scan can start.
+func (r *Reader) narrow(f Filter) (Filter, error) {
+	if f.Since.IsZero() {
+		return f, nil
+	}
+	var first uint64
+	err := r.Row(`SELECT coalesce(min(+idx), (SELECT max(idx) + 1 FROM records), 0)
+		FROM records INDEXED BY records_by_time WHERE time >= ?`, f.Since.UnixMicro()).Scan(&first)
+	f.From = max(f.From, first)
+	return f, err
+}
+
+// Records yields the records that f picks, oldest first.
+func (r *Reader) Records(f Filter) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		f, err := r.narrow(f)
+		for err == nil {
+			var records []Record
+			records, err = r.page(f)
+			for _, record := range records {
+				if !yield(record, nil) {
+					return
+				}
+				f.From = record.Index + 1
+			}
+			if err == nil && len(records) < page {
+				return
+			}
+		}
+		yield(Record{}, err)
+	}
+}
+
+func (r *Reader) page(f Filter) (records []Record, err error) {
+	where, args := f.where()
+	rows, err := r.Rows("SELECT idx, time, type, run, body FROM records WHERE "+where+" ORDER BY idx LIMIT ?", append(args, page)...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var record Record
+		var micros int64
+		if err := rows.Scan(&record.Index, &micros, &record.Type, &record.Run, &record.Body); err != nil {
+			return nil, err
+		}
+		record.Time = time.UnixMicro(micros)
+		records = append(records, record)
+	}
+	return records, rows.Err()
+}
+
+// Last narrows f to the newest n records that it picks.
+func (r *Reader) Last(f Filter, n int) (Filter, error) {
+	f, err := r.narrow(f)
+	if err != nil {
+		return f, err
+	}
+	where, args := f.where()
+	var first uint64
+	err = r.Row("SELECT coalesce(min(idx), 0) FROM (SELECT idx FROM records WHERE "+where+" ORDER BY idx DESC LIMIT ?)",
+		append(args, n)...).Scan(&first)
+	f.From = max(f.From, first)
+	return f, err
+}
+
+// Count returns how many records f picks for each type and verdict.
+func (r *Reader) Count(f Filter) (map[Topic]int, error) {
+	f, err := r.narrow(f)
+	if err != nil {
+		return nil, err
+	}
+	where, args := f.where()
+	rows, err := r.Rows("SELECT type, verdict, count(*) FROM records WHERE "+where+" GROUP BY 1, 2", args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	counts := map[Topic]int{}
+	for rows.Next() {
+		var topic Topic
+		var n int
+		if err := rows.Scan(&topic.Type, &topic.Verdict, &n); err != nil {
+			return nil, err
+		}
+		counts[topic] = n
+	}
+	return counts, rows.Err()
+}

@@ -1,0 +1,192 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/writ/writ/internal/evidence/canon"
+)
+
+// TimeFormat is how records spell a time: UTC, and of one length, so that it sorts.
+const TimeFormat = "2006-01-02T15:04:05.000000Z"
+
+// A Fact is what one record says. Its JSON fields join the record's header.
+type Fact interface {
+	Describe() Topic
+}
+
+// A Topic is what a record can be looked up by.
+type Topic struct {
+	Type    string
+	Run     string // as in the fact, if it has one
+	Verdict string // likewise
+}
+
+// A Header is what the ledger adds to each fact.
+type Header struct {
+	Index uint64 `json:"index"`
+	Time  string `json:"time"`
+	Type  string `json:"type"`
+}
+
+// State is the tables beside the records, as a transaction or a reader sees them.
+type State interface {
+	Row(query string, args ...any) Row
+	Rows(query string, args ...any) (*sql.Rows, error)
+}
+
+// A Row is the result of a query for one row.
+type Row interface{ Scan(into ...any) error }
+
+// A Tx is the records and changes of state that stand or fall together.
+type Tx struct {
+	Now time.Time
+
+	ledger            *Ledger
+	appended, changed bool
+	urgent            bool
+}
+
+// Write runs change in a transaction. Once it returns nil the records have
+// been synced to disk, unless all came from [Tx.AppendLazily]. State cannot
+// change without a record. On an error the records may or may not be stored.
+func (l *Ledger) Write(change func(*Tx) error) error {
+	if err := l.Err(); err != nil {
+		return err
+	}
+	tx := &Tx{ledger: l}
+	if err := l.commit(tx, change); err != nil || !tx.appended {
+		return err
+	}
+	if tx.urgent {
+		return l.syncer.now()
+	}
+	l.syncer.soon()
+	return nil
+}
+
+func (l *Ledger) commit(tx *Tx, change func(*Tx) error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	tx.Now = l.now().UTC().Truncate(time.Microsecond)
+	if err := l.exec("BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
+	committed := false
+	defer func() {
+		if !committed {
+			// SQLite has often rolled back already, as on a full disk.
+			_ = l.exec("ROLLBACK")
+			l.tree = nil
+		}
+	}()
+	if err := change(tx); err != nil {
+		return err
+	}
+	if tx.changed && !tx.appended {
+		return errors.New("state changed without a record")
+	}
+	if err := l.exec("COMMIT"); err != nil {
+		return err
+	}
+	committed = true
+	l.syncer.committed.Add(1)
+	return nil
+}
+
+// Append adds a record, and returns its index.
+func (tx *Tx) Append(fact Fact) (uint64, error) {
+	tx.urgent = true
+	return tx.AppendLazily(fact)
+}
+
+// AppendLazily adds a record that will survive the death of this process at
+// once, and the loss of power after 100 ms. That is enough for a mere read.
+func (tx *Tx) AppendLazily(fact Fact) (index uint64, err error) {
+	l := tx.ledger
+	if l.tree == nil {
+		if l.tree, err = readTree(tx); err != nil {
+			return 0, err
+		}
+	}
+	topic := fact.Describe()
+	header := Header{Index: l.tree.End(), Time: tx.Now.Format(TimeFormat), Type: topic.Type}
+	body, err := encode(header, fact)
+	if err != nil {
+		return 0, fmt.Errorf("encode a %s record: %w", topic.Type, err)
+	}
+	hashes, err := grow(l.tree, body)
+	if err != nil {
+		return 0, err
+	}
+	tx.appended = true
+	return header.Index, l.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
+		int64(header.Index), tx.Now.UnixMicro(), topic.Type, topic.Run, topic.Verdict, hashes, string(body))
+}
+
+func encode(header Header, fact Fact) ([]byte, error) {
+	fields, err := json.Marshal(fact, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	return canon.Marshal(struct {
+		Header
+		Fields jsontext.Value `json:",inline"`
+	}{header, fields})
+}
+
+// Exec changes state.
+func (tx *Tx) Exec(query string, args ...any) error {
+	tx.changed, tx.urgent = true, true
+	return tx.ledger.exec(query, args...)
+}
+
+// Row reads one row of state.
+func (tx *Tx) Row(query string, args ...any) Row {
+	statement, err := tx.ledger.prepare(query)
+	if err != nil {
+		return failedRow{err}
+	}
+	return statement.QueryRow(args...)
+}
+
+// Rows reads state.
+func (tx *Tx) Rows(query string, args ...any) (*sql.Rows, error) {
+	statement, err := tx.ledger.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.Query(args...)
+}
+
+type failedRow struct{ err error }
+
+func (r failedRow) Scan(...any) error { return r.err }
+
+func (l *Ledger) exec(query string, args ...any) error {
+	statement, err := l.prepare(query)
+	if err == nil {
+		_, err = statement.Exec(args...)
+	}
+	if err != nil {
+		return fmt.Errorf("write the ledger: %w", err)
+	}
+	return nil
+}
+
+func (l *Ledger) prepare(query string) (*sql.Stmt, error) {
+	if statement := l.statements[query]; statement != nil {
+		return statement, nil
+	}
+	statement, err := l.conn.PrepareContext(context.Background(), query)
+	if err == nil {
+		l.statements[query] = statement
+	}
+	return statement, err
+}
