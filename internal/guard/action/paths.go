@@ -62,7 +62,7 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 	either := func(test func(string) bool) bool { return test(e.Target) || named != e.Target && test(named) }
 	// Putting a folder or a link in place decides all that lies below that name.
 	replaces := a.Recursive || a.NoFollow
-	guarded := slices.Concat(s.Private, s.Guarded)
+	guarded := s.untouchable()
 	aboveGuarded := replaces && either(func(path string) bool { return holdsAny(path, guarded) })
 
 	if either(hookSettings.cover) || either(func(path string) bool { return anyHolds(guarded, path) }) ||
@@ -82,6 +82,20 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 		e = e.With(Everything)
 	}
 	return e
+}
+
+// untouchable returns the guarded paths and where they lead, which is often a
+// repository of dotfiles.
+func (s *Scene) untouchable() []string {
+	if s.resolved == nil {
+		s.resolved = slices.Concat(s.Private, s.Guarded)
+		for _, path := range s.Guarded {
+			if target := s.Resolve("", path); target != path {
+				s.resolved = append(s.resolved, target)
+			}
+		}
+	}
+	return s.resolved
 }
 
 // holdsHookSettings reports whether path is an agent's own folder, like .claude,

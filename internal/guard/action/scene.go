@@ -6,7 +6,8 @@ import (
 )
 
 // A Scene is everything outside an action that its effects depend on.
-// Its paths are absolute, with symbolic links resolved.
+// Its paths are absolute and, but for Guarded, have symbolic links resolved.
+// One serves one goroutine.
 type Scene struct {
 	Workspace string // empty if the run began in a home folder or /
 	Home      string
@@ -22,6 +23,8 @@ type Scene struct {
 
 	Files Files
 	Git   Git
+
+	resolved []string
 }
 
 // Files is the part of the file system that analysis reads.

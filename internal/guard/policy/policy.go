@@ -1,0 +1,109 @@
+// Package policy turns effects into a verdict, by Cedar rules.
+//
+// Cedar has two answers and Writ has more, so a rule may carry @review("RISK").
+// On a permit it means "once a person approves", and a plain permit outranks it.
+// On a forbid it means "unless a person approves", and no permit outranks it.
+// So the most generous permit meets the strictest forbid, and as in Cedar the
+// forbid wins.
+package policy
+
+import (
+	"embed"
+	"fmt"
+	"path"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/cedar-policy/cedar-go"
+
+	"github.com/writ/writ/internal/evidence/canon"
+)
+
+// A Layer is where rules come from.
+type Layer string
+
+// The layers.
+const (
+	Profile    Layer = "profile"
+	User       Layer = "user"
+	Repository Layer = "repository"
+	// Untrusted is a repository's layer until an operator trusts its exact
+	// content. Its permits are left out.
+	Untrusted Layer = "untrusted"
+)
+
+// A Source is one file of rules.
+type Source struct {
+	Layer Layer  `json:"layer"`
+	Path  string `json:"path"`
+	Text  string `json:"text"`
+}
+
+//go:embed profiles/*.cedar
+var profiles embed.FS
+
+// Builtin returns the sources of a profile.
+func Builtin(profile string) ([]Source, error) {
+	var sources []Source
+	for _, name := range []string{"base.cedar", profile + ".cedar"} {
+		text, err := profiles.ReadFile(path.Join("profiles", name))
+		if err != nil {
+			return nil, fmt.Errorf("there is no profile %q", profile)
+		}
+		sources = append(sources, Source{Layer: Profile, Path: name, Text: string(text)})
+	}
+	return sources, nil
+}
+
+// A Policy is the rules in force for one workspace. It never changes.
+type Policy struct {
+	Sources []Source
+	Digest  string
+	Rules   []Rule
+
+	// Cedar would hide the permits that match behind any forbid that does.
+	permits, forbids cedar.PolicyMap
+	byID             map[cedar.PolicyID]int
+}
+
+// Compile parses the sources and checks them against the schema.
+// Its errors name the file and the line.
+func Compile(sources []Source) (*Policy, error) {
+	p := &Policy{Sources: sources, permits: cedar.PolicyMap{}, forbids: cedar.PolicyMap{}, byID: map[cedar.PolicyID]int{}}
+	for _, source := range sources {
+		if !utf8.ValidString(source.Text) {
+			return nil, fmt.Errorf("%s:1: the file is not UTF-8: save it in that encoding", source.Path)
+		}
+		rules, err := parse(source)
+		if err != nil {
+			return nil, err
+		}
+		for _, rule := range rules {
+			id := cedar.PolicyID(rule.ID)
+			if first, taken := p.byID[id]; taken {
+				return nil, fmt.Errorf("%s: the id %q is also used at %s", rule.Position, rule.ID, p.Rules[first].Position)
+			}
+			p.byID[id] = len(p.Rules)
+			p.Rules = append(p.Rules, rule)
+			if rule.Forbids {
+				p.forbids[id] = rule.cedar
+			} else if rule.InForce {
+				p.permits[id] = rule.cedar
+			}
+		}
+	}
+	var err error
+	p.Digest, err = Digest(sources)
+	return p, err
+}
+
+// Digest names the exact content of some sources.
+func Digest(sources []Source) (string, error) {
+	data, err := canon.Marshal(sources)
+	return canon.Digest("writ/policy", data), err
+}
+
+// With returns the policy that one more source would give.
+func (p *Policy) With(source Source) (*Policy, error) {
+	return Compile(append(slices.Clone(p.Sources), source))
+}

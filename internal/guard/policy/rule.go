@@ -1,0 +1,134 @@
+package policy
+
+import (
+	"cmp"
+	_ "embed" // for the schema
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cedar-policy/cedar-go"
+	"github.com/cedar-policy/cedar-go/x/exp/ast"
+	"github.com/cedar-policy/cedar-go/x/exp/schema"
+	"github.com/cedar-policy/cedar-go/x/exp/schema/validate"
+)
+
+// Schema describes what a rule can see, in Cedar's schema language.
+//
+//go:embed schema.cedarschema
+var Schema string
+
+// maxNesting keeps a repository's rules from exhausting the parser's stack.
+const maxNesting = 200
+
+// A Rule is one Cedar policy, with what its annotations say.
+type Rule struct {
+	ID       string  `json:"id"`
+	Layer    Layer   `json:"layer"`
+	Position string  `json:"position"`
+	Forbids  bool    `json:"forbids"`
+	Verdict  Verdict `json:"verdict"`
+	Risk     Risk    `json:"risk,omitempty"`
+	Reason   string  `json:"reason,omitempty"`
+	InForce  bool    `json:"in_force"`
+
+	cedar *cedar.Policy
+}
+
+var validator = sync.OnceValue(func() *validate.Validator {
+	var s schema.Schema
+	if err := s.UnmarshalCedar([]byte(Schema)); err != nil {
+		panic(err)
+	}
+	resolved, err := s.Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return validate.New(resolved, validate.WithStrict())
+})
+
+var parserPosition = regexp.MustCompile(`^.*?<input>:(\d+):\d+:? *`)
+
+func parse(source Source) ([]Rule, error) {
+	text := strings.TrimPrefix(source.Text, "\uFEFF")
+	if line := tooDeep(text); line > 0 {
+		return nil, fmt.Errorf("%s:%d: brackets nest more than %d deep", source.Path, line, maxNesting)
+	}
+	list, err := cedar.NewPolicyListFromBytes(source.Path, []byte(text))
+	if err != nil {
+		if match := parserPosition.FindStringSubmatch(err.Error()); match != nil {
+			return nil, fmt.Errorf("%s:%s: %s", source.Path, match[1], err.Error()[len(match[0]):])
+		}
+		return nil, fmt.Errorf("%s: %w", source.Path, err)
+	}
+	rules := make([]Rule, len(list))
+	for i, parsed := range list {
+		position := fmt.Sprintf("%s:%d", source.Path, parsed.Position().Line)
+		if rules[i], err = newRule(source, parsed); err != nil {
+			return nil, fmt.Errorf("%s: %w", position, err)
+		}
+		rules[i].Position = position
+	}
+	return rules, nil
+}
+
+// tooDeep returns the line at which brackets nest too deep, or 0.
+func tooDeep(text string) int {
+	depth := 0
+	for i, c := range text {
+		if strings.ContainsRune("([{", c) {
+			if depth++; depth > maxNesting {
+				return 1 + strings.Count(text[:i], "\n")
+			}
+		} else if depth > 0 && strings.ContainsRune(")]}", c) {
+			depth--
+		}
+	}
+	return 0
+}
+
+func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
+	notes := parsed.Annotations()
+	for name := range notes {
+		// A misspelt @review would turn a question into a permission.
+		if !slices.Contains([]string{"id", "reason", "review"}, string(name)) {
+			return Rule{}, fmt.Errorf("unknown annotation @%s: use @id, @reason or @review", name)
+		}
+	}
+	rule := Rule{
+		ID:      cmp.Or(string(notes["id"]), fmt.Sprintf("%s:%d:%d", filepath.Base(source.Path), parsed.Position().Line, parsed.Position().Column)),
+		Layer:   source.Layer,
+		Forbids: parsed.Effect() == cedar.Forbid,
+		Verdict: Allow,
+		Reason:  string(notes["reason"]),
+		cedar:   parsed,
+	}
+	switch source.Layer {
+	case User:
+		rule.ID = "user/" + rule.ID
+	case Repository, Untrusted:
+		rule.ID = "repository/" + rule.ID
+	}
+	rule.InForce = rule.Forbids || source.Layer != Untrusted
+	if rule.Forbids {
+		rule.Verdict = Deny
+	}
+	if risk, ok := notes["review"]; ok {
+		rule.Verdict, rule.Risk = Review, Risk(risk)
+		if !slices.Contains(risks, rule.Risk) {
+			return Rule{}, fmt.Errorf(`@review takes "low", "medium" or "high", not %q`, string(risk))
+		}
+	}
+	// Built-in rules are validated by tests, which spares every `writ check` the time.
+	if source.Layer == Profile {
+		return rule, nil
+	}
+	if err := validator().Policy(rule.ID, (*ast.Policy)(parsed.AST())); err != nil {
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		return Rule{}, fmt.Errorf("%s (`writ policy show --schema` lists what a rule can use)", first)
+	}
+	return rule, nil
+}
