@@ -1,0 +1,71 @@
+// Package approval is the life of a request: asked, answered, and used once.
+// Every step is one record and its change of state, in the caller's transaction.
+package approval
+
+import (
+	"errors"
+	"time"
+
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+// A State is where a request stands.
+type State string
+
+// The states. A request that was used, withdrawn or has expired has none: it is gone.
+const (
+	Open       State = "open"
+	Granted    State = "granted"         // for one use, by any run
+	RunGranted State = "granted-for-run" // for any number of uses, by the run that asked
+	Rejected   State = "rejected"
+)
+
+// A Request is a question to the operator about one action hash.
+type Request struct {
+	ID         string `json:"id"`
+	ActionHash string `json:"action_hash"`
+	// Binding and Policy are the two halves of the action hash, so that it can
+	// be made again when only the policy has changed.
+	Binding string `json:"binding"`
+	Policy  string `json:"policy"`
+
+	Run     string `json:"run"`
+	Dir     string `json:"dir"`
+	Summary string `json:"summary"`
+	policy.Question
+	policy.Decision
+
+	State   State     `json:"state"`
+	Created time.Time `json:"created"`
+	Expires time.Time `json:"expires"`
+	Note    string    `json:"note,omitempty"`
+	Told    bool      `json:"told,omitzero"` // the agent has heard the answer
+}
+
+// A Choice is one of the operator's answers.
+type Choice string
+
+// The choices.
+const (
+	Once   Choice = "once"
+	ForRun Choice = "run"
+	Always Choice = "always"
+	Reject Choice = "reject"
+	// Declined is how the agent's own prompt ended when the call never ran.
+	Declined Choice = "declined"
+)
+
+// Who answered. Only an operator proved it with a credential.
+const (
+	ByOperator = "operator"
+	ByPrompt   = "agent-prompt"
+)
+
+// Errors that are a plain no, and not a fault.
+var (
+	ErrNotFound = errors.New("no such request is waiting")
+	ErrStale    = errors.New("the request has changed since it was shown")
+	ErrAnswered = errors.New("the request is already approved")
+	ErrHighRisk = errors.New("a high risk can only be approved once")
+	ErrTooMany  = errors.New("too many requests are waiting for the operator")
+)

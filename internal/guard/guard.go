@@ -1,0 +1,61 @@
+// Package guard decides whether a tool call may run.
+//
+// An [Assessor] takes an action to its effects and those to a verdict, and
+// changes nothing. A [Guard] adds what has to be remembered: it records each
+// verdict before it is given, and turns reviews into requests and grants.
+package guard
+
+import (
+	"sync"
+	"time"
+
+	"github.com/writ/writ/internal/evidence/keys"
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/approval"
+)
+
+// A Guard governs every run of one user. It is safe for concurrent use.
+type Guard struct {
+	*Assessor
+	Ledger *ledger.Ledger
+	Key    keys.Key
+	Now    func() time.Time
+	Desk   approval.Desk
+
+	workspaces memo[string]   // by run, once it is recorded
+	inFlight   memo[[]string] // by run and call: what a permitted change is to touch
+	answering  sync.Mutex
+}
+
+// maxMemo is how many entries a memo holds before it starts afresh.
+const maxMemo = 10_000
+
+// A memo is a map that may forget. Forgetting must cost time or a question, never safety.
+type memo[V any] struct {
+	mu     sync.Mutex
+	values map[string]V
+}
+
+func (m *memo[V]) get(key string) (V, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	value, ok := m.values[key]
+	return value, ok
+}
+
+func (m *memo[V]) take(key string) (V, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	value, ok := m.values[key]
+	delete(m.values, key)
+	return value, ok
+}
+
+func (m *memo[V]) put(key string, value V) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.values == nil || len(m.values) >= maxMemo {
+		m.values = map[string]V{}
+	}
+	m.values[key] = value
+}

@@ -1,0 +1,90 @@
+package guard
+
+import (
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+// A Route is where a review went.
+type Route string
+
+// The routes. The call runs on the first two only.
+const (
+	Granted   Route = "granted"   // a grant was used
+	Continued Route = "continued" // the second half of a call that was granted
+	Rejected  Route = "rejected"  // the operator has said no
+	Waiting   Route = "waiting"   // the hook waits for an operator; another decision follows
+	Prompted  Route = "prompted"  // the agent's own prompt asks
+	Queued    Route = "queued"    // refused for now, with a request open
+)
+
+// RunRecord fixes the workspace of a run.
+type RunRecord struct {
+	Run       string `json:"run"`
+	Agent     string `json:"agent"`
+	Workspace string `json:"workspace"`
+}
+
+// PolicyRecord is the policy in force in a workspace from here on.
+type PolicyRecord struct {
+	Workspace string          `json:"workspace"`
+	Digest    string          `json:"digest"`
+	Sources   []policy.Source `json:"sources"`
+}
+
+// TrustRecord is an operator accepting a repository's rules, or with no digest withdrawing that.
+type TrustRecord struct {
+	Workspace string `json:"workspace"`
+	Digest    string `json:"digest"`
+}
+
+// DecisionRecord is the verdict on one tool call, with all that is needed to replay it.
+type DecisionRecord struct {
+	Run        string      `json:"run"`
+	Call       string      `json:"call"`
+	Parent     string      `json:"parent,omitempty"`
+	Dir        string      `json:"dir"`
+	Summary    string      `json:"summary"`
+	Input      string      `json:"input,omitempty"` // a keyed digest of the arguments
+	Files      []BoundFile `json:"files,omitempty"`
+	ActionHash string      `json:"action_hash,omitempty"`
+	Policy     string      `json:"policy,omitempty"`
+	policy.Question
+	policy.Decision
+	Route   Route  `json:"route,omitempty"`
+	Request string `json:"request,omitempty"`
+}
+
+// ResultRecord is how a call ended, by the agent's own account.
+type ResultRecord struct {
+	Run        string `json:"run"`
+	Call       string `json:"call"`
+	Status     string `json:"status"`
+	ExitCode   *int   `json:"exit_code,omitempty"`
+	DurationMS int64  `json:"duration_ms,omitzero"`
+}
+
+// StopRecord is an agent ending its turn.
+type StopRecord struct {
+	Run string `json:"run"`
+}
+
+// Describe implements [ledger.Fact].
+func (r RunRecord) Describe() ledger.Topic { return ledger.Topic{Type: "run", Run: r.Run} }
+
+// Describe implements [ledger.Fact].
+func (PolicyRecord) Describe() ledger.Topic { return ledger.Topic{Type: "policy"} }
+
+// Describe implements [ledger.Fact].
+func (TrustRecord) Describe() ledger.Topic { return ledger.Topic{Type: "trust"} }
+
+// Describe implements [ledger.Fact].
+func (r DecisionRecord) Describe() ledger.Topic {
+	return ledger.Topic{Type: "decision", Run: r.Run, Verdict: string(r.Verdict)}
+}
+
+// Describe implements [ledger.Fact].
+func (r ResultRecord) Describe() ledger.Topic { return ledger.Topic{Type: "result", Run: r.Run} }
+
+// Describe implements [ledger.Fact].
+func (r StopRecord) Describe() ledger.Topic { return ledger.Topic{Type: "stop", Run: r.Run} }

@@ -1,0 +1,157 @@
+package guard
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/writ/writ/internal/config"
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+const (
+	maxRulesSize = 4 << 20 // for each layer
+	maxCompiled  = 64
+)
+
+// RepositoryPolicy is the folder of a workspace's own rules.
+func RepositoryPolicy(workspace string) string { return filepath.Join(workspace, ".writ", "policy") }
+
+// Rules are the settings and the policy in force for one workspace.
+type Rules struct {
+	config.Config
+	*policy.Policy
+}
+
+// A rulebook remembers what it compiled. It still reads the files each time,
+// which is as cheap as asking whether they changed, and cannot be fooled.
+type rulebook struct {
+	mu       sync.Mutex
+	compiled map[string]compiled
+}
+
+type compiled struct {
+	settings string
+	layers   []policy.Source
+	rules    Rules
+}
+
+// Rules returns the rules for a workspace, as the files are at this moment.
+func (a *Assessor) Rules(workspace string) (Rules, error) {
+	settings, err := os.ReadFile(a.Dirs.ConfigFile())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Rules{}, err
+	}
+	user, err := readLayer(a.Dirs.Policy(), policy.User)
+	if err != nil {
+		return Rules{}, err
+	}
+	repository, err := a.repositoryLayer(workspace)
+	if err != nil {
+		return Rules{}, err
+	}
+	layers := slices.Concat(user, repository)
+
+	a.book.mu.Lock()
+	defer a.book.mu.Unlock()
+	if c, ok := a.book.compiled[workspace]; ok && c.settings == string(settings) && slices.Equal(c.layers, layers) {
+		return c.rules, nil
+	}
+	rules, err := a.compile(settings, layers)
+	if err != nil {
+		return Rules{}, err
+	}
+	if a.book.compiled == nil || len(a.book.compiled) > maxCompiled {
+		a.book.compiled = map[string]compiled{}
+	}
+	a.book.compiled[workspace] = compiled{string(settings), layers, rules}
+	return rules, nil
+}
+
+func (a *Assessor) compile(settings []byte, layers []policy.Source) (rules Rules, err error) {
+	if rules.Config, err = config.Parse(a.Dirs.ConfigFile(), settings); err != nil {
+		return rules, err
+	}
+	if a.Profile != "" {
+		rules.Profile = a.Profile
+	}
+	builtin, err := policy.Builtin(rules.Profile)
+	if err != nil {
+		return rules, err
+	}
+	rules.Policy, err = policy.Compile(slices.Concat(builtin, layers))
+	return rules, err
+}
+
+// Offered returns a workspace's own rules, and the digest that an operator would trust.
+func Offered(workspace string) (sources []policy.Source, digest string, err error) {
+	if workspace == "" {
+		return nil, "", nil
+	}
+	if sources, err = readLayer(RepositoryPolicy(workspace), policy.Repository); err != nil || sources == nil {
+		return nil, "", err
+	}
+	digest, err = policy.Digest(sources)
+	return sources, digest, err
+}
+
+func (a *Assessor) repositoryLayer(workspace string) ([]policy.Source, error) {
+	sources, digest, err := Offered(workspace)
+	if err != nil || sources == nil {
+		return nil, err
+	}
+	var trusted string
+	if a.State != nil {
+		err := a.State.Row("SELECT digest FROM trust WHERE workspace = ?", workspace).Scan(&trusted)
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return nil, err
+		}
+	}
+	if trusted != digest {
+		for i := range sources {
+			sources[i].Layer = policy.Untrusted
+		}
+	}
+	return sources, nil
+}
+
+func readLayer(dir string, layer policy.Layer) (sources []policy.Source, err error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	size := int64(0)
+	for _, entry := range entries {
+		// Editors keep locks and copies under names that start with a dot.
+		if !strings.EqualFold(filepath.Ext(entry.Name()), ".cedar") || entry.Name()[0] == '.' {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		// A repository's link could lead to a secret, which an error would then quote.
+		if !info.Mode().IsRegular() || layer != policy.User && !entry.Type().IsRegular() {
+			return nil, fmt.Errorf("%s: rules must be in a plain file", path)
+		}
+		if size += info.Size(); size > maxRulesSize {
+			return nil, fmt.Errorf("%s: the rules in this folder are over the limit of %d MB", path, maxRulesSize>>20)
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, policy.Source{Layer: layer, Path: path, Text: string(text)})
+	}
+	return sources, nil
+}

@@ -1,0 +1,93 @@
+package guard
+
+import (
+	"database/sql"
+	"errors"
+
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/approval"
+)
+
+// A Run is one conversation of an agent.
+type Run struct {
+	ID     string
+	Agent  string
+	Origin string // the folder in which it began, as far as the agent now says
+}
+
+// Begin returns a run's workspace. The first sight of the run fixes it for good.
+func (g *Guard) Begin(run Run) (workspace string, err error) {
+	if workspace, ok := g.workspaces.get(run.ID); ok {
+		return workspace, nil
+	}
+	found := g.WorkspaceOf(run.Origin)
+	err = g.Ledger.Write(func(tx *ledger.Tx) error {
+		err := tx.Row("SELECT workspace FROM runs WHERE run = ?", run.ID).Scan(&workspace)
+		if !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		workspace = found
+		_, err = tx.Append(RunRecord{Run: run.ID, Agent: run.Agent, Workspace: workspace})
+		return errors.Join(err, tx.Exec("INSERT INTO runs VALUES (?, ?)", run.ID, workspace))
+	})
+	if err == nil {
+		g.workspaces.put(run.ID, workspace)
+	}
+	return workspace, err
+}
+
+// Finish records how a call ended. It returns the answers that the operator has
+// given since the run last heard any.
+func (g *Guard) Finish(result ResultRecord) (news []*approval.Request, err error) {
+	_, changes := g.inFlight.take(callKey(result.Run, result.Call))
+	prompted := false
+	err = g.Ledger.Write(func(tx *ledger.Tx) (err error) {
+		if prompted, err = approval.AcceptPrompt(tx, result.Run, result.Call); err != nil {
+			return err
+		}
+		record := tx.AppendLazily
+		if changes {
+			record = tx.Append
+		}
+		if _, err := record(result); err != nil {
+			return err
+		}
+		untold, err := approval.Untold(tx, result.Run)
+		for _, request := range untold {
+			if request.Live(tx.Now) {
+				news = append(news, request)
+				err = errors.Join(err, request.Tell(tx))
+			}
+		}
+		return err
+	})
+	if prompted {
+		g.Desk.Announce()
+	}
+	return news, err
+}
+
+// EndTurn records that a run has stopped, and that its open prompts led to nothing.
+func (g *Guard) EndTurn(run string) error {
+	defer g.Desk.Announce()
+	return g.Ledger.Write(func(tx *ledger.Tx) error {
+		if err := approval.DeclinePrompts(tx, run); err != nil {
+			return err
+		}
+		_, err := tx.Append(StopRecord{Run: run})
+		return err
+	})
+}
+
+func callKey(run, call string) string { return run + "\x00" + call }
+
+// notePolicy records the policy of a workspace, if it is not the last one recorded.
+func notePolicy(tx *ledger.Tx, workspace string, rules Rules) error {
+	var last string
+	err := tx.Row("SELECT digest FROM policies WHERE workspace = ?", workspace).Scan(&last)
+	if last == rules.Digest || err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return err
+	}
+	_, err = tx.Append(PolicyRecord{Workspace: workspace, Digest: rules.Digest, Sources: rules.Sources})
+	return errors.Join(err, tx.Exec("INSERT OR REPLACE INTO policies VALUES (?, ?)", workspace, rules.Digest))
+}
