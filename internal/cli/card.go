@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+// shortHash is as much of a hash as a person compares.
+const shortHash = 16
+
+var verdictStyles = map[policy.Verdict]style{policy.Allow: green, policy.Review: yellow, policy.Deny: red}
+
+func (p *printer) verdict(d policy.Decision) styled {
+	text, s := string(d.Verdict), verdictStyles[d.Verdict]
+	if d.Risk != "" {
+		text += fmt.Sprintf(" (%s risk)", d.Risk)
+	}
+	if d.Risk == policy.High {
+		s = red
+	}
+	return p.paint(s, text)
+}
+
+// card shows a request. The agent's text stands behind a bar, so none of it can
+// pass for Writ's, and Writ's account comes last, so none can push it off the screen.
+func (p *printer) card(c guard.Card) {
+	p.linef("%s  %s wants to use %s", p.paint(bold, "Request "+c.ID), c.Agent, c.Tool)
+	isDiff := strings.HasPrefix(c.Preview, "--- ") || strings.HasPrefix(c.Preview, "*** ")
+	lines := strings.Split(strings.TrimSuffix(c.Preview, "\n"), "\n")
+	for _, line := range lines {
+		s := plain
+		if isDiff && line != "" {
+			s = map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]
+		}
+		p.linef("  %s %s", p.paint(dim, "│"), p.paint(s, line))
+	}
+	if len(lines) > 20 {
+		p.linef("  %s", p.paint(dim, fmt.Sprintf("└ %d lines", len(lines))))
+	}
+	p.field("in", c.Dir)
+	p.explanation(c.Question, c.Decision)
+	p.field("hash", c.ActionHash[:shortHash])
+	p.field("expires", "in "+roughly(time.Until(c.Expires)))
+}
+
+// explanation shows effects, the verdict, and the rules behind it.
+func (p *printer) explanation(q policy.Question, d policy.Decision) {
+	label := "would"
+	for _, e := range q.Effects {
+		// A program that is proven harmless says no more than its reads and writes do.
+		if e.Kind != action.Execute || !e.Has(action.Reader) && !e.Has(action.Modelled) || len(q.Effects) == 1 {
+			p.field(label, e.Describe(q.Workspace))
+			label = ""
+		}
+	}
+	p.field("verdict", p.verdict(d))
+	label = "because"
+	for _, reason := range d.Reasons {
+		source := reason.Rule
+		if reason.Part != "" {
+			source += ": " + reason.Part
+		}
+		p.field(label, p.paint(plain, cmp.Or(reason.Message, "A rule says so."))+" "+p.paint(dim, "["+source+"]"))
+		label = ""
+	}
+}
+
+func (p *printer) field(label string, value any) {
+	p.linef("  %s %s", p.paint(dim, fmt.Sprintf("%-9s", label)), value)
+}
+
+func roughly(d time.Duration) string {
+	switch {
+	case d > 90*time.Minute:
+		return plural(int(d.Round(time.Hour).Hours()), "hour")
+	case d > 90*time.Second:
+		return plural(int(d.Round(time.Minute).Minutes()), "minute")
+	}
+	return plural(int(d.Round(time.Second).Seconds()), "second")
+}

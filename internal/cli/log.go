@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+const (
+	screenful = 50
+	followGap = 100 * time.Millisecond
+)
+
+func newLog(a *app) *cobra.Command {
+	var (
+		filter ledger.Filter
+		since  string
+		last   int
+		follow bool
+	)
+	command := &cobra.Command{
+		Use:   "log [TEXT]",
+		Short: "Read the ledger, oldest first",
+		Long: fmt.Sprintf("Read the ledger, oldest first: the last %d records that match, or with --json\n"+
+			"all of them, exactly as they were hashed. TEXT picks the records that contain it.", screenful),
+		Example: "  writ log --verdict deny --since 2h\n  writ log 'git push'\n  writ log --follow",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if len(args) == 1 {
+				filter.Contains = args[0]
+			}
+			if filter.Since, err = parseSince(since); err != nil {
+				return err
+			}
+			if err := errors.Join(oneOf("type", filter.Types, recordTypes()), oneOf("verdict", filter.Verdicts, policy.Verdicts)); err != nil {
+				return err
+			}
+			if !command.Flags().Changed("last") && !a.json {
+				last = screenful
+			}
+			return a.log(command.Context(), filter, last, follow)
+		},
+	}
+	flags := command.Flags()
+	flags.StringSliceVar(&filter.Types, "type", nil, fmt.Sprintf("only these types of record: %v", recordTypes()))
+	flags.StringSliceVar(&filter.Verdicts, "verdict", nil, "only decisions with these verdicts")
+	flags.StringVar(&filter.Run, "run", "", "only the run whose id starts with this")
+	flags.StringVar(&since, "since", "", "only since this long ago, such as 30m, or this date or time")
+	flags.IntVarP(&last, "last", "n", 0, "only this many of the newest; 0 for all")
+	flags.BoolVarP(&follow, "follow", "f", false, "go on printing records as they come")
+	return command
+}
+
+func oneOf[T ~string](flag string, given []string, known []T) error {
+	for _, value := range given {
+		if !slices.Contains(known, T(value)) {
+			return fmt.Errorf("--%s takes %v, not %q", flag, known, value)
+		}
+	}
+	return nil
+}
+
+func parseSince(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if ago, err := time.ParseDuration(text); err == nil {
+		return time.Now().Add(-ago), nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02 15:04"} {
+		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			return at, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--since takes a time such as 30m, 48h, 2027-01-31 or \"2027-01-31 14:00\", not %q", text)
+}
+
+// openLedger opens the ledger for reading. Only the daemon may create or migrate it.
+func (a *app) openLedger(ctx context.Context) (*ledger.Reader, error) {
+	reader, err := ledger.OpenReader(a.dirs.Ledger())
+	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, ledger.ErrOutdated) {
+		return reader, err
+	}
+	if _, err := a.daemon().Status(ctx); err != nil {
+		return nil, err
+	}
+	return ledger.OpenReader(a.dirs.Ledger())
+}
+
+func (a *app) log(ctx context.Context, filter ledger.Filter, last int, follow bool) error {
+	reader, err := a.openLedger(ctx)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	if last > 0 {
+		if filter, err = reader.Last(filter, last); err != nil {
+			return err
+		}
+	}
+	for {
+		// Whatever this pass does not pick, no later one needs to look at.
+		head, err := reader.Head()
+		if err != nil {
+			return err
+		}
+		found := false
+		for record, err := range reader.Records(filter) {
+			if err == nil {
+				err = a.printRecord(record)
+			}
+			if err != nil {
+				return err
+			}
+			found, filter.From = true, record.Index+1
+		}
+		if !follow {
+			if !found && !a.json {
+				a.out.linef("No record matches, of %d in the ledger.", head.Size)
+			}
+			return nil
+		}
+		filter.From = max(filter.From, head.Size)
+		if err := a.out.flush(); err != nil {
+			return err
+		}
+		time.Sleep(followGap)
+	}
+}

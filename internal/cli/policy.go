@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+func newPolicy(a *app) *cobra.Command {
+	return parent("policy", "Show, check, test and trust rules", newPolicyShow(a), newPolicyLint(a), newPolicyTest(a), newPolicyTrust(a))
+}
+
+// withChecker runs a command that looks at the rules of the present folder.
+func (a *app) withChecker(run func(c *checker, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		c, err := a.newChecker("")
+		if err != nil {
+			return err
+		}
+		defer c.close()
+		return run(c, args)
+	}
+}
+
+func newPolicyShow(a *app) *cobra.Command {
+	var schema, source bool
+	command := &cobra.Command{Use: "show", Short: "List the rules in force in this folder", Args: cobra.NoArgs}
+	command.RunE = a.withChecker(func(c *checker, _ []string) error {
+		if schema {
+			a.out.raw([]byte(strings.TrimSpace(policy.Schema)))
+			return nil
+		}
+		rules, err := c.Rules(c.workspace)
+		switch {
+		case err != nil:
+			return err
+		case a.json && source:
+			return printAll(a.out, rules.Sources)
+		case a.json:
+			return printAll(a.out, rules.Rules)
+		case source:
+			a.out.sources(rules.Sources)
+		default:
+			c.printRules(rules)
+		}
+		return nil
+	})
+	command.Flags().BoolVar(&source, "source", false, "print the rules in Cedar")
+	command.Flags().BoolVar(&schema, "schema", false, "print what a rule can use")
+	return command
+}
+
+func (c *checker) printRules(rules guard.Rules) {
+	width := 0
+	for _, rule := range rules.Rules {
+		width = max(width, len(rule.ID))
+	}
+	for _, rule := range rules.Rules {
+		verdict := c.out.paint(verdictStyles[rule.Verdict], fmt.Sprintf("%-13s", strings.TrimSpace(string(rule.Verdict)+" "+string(rule.Risk))))
+		if !rule.InForce {
+			verdict = c.out.paint(dim, fmt.Sprintf("%-13s", "not trusted"))
+		}
+		c.out.linef("%s %s %s", verdict, fmt.Sprintf("%-*s", width, rule.ID), c.out.paint(dim, rule.Reason))
+	}
+	c.out.linef("")
+	c.out.field("profile", rules.Profile)
+	c.out.field("yours", c.dirs.Policy())
+	if c.workspace != "" {
+		c.out.field("this repo", guard.RepositoryPolicy(c.workspace))
+	}
+	c.out.field("digest", rules.Digest[:shortHash])
+}
+
+func (p *printer) sources(sources []policy.Source) {
+	for _, source := range sources {
+		p.linef("%s", p.paint(bold, fmt.Sprintf("// %s (%s)", source.Path, source.Layer)))
+		for line := range strings.Lines(source.Text) {
+			p.linef("%s", p.paint(plain, strings.TrimRight(line, "\r\n")))
+		}
+		p.linef("")
+	}
+}
+
+func newPolicyLint(a *app) *cobra.Command {
+	command := &cobra.Command{Use: "lint", Short: "Check your configuration and rules, and this repository's", Args: cobra.NoArgs}
+	command.RunE = a.withChecker(func(c *checker, _ []string) error {
+		report := struct {
+			OK        bool     `json:"ok"`
+			Error     string   `json:"error,omitempty"`
+			Rules     int      `json:"rules"`
+			Untrusted []string `json:"untrusted"`
+		}{}
+		if rules, err := c.Rules(c.workspace); err != nil {
+			report.Error = err.Error()
+		} else {
+			report.OK, report.Rules = true, len(rules.Rules)
+			for _, rule := range rules.Rules {
+				if !rule.InForce {
+					report.Untrusted = append(report.Untrusted, rule.Position)
+				}
+			}
+		}
+		var err error
+		switch {
+		case a.json:
+			err = a.out.json(report)
+		case !report.OK:
+			a.out.linef("%s", report.Error)
+		default:
+			for _, position := range report.Untrusted {
+				a.out.linef("%s: this permit does nothing until you run `writ policy trust`", position)
+			}
+			a.out.linef("%s, no errors.", plural(report.Rules, "rule"))
+		}
+		if err == nil && !report.OK {
+			return errNo
+		}
+		return err
+	})
+	return command
+}
+
+func newPolicyTrust(a *app) *cobra.Command {
+	var yes, revoke bool
+	command := &cobra.Command{
+		Use:   "trust",
+		Short: "Let this repository's rules permit, exactly as they are now",
+		Long: "A repository's rules in .writ/policy can only tighten policy until you trust them.\n" +
+			"Trust is for their exact content: any edit ends it.",
+		Args: cobra.NoArgs,
+	}
+	command.RunE = a.withChecker(func(c *checker, _ []string) error {
+		trust := guard.TrustRecord{Workspace: c.workspace}
+		if !revoke {
+			var err error
+			if trust.Digest, err = c.offer(yes); err != nil {
+				return err
+			}
+		}
+		if err := a.daemon().Trust(command.Context(), trust); err != nil {
+			return err
+		}
+		if a.json {
+			return a.out.json(trust)
+		}
+		if revoke {
+			a.out.linef("The rules of %s can now only tighten policy.", c.workspace)
+		} else {
+			a.out.linef("Trusted the rules of %s, until they change.", c.workspace)
+		}
+		return nil
+	})
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	command.Flags().BoolVar(&revoke, "revoke", false, "take the trust back")
+	return command
+}
+
+// offer shows the repository's rules, and returns their digest if the operator accepts them.
+func (c *checker) offer(yes bool) (string, error) {
+	sources, digest, err := guard.Offered(c.workspace)
+	if err != nil {
+		return "", err
+	}
+	if sources == nil {
+		return "", withHint(errors.New("this folder has no rules of its own"), "A repository keeps them in .writ/policy/*.cedar.")
+	}
+	if _, err := policy.Compile(sources); err != nil {
+		return "", err
+	}
+	if !c.json {
+		c.out.sources(sources)
+	}
+	if !yes {
+		if yes, err = c.confirm("Trust these rules?"); err != nil {
+			return "", err
+		}
+	}
+	if !yes {
+		return "", daemon.Refusal("nothing was trusted")
+	}
+	return digest, nil
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/approval"
+)
+
+func newPending(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "pending",
+		Short: "Show the requests that wait for you",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			cards, err := a.daemon().Pending(command.Context())
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return printAll(a.out, cards)
+			}
+			for _, card := range cards {
+				a.out.card(card)
+				a.out.linef("")
+			}
+			if len(cards) == 0 {
+				a.out.linef("Nothing is waiting.")
+			} else {
+				a.out.linef("Answer with `writ approve ID` or `writ reject ID`, or stay with `writ watch`.")
+			}
+			return nil
+		},
+	}
+}
+
+func printAll[T any](p *printer, values []T) error {
+	for _, value := range values {
+		if err := p.json(value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func newApprove(a *app) *cobra.Command {
+	var forRun, always bool
+	command := newAnswer(a, func() approval.Choice {
+		switch {
+		case always:
+			return approval.Always
+		case forRun:
+			return approval.ForRun
+		}
+		return approval.Once
+	})
+	command.Use = "approve ID"
+	command.Short = "Let the exact action of a request run, once"
+	command.Example = "  writ approve 3f9a61c2\n  writ approve 3f9a61c2 --always"
+	command.Flags().BoolVar(&forRun, "run", false, "let it run any number of times, for the rest of the agent's run")
+	command.Flags().BoolVar(&always, "always", false, "add one narrow rule for its command prefix, host or MCP tool")
+	command.MarkFlagsMutuallyExclusive("run", "always")
+	return command
+}
+
+func newReject(a *app) *cobra.Command {
+	command := newAnswer(a, func() approval.Choice { return approval.Reject })
+	command.Use = "reject ID [NOTE...]"
+	command.Short = "Refuse a request, or take back an approval"
+	command.Example = `  writ reject 3f9a61c2 --note "Use the staging database."`
+	command.Args = cobra.MinimumNArgs(1)
+	return command
+}
+
+func newAnswer(a *app, choice func() approval.Choice) *cobra.Command {
+	var answer approval.Answer
+	command := &cobra.Command{
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			answer.ID, answer.Choice = args[0], choice()
+			answer.Note = strings.TrimSpace(answer.Note + " " + strings.Join(args[1:], " "))
+			err := a.answer(command.Context(), answer)
+			if _, refused := errors.AsType[daemon.Refusal](err); refused {
+				return withHint(err, "`writ pending` shows what is waiting, and `writ approve ID` approves it once.")
+			}
+			return err
+		},
+	}
+	command.Flags().StringVarP(&answer.Note, "note", "m", "", "a message for the agent")
+	command.Flags().StringVar(&answer.Hash, "hash", "", "answer only if the action hash still starts with this")
+	return command
+}
+
+func (a *app) answer(ctx context.Context, answer approval.Answer) error {
+	card, err := a.daemon().Answer(ctx, answer)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.out.json(card.Request)
+	}
+	a.out.answered(card, answer.Choice)
+	return nil
+}
+
+func (p *printer) answered(c guard.Card, choice approval.Choice) {
+	what := brief(c.Tool, c.Summary, c.Question)
+	switch choice {
+	case approval.Reject:
+		p.linef("%s %s: %s", p.paint(red, "Rejected"), c.ID, what)
+	case approval.Always:
+		p.linef("%s %s in %s. `writ policy show` lists the rule.", p.paint(green, "Always allowing"), c.Always.Covers, c.Workspace)
+	case approval.ForRun:
+		p.linef("%s %s for the rest of the run: %s", p.paint(green, "Approved"), c.ID, what)
+	default:
+		p.linef("%s %s to run once, within %s: %s", p.paint(green, "Approved"), c.ID, roughly(time.Until(c.Expires)), what)
+	}
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+// maxBrief is how much of an action fits on a line of the log.
+const maxBrief = 100
+
+// A logLine is one record in a few words.
+type logLine struct {
+	label string
+	style style
+	text  string
+}
+
+var recordLines = map[string]func([]byte) (logLine, error){
+	"run": lineFor(func(r guard.RunRecord) logLine {
+		return logLine{text: r.Agent + " began in " + cmp.Or(r.Workspace, "no workspace")}
+	}),
+	"policy": lineFor(func(r guard.PolicyRecord) logLine {
+		return logLine{text: fmt.Sprintf("%.8s is in force in %s", r.Digest, cmp.Or(r.Workspace, "no workspace"))}
+	}),
+	"trust": lineFor(func(r guard.TrustRecord) logLine {
+		if r.Digest == "" {
+			return logLine{text: "withdrawn from the rules of " + r.Workspace}
+		}
+		return logLine{text: fmt.Sprintf("the rules of %s, as %.8s", r.Workspace, r.Digest)}
+	}),
+	"decision": lineFor(func(r guard.DecisionRecord) logLine {
+		text := brief(r.Tool, r.Summary, r.Question)
+		if r.Verdict == policy.Deny {
+			text += "  [" + ruleNames(r.Reasons) + "]"
+		} else if r.Route != "" {
+			text += "  [" + strings.TrimSpace(string(r.Route)+" "+r.Request) + "]"
+		}
+		return logLine{string(r.Verdict), verdictStyles[r.Verdict], text}
+	}),
+	"request": lineFor(func(r approval.RequestRecord) logLine {
+		return logLine{text: fmt.Sprintf("%s, %s risk", r.Request, r.Risk)}
+	}),
+	"answer": lineFor(func(r approval.AnswerRecord) logLine {
+		return logLine{text: strings.TrimSuffix(fmt.Sprintf("%s: %s, by %s: %s", r.Request, r.Answer, r.By, r.Note), ": ")}
+	}),
+	"use":   lineFor(func(r approval.UseRecord) logLine { return logLine{text: r.Request + ", granted by " + r.By} }),
+	"close": lineFor(func(r approval.CloseRecord) logLine { return logLine{text: r.Request + ": " + r.Why} }),
+	"result": lineFor(func(r guard.ResultRecord) logLine {
+		if r.ExitCode != nil && *r.ExitCode != 0 {
+			return logLine{text: fmt.Sprintf("%s, exit status %d", r.Status, *r.ExitCode)}
+		}
+		return logLine{text: r.Status}
+	}),
+	"stop": lineFor(func(guard.StopRecord) logLine { return logLine{text: "the agent ended its turn"} }),
+}
+
+func recordTypes() []string { return slices.Sorted(maps.Keys(recordLines)) }
+
+func lineFor[T any](describe func(T) logLine) func([]byte) (logLine, error) {
+	return func(body []byte) (logLine, error) {
+		var record T
+		err := json.Unmarshal(body, &record)
+		return describe(record), err
+	}
+}
+
+func (a *app) printRecord(record ledger.Record) error {
+	if a.json {
+		a.out.raw(record.Body)
+		return nil
+	}
+	var line logLine
+	if describe := recordLines[record.Type]; describe != nil {
+		var err error
+		if line, err = describe(record.Body); err != nil {
+			return fmt.Errorf("record %d: %w", record.Index, err)
+		}
+	}
+	when := fmt.Sprintf("%s  %-8.8s", record.Time.Format(time.DateTime), record.Run)
+	label := fmt.Sprintf("%-7s", cmp.Or(line.label, record.Type))
+	a.out.linef("%5d  %s  %s  %s", record.Index, a.out.paint(dim, when), a.out.paint(line.style, label), line.text)
+	return nil
+}
+
+// brief names an action in one short line.
+func brief(tool, summary string, q policy.Question) string {
+	if summary == "" && len(q.Effects) > 0 && q.Effects[0].Target != tool {
+		summary = q.Effects[0].Target
+	}
+	if q.Workspace != "" && tool != "Bash" {
+		summary = strings.ReplaceAll(summary, q.Workspace+"/", "")
+	}
+	if len(summary) > maxBrief {
+		summary = strings.ToValidUTF8(summary[:maxBrief], "") + "…"
+	}
+	if tool == "Bash" {
+		return summary
+	}
+	return strings.TrimSpace(tool + " " + summary)
+}

@@ -1,0 +1,123 @@
+// Package cli is the writ command. It has no rules of its own: it asks the
+// daemon or the guard, and prints what they say.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/hook"
+	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/internal/host/terminal"
+)
+
+// An app is what every command shares.
+type app struct {
+	dirs    home.Dirs
+	program string // this writ
+	json    bool
+	out     *printer
+}
+
+func (a *app) daemon() daemon.Client { return daemon.Client{Dirs: a.dirs, Program: a.program} }
+
+// Main runs writ, and returns 0 for yes, 1 for no, and 2 if it could not tell.
+func Main(args []string) int {
+	program, _ := os.Executable()
+	if len(args) > 0 && args[0] == "hook" {
+		return hook.Main(program, args[1:])
+	}
+	a := &app{program: program, out: newPrinter(os.Stdout)}
+	root := newRoot(a)
+	root.SetArgs(args)
+	command, err := root.ExecuteC()
+	if err = errors.Join(err, a.out.flush()); err == nil {
+		return 0
+	}
+	return report(err, command)
+}
+
+func newRoot(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "writ",
+		Short: "Govern AI coding agents",
+		Long: "Writ decides each tool call of a coding agent, binds approvals to the exact action,\n" +
+			"and keeps a ledger of it all. Start with `writ demo`, then `writ init`.",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
+			a.dirs, err = home.Find()
+			return err
+		},
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, one value a line")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return withHint(err, "Run `%s --help` to see the flags.", command.CommandPath())
+	})
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	cobra.EnableCommandSorting = false
+	group("Set up", newDemo(a), newStop(a))
+	group("Answer requests", newWatch(a), newPending(a), newApprove(a), newReject(a))
+	group("Look back", newStatus(a), newLog(a))
+	group("Shape policy", newCheck(a), newPolicy(a), newConfig(a))
+	root.AddCommand(newDaemon(a))
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "unknown"
+}
+
+// interruptible returns a context that Ctrl-C ends, for a command with something to tidy.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+}
+
+// errNo is a command's answer when it is no, and the output has already said why.
+var errNo = errors.New("no")
+
+// A hinted error says what to try next.
+type hinted struct {
+	error
+	hint string
+}
+
+func (h hinted) Unwrap() error { return h.error }
+
+func withHint(err error, format string, args ...any) error {
+	return hinted{err, fmt.Sprintf(format, args...)}
+}
+
+func report(err error, command *cobra.Command) int {
+	if errors.Is(err, errNo) {
+		return 1
+	}
+	fmt.Fprintln(os.Stderr, "writ:", terminal.Block(err.Error()))
+	if h, ok := errors.AsType[hinted](err); ok {
+		fmt.Fprintln(os.Stderr, terminal.Block(h.hint))
+	} else if command.ValidateArgs(command.Flags().Args()) != nil {
+		fmt.Fprintln(os.Stderr, "Usage:", command.UseLine())
+	}
+	if _, refused := errors.AsType[daemon.Refusal](err); refused {
+		return 1
+	}
+	return 2
+}

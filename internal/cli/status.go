@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+// recentDenials is how many of the latest denials the status names.
+const recentDenials = 3
+
+type status struct {
+	Daemon      daemon.Status `json:"daemon"`
+	Profile     string        `json:"profile,omitempty"`
+	PolicyError string        `json:"policy_error,omitempty"`
+	Ledger      ledger.Head   `json:"ledger"`
+
+	Since    time.Time `json:"since"`
+	Runs     int       `json:"runs"`
+	Allowed  int       `json:"allowed"`
+	Asked    int       `json:"asked"`
+	Approved int       `json:"approved"`
+	Denied   int       `json:"denied"`
+	Waiting  int       `json:"waiting"`
+}
+
+func newStatus(a *app) *cobra.Command {
+	var since string
+	command := &cobra.Command{Use: "status", Short: "Sum up what ran, what was blocked and what waits", Args: cobra.NoArgs}
+	command.RunE = a.withChecker(func(c *checker, _ []string) (err error) {
+		var s status
+		if s.Since, err = parseSince(since); err != nil {
+			return err
+		}
+		if rules, err := c.Rules(c.workspace); err != nil {
+			s.PolicyError = err.Error()
+		} else {
+			s.Profile = rules.Profile
+		}
+		if err := a.status(command.Context(), s); err != nil || s.PolicyError == "" {
+			return err
+		}
+		return errNo
+	})
+	command.Flags().StringVar(&since, "since", "24h", "count from this long ago, or this date or time")
+	return command
+}
+
+func (a *app) status(ctx context.Context, s status) (err error) {
+	if s.Daemon, err = a.daemon().Status(ctx); err != nil {
+		return withHint(err, "Until the daemon starts, every tool call is refused. Its files are in %s.", a.dirs.State)
+	}
+	waiting, err := a.daemon().Pending(ctx)
+	if err != nil {
+		return err
+	}
+	reader, err := a.openLedger(ctx)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	if s.Ledger, err = reader.Head(); err != nil {
+		return err
+	}
+	counts, err := reader.Count(ledger.Filter{Since: s.Since})
+	if err != nil {
+		return err
+	}
+	decided := func(v policy.Verdict) int { return counts[ledger.Topic{Type: "decision", Verdict: string(v)}] }
+	s.Allowed, s.Denied, s.Waiting = decided(policy.Allow), decided(policy.Deny), len(waiting)
+	s.Runs, s.Asked, s.Approved = counts[ledger.Topic{Type: "run"}], counts[ledger.Topic{Type: "request"}], counts[ledger.Topic{Type: "use"}]
+	if a.json {
+		return a.out.json(s)
+	}
+
+	a.printStatus(s)
+	if s.Denied > 0 {
+		a.out.linef("\nLast denied:")
+		if err := a.log(ctx, ledger.Filter{Since: s.Since, Verdicts: []string{string(policy.Deny)}}, recentDenials, false); err != nil {
+			return err
+		}
+	}
+	if len(waiting) > 0 {
+		a.out.linef("\nWaiting for `writ approve` or `writ reject`:")
+	}
+	for _, card := range waiting {
+		a.out.linef("  %s  %s  %s", card.ID, a.out.verdict(card.Decision), brief(card.Tool, card.Summary, card.Question))
+	}
+	return nil
+}
+
+func (a *app) printStatus(s status) {
+	out := a.out
+	watching := "nobody is watching"
+	if s.Daemon.Watching {
+		watching = "an operator is watching"
+	}
+	out.field("daemon", fmt.Sprintf("process %d, up %s; %s", s.Daemon.PID, roughly(time.Since(s.Daemon.Started)), watching))
+	if s.PolicyError != "" {
+		out.field("policy", out.paint(red, "broken, so every call is denied: "+s.PolicyError))
+	} else {
+		out.field("profile", s.Profile)
+	}
+	out.field("ledger", fmt.Sprintf("%s, root %s", plural(int(s.Ledger.Size), "record"), s.Ledger.Root[:shortHash]))
+	out.linef("\nIn the last %s, over %s:", roughly(time.Since(s.Since)), plural(s.Runs, "new run"))
+	out.field("ran", fmt.Sprintf("%d allowed, %d approved", s.Allowed, s.Approved))
+	out.field("asked", strconv.Itoa(s.Asked))
+	out.field("denied", strconv.Itoa(s.Denied))
+	out.field("waiting", strconv.Itoa(s.Waiting))
+}

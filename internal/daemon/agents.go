@@ -1,0 +1,155 @@
+package daemon
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/hook"
+)
+
+const (
+	ioTimeout = 10 * time.Second
+	heartbeat = 5 * time.Second
+	maxID     = 256
+)
+
+func (s *server) serveAgents(ctx context.Context, listener net.Listener, work *sync.WaitGroup) {
+	for {
+		conn, err := listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err != nil {
+			// Out of descriptors, most likely, until some calls end.
+			time.Sleep(10 * time.Millisecond)
+			continue
+		}
+		work.Go(func() { s.serveHook(ctx, conn) })
+	}
+}
+
+func (s *server) serveHook(ctx context.Context, conn net.Conn) {
+	defer conn.Close()
+	s.calls.Add(1)
+	_ = conn.SetReadDeadline(time.Now().Add(ioTimeout))
+	request, err := hook.ReadRequest(bufio.NewReader(conn))
+	if err != nil && !errors.Is(err, hook.ErrProtocol) {
+		return
+	}
+	if s.build.yieldsTo(request.Program) {
+		s.end(errReplaced)
+	}
+	line := &line{conn: conn}
+	var response hook.Response
+	if err == nil && ctx.Err() == nil {
+		callCtx, hungUp := context.WithCancel(ctx)
+		defer hungUp()
+		response, err = s.respond(callCtx, request, sync.OnceFunc(func() { line.hold(callCtx, hungUp) }))
+	}
+	switch {
+	case response.Signal == hook.Answered:
+	case ctx.Err() != nil:
+		// The hook may start a successor as soon as it hears this.
+		s.stopAccepting()
+		response = hook.Response{Signal: hook.Retiring}
+	default:
+		response = hook.Failure(request.Event, err)
+	}
+	line.send(response)
+}
+
+// A line is the connection to one hook.
+type line struct {
+	mu   sync.Mutex
+	conn net.Conn
+}
+
+func (l *line) send(response hook.Response) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_ = l.conn.SetWriteDeadline(time.Now().Add(ioTimeout))
+	_ = response.Send(l.conn) // a hook that hears nothing refuses
+}
+
+// hold keeps a hook patient while a person is asked, and notices if it goes
+// away, so that a grant is not spent on a call that nobody will make.
+func (l *line) hold(ctx context.Context, hungUp func()) {
+	_ = l.conn.SetReadDeadline(time.Time{})
+	go func() {
+		_, _ = l.conn.Read(make([]byte, 1))
+		hungUp()
+	}()
+	go func() {
+		for ctx.Err() == nil {
+			l.send(hook.Response{Signal: hook.Waiting})
+			select {
+			case <-ctx.Done():
+			case <-time.After(heartbeat):
+			}
+		}
+	}()
+}
+
+func (s *server) respond(ctx context.Context, request hook.Request, waiting func()) (response hook.Response, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			slog.Error("a hook call crashed", "stack", string(debug.Stack()))
+			err = errors.New("the daemon met a fault, and wrote it to " + s.dirs.Log())
+		}
+	}()
+	client, ok := agent.Named(request.Agent)
+	if !ok {
+		return response, fmt.Errorf("there is no adapter for an agent called %q", request.Agent)
+	}
+	event := agent.Event(request.Event)
+	message, err := client.Parse(event, request.Payload, agent.Process{Dir: request.Dir, Env: request.Env})
+	if err == nil && max(len(message.Run), len(message.Call), len(message.ParentCall)) > maxID {
+		err = fmt.Errorf("an id in the payload is longer than %d bytes", maxID)
+	}
+	var answer agent.Answer
+	if err == nil {
+		answer, err = s.answer(ctx, message, client.Name(), request.Env, waiting)
+	} else if event == agent.Pre {
+		var ruling guard.Ruling
+		ruling, err = s.guard.Refuse(client.Name(), err)
+		message = agent.Message{Event: event}
+		answer = explain(ruling, message)
+	}
+	if err != nil {
+		return response, err
+	}
+	reply := client.Reply(message, answer)
+	return hook.Response{Signal: hook.Answered, Exit: reply.Exit, Stdout: reply.Stdout, Stderr: reply.Stderr}, nil
+}
+
+func (s *server) answer(ctx context.Context, m agent.Message, name string, env map[string]string, waiting func()) (agent.Answer, error) {
+	run := guard.Run{ID: m.Run, Agent: name, Origin: m.Origin}
+	switch m.Event {
+	case agent.Start:
+		_, err := s.guard.Begin(run)
+		return agent.Answer{}, err
+	case agent.Pre:
+		call := guard.Call{Run: run, ID: m.Call, Parent: m.ParentCall, Action: m.Action, Env: env, CanPrompt: m.CanPrompt}
+		ruling, err := s.guard.Decide(ctx, call, waiting)
+		if err != nil {
+			return agent.Answer{}, err
+		}
+		return explain(ruling, m), nil
+	case agent.Post:
+		news, err := s.guard.Finish(guard.ResultRecord{
+			Run: m.Run, Call: m.Call, Status: m.Result.Status, ExitCode: m.Result.ExitCode, DurationMS: m.Result.Duration.Milliseconds(),
+		})
+		return agent.Answer{Text: report(news)}, err
+	case agent.Stop:
+		return agent.Answer{}, s.guard.EndTurn(m.Run)
+	}
+	return agent.Answer{}, fmt.Errorf("there is no event %q", m.Event)
+}

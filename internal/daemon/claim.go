@@ -1,0 +1,90 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/writ/writ/internal/host/home"
+)
+
+const (
+	claimTimeout = 15 * time.Second
+	claimRetry   = 5 * time.Millisecond
+)
+
+// claim returns the lock that makes this the one daemon, or nil if another is
+// serving. One that holds the lock and is not serving is starting or ending.
+func claim(ctx context.Context, dirs home.Dirs) (*flock.Flock, error) {
+	if err := os.MkdirAll(dirs.State, 0o700); err != nil {
+		return nil, err
+	}
+	// The folder's mode is what keeps other users from the sockets and the ledger.
+	if err := os.Chmod(dirs.State, 0o700); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, claimTimeout)
+	defer cancel()
+	lock := flock.New(dirs.Lock())
+	for {
+		if won, err := lock.TryLock(); won || err != nil {
+			return lock, err
+		}
+		if conn, err := dial(ctx, dirs.AgentSocket()); err == nil {
+			return nil, conn.Close()
+		}
+		select {
+		case <-ctx.Done():
+			return nil, fmt.Errorf("another process holds %s and does not answer", dirs.Lock())
+		case <-time.After(claimRetry):
+		}
+	}
+}
+
+// released waits until no daemon holds the lock.
+func released(ctx context.Context, dirs home.Dirs) error {
+	ctx, cancel := context.WithTimeout(ctx, claimTimeout)
+	defer cancel()
+	lock := flock.New(dirs.Lock())
+	if _, err := lock.TryLockContext(ctx, claimRetry); err != nil {
+		return fmt.Errorf("the daemon still holds %s: %w", dirs.Lock(), err)
+	}
+	return lock.Close()
+}
+
+func dial(ctx context.Context, path string) (conn net.Conn, err error) {
+	err = home.WithAddress(path, func(address string) (err error) {
+		conn, err = new(net.Dialer).DialContext(ctx, "unix", address)
+		return err
+	})
+	return conn, err
+}
+
+// A build is the program file from which the daemon was started.
+type build struct {
+	path string
+	file os.FileInfo
+}
+
+func ownBuild() build {
+	path, _ := os.Executable()
+	file, _ := os.Stat(path)
+	return build{path, file}
+}
+
+// yieldsTo reports whether a client's program should take over: this one's own
+// file has been replaced, or the client's is a newer one elsewhere.
+func (b build) yieldsTo(program string) bool {
+	theirs, err := os.Stat(program)
+	if err != nil || b.file == nil {
+		return false
+	}
+	if program == b.path {
+		return !os.SameFile(theirs, b.file) || !theirs.ModTime().Equal(b.file.ModTime())
+	}
+	return theirs.ModTime().After(b.file.ModTime())
+}

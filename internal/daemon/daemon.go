@@ -1,0 +1,168 @@
+// Package daemon is the one process that holds the ledger. It serves two
+// channels: the agent's, which can only propose and report, and the operator's,
+// which needs a credential that no allowed action can read.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/evidence/keys"
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/evidence/redact"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/hook"
+	"github.com/writ/writ/internal/host/home"
+)
+
+// Why a daemon ends. After the first, nobody should start another unasked.
+var (
+	errStopped  = errors.New("stopped by the operator")
+	errReplaced = errors.New("replaced by another build")
+	errOrphaned = errors.New("its files were removed")
+)
+
+type server struct {
+	dirs       home.Dirs
+	guard      *guard.Guard
+	credential keys.Key
+	build      build
+	started    time.Time
+	end        context.CancelCauseFunc
+	calls      atomic.Uint64
+
+	stopAccepting func()
+}
+
+// NewAssessor returns the assessor that a daemon for dirs would use.
+func NewAssessor(dirs home.Dirs) *guard.Assessor {
+	self, _ := os.Executable()
+	programs := []string{self, hook.Sibling("writ-hook")}
+	return &guard.Assessor{Dirs: dirs, Guarded: func(user string, env map[string]string) []string {
+		return append(agent.SettingsPaths(user, env), programs...)
+	}}
+}
+
+// Run serves dirs until ctx ends or the daemon is stopped or replaced. It calls
+// ready once a daemon is serving, and returns at once if that is another one.
+func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
+	lock, err := claim(ctx, dirs)
+	if err != nil {
+		return err
+	}
+	if lock == nil {
+		ready()
+		return nil
+	}
+	defer lock.Close()
+	go redact.Prepare()
+
+	s := &server{dirs: dirs, build: ownBuild(), started: time.Now()}
+	s.guard = &guard.Guard{Assessor: NewAssessor(dirs), Now: time.Now}
+	if s.guard.Key, err = keys.Ensure(dirs.Key()); err != nil {
+		return err
+	}
+	if s.credential, err = keys.Ensure(dirs.Credential()); err != nil {
+		return err
+	}
+	if s.guard.Ledger, err = ledger.Open(dirs.Ledger(), time.Now); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.guard.Ledger.Close()) }()
+	s.guard.State = s.guard.Ledger
+	return s.serve(ctx, ready)
+}
+
+func (s *server) serve(ctx context.Context, ready func()) error {
+	ctx, s.end = context.WithCancelCause(ctx)
+	defer s.end(nil)
+	operators, err := listen(s.dirs.OperatorSocket())
+	if err != nil {
+		return err
+	}
+	defer operators.Close()
+	// The agent's socket comes last, as it is the sign that a daemon is serving.
+	agents, err := listen(s.dirs.AgentSocket())
+	if err != nil {
+		return err
+	}
+	s.stopAccepting = sync.OnceFunc(func() { _ = agents.Close() })
+	api := &http.Server{
+		Handler:           s.operatorAPI(),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: ioTimeout,
+	}
+	var work sync.WaitGroup
+	work.Go(func() { _ = api.Serve(operators) })
+	work.Go(func() { s.serveAgents(ctx, agents, &work) })
+	ready()
+
+	s.keepHouse(ctx)
+	slog.Info("ending", "why", context.Cause(ctx))
+	grace, cancel := context.WithTimeout(context.Background(), ioTimeout)
+	defer cancel()
+	s.stopAccepting()
+	err = api.Shutdown(grace)
+	work.Wait()
+	return err
+}
+
+// keepHouse does what nobody asks for, until the daemon must end.
+func (s *server) keepHouse(ctx context.Context) {
+	mine, _ := os.Stat(s.dirs.AgentSocket())
+	database, _ := os.Stat(s.dirs.Ledger())
+	tick := time.NewTicker(time.Second)
+	defer tick.Stop()
+	var seen, tidied uint64
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.C:
+		}
+		if !stillThere(mine, s.dirs.AgentSocket()) || !stillThere(database, s.dirs.Ledger()) {
+			s.end(errOrphaned)
+		} else if err := s.guard.Ledger.Err(); err != nil {
+			s.end(err)
+		} else {
+			// A fault here meets the operator again at `writ pending`.
+			_ = s.guard.Refresh()
+		}
+		// One large call would otherwise hold its memory for minutes.
+		if calls := s.calls.Load(); calls != seen {
+			seen = calls
+		} else if calls != tidied {
+			tidied = calls
+			debug.FreeOSMemory()
+		}
+	}
+}
+
+func stillThere(then os.FileInfo, path string) bool {
+	now, err := os.Stat(path)
+	return then == nil || err == nil && os.SameFile(then, now)
+}
+
+func listen(path string) (listener *net.UnixListener, err error) {
+	// Whoever holds the lock owns the name, so what is there is a dead daemon's.
+	_ = os.Remove(path)
+	err = home.WithAddress(path, func(address string) (err error) {
+		listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: address})
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("listen on %s: %w", path, err)
+	}
+	listener.SetUnlinkOnClose(false)
+	return listener, nil
+}

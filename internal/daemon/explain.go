@@ -1,0 +1,87 @@
+package daemon
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/host/terminal"
+)
+
+// maxReasons and maxQuoted keep an answer short: it is spent from the model's context.
+const (
+	maxReasons = 3
+	maxQuoted  = 160
+)
+
+// explain words a ruling for the model. A bare refusal sends it looking for a
+// worse way, so each one says why, and what will work.
+func explain(r guard.Ruling, m agent.Message) agent.Answer {
+	switch {
+	// The agent's own prompts, for leaving a plan or acting during one, are not Writ's to skip.
+	case r.Permits() && (m.Action.Op == action.Inert{} || m.Planning && !guard.OnlyReads(r.Effects)):
+		return agent.Answer{Decision: agent.Abstain}
+	case r.Verdict == policy.Allow:
+		return agent.Answer{Decision: agent.Permit, Text: "Writ allows this."}
+	case r.Permits():
+		return agent.Answer{Decision: agent.Permit, Text: "The operator approved this through Writ."}
+	case r.Verdict == policy.Deny:
+		return agent.Answer{Text: "Writ denied this call. " + reasons(r) +
+			" No approval can lift this. Do not look for another way to the same end: tell the user."}
+	case r.Route == guard.Rejected:
+		return agent.Answer{Text: fmt.Sprintf("The operator rejected this call (Writ request %s).%s Do not try it again in another form.",
+			r.Request, note(r.Note))}
+	case r.Route == guard.Prompted:
+		return agent.Answer{Decision: agent.Ask, Text: fmt.Sprintf("Writ: %s risk. %s `writ approve %s` can also allow it.", r.Risk, reasons(r), r.Request)}
+	}
+	return agent.Answer{Text: fmt.Sprintf("Writ is holding this call for a person, as request %[1]s (%[2]s risk). %[3]s "+
+		"Ask the user to run `writ approve %[1]s` in their own terminal. The same call, unchanged, will then run once. "+
+		"Meanwhile you can go on with other work.", r.Request, r.Risk, reasons(r))}
+}
+
+func reasons(r guard.Ruling) string {
+	var sentences []string
+	for _, reason := range r.Reasons[:min(len(r.Reasons), maxReasons)] {
+		source := "rule " + reason.Rule
+		if reason.Part != "" {
+			source += ": " + shorten(reason.Part)
+		}
+		if len(reason.Effects) > 0 && r.Effects[reason.Effects[0]].Note != "" {
+			source += "; " + shorten(r.Effects[reason.Effects[0]].Note)
+		}
+		sentences = append(sentences, strings.TrimSpace(reason.Message+" ["+source+"]"))
+	}
+	return terminal.Line(strings.Join(sentences, " "))
+}
+
+// report tells a run of the answers that came while it was at other work.
+func report(news []*approval.Request) string {
+	var lines []string
+	for _, r := range news {
+		what := fmt.Sprintf("Writ request %s (%s %s)", r.ID, r.Tool, shorten(r.Summary))
+		if r.State == approval.Rejected {
+			lines = append(lines, terminal.Line("The operator rejected "+what+"."+note(r.Note)))
+		} else {
+			lines = append(lines, terminal.Line("The operator approved "+what+". The same call, unchanged, will now run."+note(r.Note)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func note(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " Their note: “" + text + "”"
+}
+
+func shorten(text string) string {
+	if len(text) <= maxQuoted {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxQuoted], "") + "…"
+}

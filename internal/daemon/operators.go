@@ -1,0 +1,163 @@
+package daemon
+
+import (
+	"context"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/policy"
+)
+
+const (
+	programHeader = "Writ-Program"
+	maxBody       = 1 << 20
+)
+
+// A preview is exact, so it may hold bytes that are not text.
+var anyBytes = jsontext.AllowInvalidUTF8(true)
+
+// refusals are the errors that mean no, as against a fault.
+var refusals = []error{
+	approval.ErrNotFound, approval.ErrStale, approval.ErrAnswered, approval.ErrHighRisk, policy.ErrNoNarrowRule, guard.ErrRulesChanged,
+}
+
+// Status is what a daemon says of itself.
+type Status struct {
+	PID      int       `json:"pid"`
+	Program  string    `json:"program"`
+	Started  time.Time `json:"started"`
+	Watching bool      `json:"watching"`
+}
+
+// A Change is one step of the queue, as a watcher hears it. The first is empty,
+// and says that the watcher now counts.
+type Change struct {
+	Opened *guard.Card `json:"opened,omitempty"`
+	Closed string      `json:"closed,omitempty"` // a request's id
+	// Stopped says that the operator stopped the daemon, and so wants no new one.
+	Stopped bool `json:"stopped,omitzero"`
+}
+
+type none struct{}
+
+func (s *server) operatorAPI() http.Handler {
+	mux := http.NewServeMux()
+	handle(mux, "status", func(none) (Status, error) {
+		watching, _ := s.guard.Desk.Presence()
+		return Status{PID: os.Getpid(), Program: s.build.path, Started: s.started, Watching: watching}, nil
+	})
+	handle(mux, "pending", func(none) ([]guard.Card, error) { return s.cards(nil) })
+	handle(mux, "answer", s.guard.Answer)
+	handle(mux, "trust", func(trust guard.TrustRecord) (none, error) { return none{}, s.guard.Trust(trust) })
+	handle(mux, "stir", func(none) (none, error) {
+		s.guard.Desk.Stir(time.Now())
+		return none{}, nil
+	})
+	handle(mux, "stop", func(none) (none, error) {
+		s.end(errStopped)
+		return none{}, nil
+	})
+	mux.HandleFunc("POST /watch", s.watch)
+
+	expected := []byte("Bearer " + hex.EncodeToString(s.credential[:]))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.calls.Add(1)
+		program, _ := url.PathUnescape(r.Header.Get(programHeader))
+		switch {
+		case subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), expected) != 1:
+			http.Error(w, "this needs the operator's credential", http.StatusUnauthorized)
+		case r.URL.Path != "/stop" && s.build.yieldsTo(program):
+			s.end(errReplaced)
+			s.stopAccepting()
+			http.Error(w, errReplaced.Error(), http.StatusServiceUnavailable)
+		default:
+			mux.ServeHTTP(w, r)
+		}
+	})
+}
+
+func handle[In, Out any](mux *http.ServeMux, name string, operation func(In) (Out, error)) {
+	mux.HandleFunc("POST /"+name, func(w http.ResponseWriter, r *http.Request) {
+		var in In
+		if err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, maxBody), &in); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		out, err := operation(in)
+		switch {
+		case err == nil:
+			_ = json.MarshalWrite(w, out, anyBytes)
+		case slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) }):
+			http.Error(w, err.Error(), http.StatusConflict)
+		default:
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+		}
+	})
+}
+
+// cards returns the open requests. Those that known reports are left bare.
+func (s *server) cards(known func(*approval.Request) bool) ([]guard.Card, error) {
+	requests, err := s.guard.Pending()
+	if err != nil {
+		return nil, err
+	}
+	var cards []guard.Card
+	for _, request := range requests {
+		if known != nil && known(request) {
+			cards = append(cards, guard.Card{Request: *request})
+		} else if card, err := s.guard.Card(request); err == nil {
+			cards = append(cards, card)
+		} else if !errors.Is(err, approval.ErrNotFound) { // it may have been used this instant
+			return nil, err
+		}
+	}
+	return cards, nil
+}
+
+// watch streams the queue. For as long as it does, hooks may wait for an answer.
+func (s *server) watch(w http.ResponseWriter, r *http.Request) {
+	defer s.guard.Desk.Arrive(time.Now())()
+	encoder := jsontext.NewEncoder(w, anyBytes)
+	send := func(change Change) { _ = json.MarshalEncode(encoder, change) }
+	send(Change{})
+
+	shown := map[string]string{} // action hashes, by request
+	known := func(r *approval.Request) bool { return shown[r.ID] == r.ActionHash }
+	for {
+		changed := s.guard.Desk.Changed()
+		cards, err := s.cards(known)
+		if err != nil {
+			return
+		}
+		for id := range shown {
+			if !slices.ContainsFunc(cards, func(c guard.Card) bool { return c.ID == id && known(&c.Request) }) {
+				delete(shown, id)
+				send(Change{Closed: id})
+			}
+		}
+		for _, card := range cards {
+			if !known(&card.Request) {
+				shown[card.ID] = card.ActionHash
+				send(Change{Opened: &card})
+			}
+		}
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-changed:
+		case <-r.Context().Done():
+			send(Change{Stopped: errors.Is(context.Cause(r.Context()), errStopped)})
+			return
+		}
+	}
+}
