@@ -1,0 +1,171 @@
+// Package setup puts Writ's hooks into each agent's settings, checks that they
+// work there, and takes them out again. It changes nothing else in those files.
+package setup
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/host/durable"
+)
+
+// A Machine is the user's surroundings, as far as set-up depends on them.
+type Machine struct {
+	Home  string   // the user's home folder
+	Dir   string   // the current folder, whose project settings may silence hooks
+	State string   // Writ's own folder, which keeps what uninstalling must put back
+	Env   []string // as from os.Environ
+}
+
+// A Target is one agent on a machine.
+type Target struct {
+	Agent string
+	File  string // the user's settings file that holds the hooks
+
+	client  agent.Client
+	dialect dialect
+	machine Machine
+}
+
+// Targets returns every agent that Writ can govern, installed or not.
+func (m Machine) Targets() []Target {
+	env := make(map[string]string, len(m.Env))
+	for _, entry := range m.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
+	var targets []Target
+	for _, client := range agent.All() {
+		dialect := dialects[client.Name()]
+		file := filepath.Join(agent.SettingsFolder(client, m.Home, env), dialect.file)
+		targets = append(targets, Target{Agent: client.Name(), File: file, client: client, dialect: dialect, machine: m})
+	}
+	return targets
+}
+
+// Title is the agent's name as people know it.
+func (t Target) Title() string { return t.dialect.title }
+
+// Present reports whether the agent's program is on PATH or it has settings.
+func (t Target) Present() bool {
+	_, err := exec.LookPath(t.Agent)
+	return err == nil || exists(filepath.Dir(t.File))
+}
+
+// An Effect is what an edit does to a settings file.
+type Effect string
+
+// The effects.
+const (
+	Unchanged Effect = "unchanged"
+	Created   Effect = "created"
+	Edited    Effect = "edited"
+	Removed   Effect = "removed"
+)
+
+// An Edit is a planned change to one settings file.
+type Edit struct {
+	Target
+	Before, After []byte // nil where there is no file
+
+	then func() error // the bookkeeping that follows the write
+}
+
+// Effect says what Apply would do.
+func (e Edit) Effect() Effect {
+	switch {
+	case sameFile(e.Before, e.After):
+		return Unchanged
+	case e.Before == nil:
+		return Created
+	case e.After == nil:
+		return Removed
+	default:
+		return Edited
+	}
+}
+
+// Apply makes the change, all or nothing. It refuses if the file is no longer
+// what the plan was made from, as a running agent may have saved it meanwhile.
+func (e Edit) Apply() error {
+	current, err := readIfExists(e.File)
+	if err != nil {
+		return err
+	}
+	if !sameFile(current, e.Before) {
+		return errors.New(e.File + " changed just now, so it was left alone: try again")
+	}
+	switch e.Effect() {
+	case Removed:
+		err = os.Remove(e.File)
+	case Created, Edited:
+		err = durable.WriteFile(e.File, e.After, 0o600)
+	case Unchanged:
+	}
+	if err != nil || e.then == nil {
+		return err
+	}
+	return e.then()
+}
+
+// Install plans to register the hook for every event, in place of any of
+// Writ's that are there already.
+func (t Target) Install(hook Hook) (Edit, error) {
+	before, err := readIfExists(t.File)
+	if err != nil {
+		return Edit{}, err
+	}
+	after, err := t.withHooks(before, hook)
+	if err != nil {
+		return Edit{}, err
+	}
+	edit := Edit{Target: t, Before: before, After: after}
+	if bare, _ := t.withoutHooks(before, hook); sameFile(bare, before) { // the first installation
+		receipt := t.receiptFor(edit, hook)
+		edit.then = func() error { return t.keep(receipt) }
+	}
+	return edit, nil
+}
+
+// Uninstall plans to take Writ's hooks out. If nothing else has changed since
+// they went in, the file is as it was then, byte for byte, or absent again.
+func (t Target) Uninstall(hook Hook) (Edit, error) {
+	receipt := t.receipt()
+	before, err := readIfExists(t.File)
+	if err != nil {
+		return Edit{}, err
+	}
+	after, err := t.withoutHooks(before, hook)
+	if err != nil {
+		return Edit{}, err
+	}
+	if !sameFile(after, before) {
+		after = receipt.restore(t.File, after)
+	}
+	return Edit{Target: t, Before: before, After: after, then: func() error { return t.discard(receipt) }}, nil
+}
+
+// readIfExists returns nil for a missing file, and never for an empty one.
+func readIfExists(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if exists(path) {
+			return nil, errors.New(path + " is a symbolic link to a file that does not exist")
+		}
+		return nil, nil
+	}
+	return append([]byte{}, data...), err
+}
+
+func sameFile(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
