@@ -94,11 +94,11 @@ func TestProbe(t *testing.T) {
 		return "printf %s " + quote(string(reply.Stdout)) + "; echo " + reason + " >&2; exit 2"
 	}
 	for script, complaint := range map[string]string{
-		"grep -q 'rm .*settings.json' && " + deny(deniedByPolicy): "",
-		"exit 0":                              "let through",
-		"exit 1":                              "did not run",
-		deny("The disk is full"):              "The disk is full",
-		"echo hello; " + deny(deniedByPolicy): "did not answer with the policy's denial",
+		"grep -q 'rm .*settings.json' && " + deny("Writ denied rm -f"): "",
+		"exit 0": "let through",
+		"exit 1": "did not run",
+		deny("Writ denied this: the disk is full"): "the disk is full",
+		"echo hello; " + deny("Writ denied rm -f"): "did not answer with the policy's denial",
 	} {
 		target, hook := newTarget(t, "claude"), fakeHook(t, script)
 		if err := target.Probe(t.Context(), hook); err == nil {

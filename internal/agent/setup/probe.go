@@ -19,7 +19,10 @@ import (
 // ProbeRun is the run under which a probe appears in the ledger.
 const ProbeRun = "writ-probe"
 
-const probePatience = 30 * time.Second
+const (
+	probeVerb     = "rm -f"
+	probePatience = 30 * time.Second
+)
 
 // Probe shows that the hook in the settings file works, all the way to the
 // policy. It hands that very command a proposal to delete the file, which every
@@ -35,7 +38,7 @@ func (t Target) Probe(ctx context.Context, hook Hook) error {
 		"cwd":             t.machine.Dir,
 		"permission_mode": "dontAsk",
 		"tool_name":       "Bash",
-		"tool_input":      map[string]string{"command": "rm " + quote(filepath.ToSlash(t.File))},
+		"tool_input":      map[string]string{"command": probeVerb + " " + quote(filepath.ToSlash(t.File))},
 		"tool_use_id":     "probe",
 	})
 	if err != nil {
@@ -51,20 +54,18 @@ func (t Target) Probe(ctx context.Context, hook Hook) error {
 		return fmt.Errorf("the hook gave no answer: %w", cmp.Or(ctx.Err(), err))
 	}
 
-	// A fault is refused too, so only the policy's own words are proof.
+	// A fault or a broken policy is refused too. Only a rule's denial quotes the command.
 	reason := strings.TrimSpace(stderr.String())
 	refusal := t.client.Reply(agent.Message{Event: agent.Pre}, agent.Answer{Decision: agent.Refuse, Text: reason})
 	switch {
 	case shell.ProcessState.ExitCode() != refusal.Exit:
 		return errors.New("the hook let through a call that the policy must deny")
-	case !strings.Contains(reason, deniedByPolicy) || !bytes.Equal(stdout.Bytes(), refusal.Stdout):
+	case !strings.Contains(reason, "denied") || !strings.Contains(reason, probeVerb) || !bytes.Equal(stdout.Bytes(), refusal.Stdout):
 		return fmt.Errorf("the hook did not answer with the policy's denial: %s", reason)
 	default:
 		return nil
 	}
 }
-
-const deniedByPolicy = "Writ denied"
 
 func (t Target) installedCommand(hook Hook) (string, error) {
 	settings, err := readIfExists(t.File)
