@@ -26,7 +26,7 @@ const (
 // the environment holds the agent's credentials, and stays here.
 var Forwarded = []string{
 	"HOME", "PATH", "SHELL", "TMPDIR", "USER", "CDPATH",
-	"CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+	"CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
 }
 
 // Environment returns the forwarded variables of this process.
