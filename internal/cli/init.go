@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/setup"
+	"github.com/writ/writ/internal/config"
+)
+
+func newInit(a *app) *cobra.Command {
+	var (
+		yes     bool
+		agents  []string
+		profile string
+	)
+	command := &cobra.Command{
+		Use:   "init",
+		Short: "Put your coding agents under Writ",
+		Long: "Add Writ's hooks to the settings of each agent that is installed, and prove that\n" +
+			"they work. Nothing else in those files changes, and it is safe to run again.",
+		Example: "  writ init\n  writ init --yes --agent claude --profile strict",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			plan, err := a.planInit(agents, profile)
+			if err != nil {
+				return err
+			}
+			if !a.json {
+				a.out.initPlan(plan)
+			}
+			if !yes && plan.changesAnything() {
+				if agreed, err := a.confirm("Go ahead?"); err != nil || !agreed {
+					return cmp.Or(err, errNo)
+				}
+			}
+			return a.carryOut(command.Context(), plan)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVarP(&yes, "yes", "y", false, "do not ask first")
+	flags.StringSliceVar(&agents, "agent", nil, "set up this agent, found or not: "+strings.Join(agentNames(), " or "))
+	flags.StringVar(&profile, "profile", "", "the built-in rules to use: "+strings.Join(config.Profiles, " or "))
+	return command
+}
+
+func agentNames() (names []string) {
+	for _, client := range agent.All() {
+		names = append(names, client.Name())
+	}
+	return names
+}
+
+func (a *app) machine() (setup.Machine, error) {
+	dir, err := os.Getwd()
+	return setup.Machine{Home: a.dirs.User, Dir: dir, State: a.dirs.State, Env: os.Environ()}, err
+}
+
+// An initPlan is worked out in full first, so that one bad file changes nothing.
+type initPlan struct {
+	hook        setup.Hook
+	edits       []setup.Edit
+	configFile  string
+	profile     string
+	setsProfile bool
+}
+
+func (p initPlan) changesAnything() bool {
+	return p.setsProfile || slices.ContainsFunc(p.edits, func(e setup.Edit) bool { return e.Effect() != setup.Unchanged })
+}
+
+func (a *app) planInit(agents []string, profile string) (initPlan, error) {
+	plan := initPlan{hook: setup.HookBeside(a.program), configFile: a.dirs.ConfigFile()}
+	if err := plan.hook.Lasting(); err != nil {
+		return plan, withHint(err, "Run `go install ./cmd/...`, and then `writ init`.")
+	}
+	current, err := config.Load(plan.configFile)
+	if err != nil {
+		return plan, err
+	}
+	_, noConfig := os.Stat(plan.configFile)
+	plan.profile = cmp.Or(profile, current.Profile)
+	plan.setsProfile = plan.profile != current.Profile || noConfig != nil
+	if err := cmp.Or(config.CheckProfile(plan.profile), oneOf("agent", agents, agentNames())); err != nil {
+		return plan, err
+	}
+	machine, err := a.machine()
+	if err != nil {
+		return plan, err
+	}
+	for _, target := range machine.Targets() {
+		if slices.Contains(agents, target.Agent) || len(agents) == 0 && target.Present() {
+			edit, err := target.Install(plan.hook)
+			if err != nil {
+				return plan, withHint(err, "Nothing was changed. Correct that, or choose another agent with --agent.")
+			}
+			plan.edits = append(plan.edits, edit)
+		}
+	}
+	return plan, nil
+}
+
+// An installation is how setting up one agent went.
+type installation struct {
+	Agent  string           `json:"agent"`
+	File   string           `json:"file"`
+	Effect setup.Effect     `json:"effect"`
+	Proved bool             `json:"proved"`
+	Fault  string           `json:"fault,omitempty"` // why it is not proved
+	Left   []setup.Obstacle `json:"left"`
+}
+
+func (a *app) carryOut(ctx context.Context, plan initPlan) error {
+	if err := config.SetProfile(plan.configFile, plan.profile); err != nil {
+		return err
+	}
+	var installations []installation
+	var answer error
+	for _, edit := range plan.edits {
+		if err := edit.Apply(); err != nil {
+			return fmt.Errorf("cannot set up %s: %w", edit.Title(), err)
+		}
+		done := installation{Agent: edit.Agent, File: edit.File, Effect: edit.Effect(), Proved: true, Left: edit.Obstacles(ctx, plan.hook)}
+		if err := edit.Probe(ctx, plan.hook); err != nil {
+			done.Proved, done.Fault, answer = false, err.Error(), errNo
+		}
+		installations = append(installations, done)
+		if !a.json {
+			a.out.installation(edit.Title(), done)
+		}
+	}
+	if a.json {
+		return cmp.Or(a.out.json(map[string]any{"profile": plan.profile, "config": plan.configFile, "agents": installations}), answer)
+	}
+	a.out.afterInit(len(installations) > 0, answer == nil)
+	return answer
+}
+
+func (p *printer) initPlan(plan initPlan) {
+	p.linef("%-12s %s, in %s", "Profile", plan.profile, plan.configFile)
+	for _, edit := range plan.edits {
+		verb := map[setup.Effect]string{setup.Created: "create", setup.Edited: "put the hooks in", setup.Unchanged: "has the hooks, in"}
+		p.linef("%-12s %s %s", edit.Title(), verb[edit.Effect()], edit.File)
+	}
+	if len(plan.edits) > 0 {
+		p.linef("%-12s %s", "The hook is", strings.Join(plan.hook, " "))
+	}
+	p.linef("")
+}
+
+func (p *printer) installation(title string, i installation) {
+	switch {
+	case !i.Proved:
+		p.linef("%s %s: %s", p.paint(red, "✗"), title, i.Fault)
+	case len(i.Left) > 0:
+		p.linef("%s %s: the hook works, but is not yet sure to be called.", p.paint(yellow, "!"), title)
+	default:
+		p.linef("%s %s: the hook works. It denied a test call, and the ledger has the record.", p.paint(green, "✓"), title)
+	}
+	for _, obstacle := range i.Left {
+		p.linef("  %s", obstacle.Problem)
+		p.linef("  %s", p.paint(bold, obstacle.Fix))
+	}
+}
+
+func (p *printer) afterInit(found, proved bool) {
+	switch {
+	case !found:
+		p.linef("No agent was found, so none is governed. Install one and run `writ init` again, or name it with --agent.")
+	case !proved:
+		p.linef("\nThe hooks are in place, and may block every call. Try `writ status`, or take them out with `writ uninstall`.")
+	default:
+		p.linef("\nRestart any agent that is running. `writ watch` shows its requests as they come.")
+		if os.Getenv("WRIT_HOME") != "" {
+			p.linef("Start it with the same WRIT_HOME, or its hooks will use your standard folders.")
+		}
+	}
+}
