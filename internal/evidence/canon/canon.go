@@ -16,8 +16,13 @@ func Marshal(v any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Rewrite(data)
+}
+
+// Rewrite makes JSON canonical, in place.
+func Rewrite(data []byte) ([]byte, error) {
 	value := jsontext.Value(data)
-	err = value.Canonicalize()
+	err := value.Canonicalize()
 	return value, err
 }
 

@@ -130,15 +130,17 @@ func (tx *Tx) AppendLazily(fact Fact) (index uint64, err error) {
 		int64(header.Index), tx.Now.UnixMicro(), topic.Type, topic.Run, topic.Verdict, hashes, string(body))
 }
 
+// encode joins the two objects. A fact that reuses a header's name is refused as a duplicate.
 func encode(header Header, fact Fact) ([]byte, error) {
-	fields, err := json.Marshal(fact, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
+	head, headErr := json.Marshal(header)
+	body, bodyErr := json.Marshal(fact, jsontext.AllowInvalidUTF8(true))
+	if err := errors.Join(headErr, bodyErr); err != nil {
 		return nil, err
 	}
-	return canon.Marshal(struct {
-		Header
-		Fields jsontext.Value `json:",inline"`
-	}{header, fields})
+	if len(body) > len("{}") {
+		head = append(append(head[:len(head)-1], ','), body[1:]...)
+	}
+	return canon.Rewrite(head)
 }
 
 // Exec changes state.

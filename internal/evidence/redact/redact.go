@@ -29,7 +29,6 @@ var commandLineRules = []config.Rule{
 	rule("password-variable", `(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|TOKEN|SECRET|_KEY)=`+value, "pass", "_pwd=", "token=", "secret=", "_key="),
 	rule("password-field", `(?i)(?:password|passwd|secret|token|api_?key)"\s*:\s*"([^"]+)"`, `password"`, `passwd"`, `secret"`, `token"`, `key"`),
 	rule("authorization-header", `(?i)authorization: *(?:bearer|basic|token) +([^\s'"$]+)`, "authorization:"),
-	rule("user-flag", `\bcurl\b[^\n|;]* (?:-u|--user)[= ]*['"]?[^\s:'"]+:([^\s'"$]+)`, "curl"),
 	rule("short-password-flag", `\b(?:(?:mysql\w*|mariadb)\b[^\n|;]* -p|sshpass +-p *|docker +login\b[^\n|;]* -p *|redis-cli\b[^\n|;]* -a *)`+value,
 		"mysql", "mariadb", "sshpass", "docker", "redis-cli"),
 }

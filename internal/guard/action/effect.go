@@ -59,6 +59,9 @@ const (
 	Anywhere  Zone = "unknown"
 )
 
+// Zones lists them all.
+var Zones = []Zone{Workspace, Home, Temp, System, Anywhere}
+
 // A Trait is a fact about an effect that policy may care about.
 type Trait string
 

@@ -14,6 +14,8 @@ import (
 	"github.com/cedar-policy/cedar-go/x/exp/ast"
 	"github.com/cedar-policy/cedar-go/x/exp/schema"
 	"github.com/cedar-policy/cedar-go/x/exp/schema/validate"
+
+	"github.com/writ/writ/internal/guard/action"
 )
 
 // Schema describes what a rule can see, in Cedar's schema language.
@@ -126,9 +128,21 @@ func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
 	if source.Layer == Profile {
 		return rule, nil
 	}
-	if err := validator().Policy(rule.ID, (*ast.Policy)(parsed.AST())); err != nil {
+	if err := check(rule); err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		return Rule{}, fmt.Errorf("%s (`writ policy show --schema` lists what a rule can use)", first)
 	}
 	return rule, nil
+}
+
+var zoneLiteral = regexp.MustCompile(`\bZone::"([^"]*)"`)
+
+func check(rule Rule) error {
+	// The validator does not hold an enumerated type to its members.
+	for _, match := range zoneLiteral.FindAllSubmatch(rule.cedar.MarshalCedar(), -1) {
+		if !slices.Contains(action.Zones, action.Zone(match[1])) {
+			return fmt.Errorf("there is no %s", match[0])
+		}
+	}
+	return validator().Policy(rule.ID, (*ast.Policy)(rule.cedar.AST()))
 }

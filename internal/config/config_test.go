@@ -1,0 +1,58 @@
+package config_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/writ/writ/internal/config"
+)
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "profile: strict\napprovals:\n  grant: 90s\n"
+	want := config.Default()
+	want.Profile, want.Approvals.Grant = "strict", 90*time.Second
+	for _, text := range []string{
+		clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), "# mine\n---\n" + clean + "\n\n", clean + "---\n", strings.TrimSpace(clean),
+	} {
+		if got, err := config.Parse("c.yaml", []byte(text)); err != nil || got != want {
+			t.Errorf("%q gives %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestErrorsNameTheLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"\nprofil: strict":                     `c.yaml:2: unknown key "profil"`,
+		"\n\nprofile: lax":                     `c.yaml:3: there is no profile "lax"`,
+		"approvals:\n  wait: 1h":               "c.yaml:2: wait must be at most 9m",
+		"approvals:\n  grant: 0s":              "c.yaml:2: grant must be more than zero",
+		"approvals:\n  grant: 5":               "c.yaml:2: cannot unmarshal !!int `5` into a time such as 90s",
+		"approvals:\n\tgrant: 5m":              "c.yaml:2: found character that cannot start any token",
+		"profile: strict\nprofile: strict":     `c.yaml:2: mapping key "profile" already defined`,
+		"profile: strict\n---\nprofile: other": "c.yaml:2: a second document",
+	} {
+		if _, err := config.Parse("c.yaml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q gives %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestSetProfileKeepsTheRest(t *testing.T) {
+	for before, after := range map[string]string{
+		"":                                  "profile: strict\n",
+		"# mine\napprovals: {wait: 1m}":     "# mine\napprovals: {wait: 1m}\nprofile: strict\n",
+		"profile:   'strict' # careful\r\n": "profile:   'strict' # careful\r\n",
+	} {
+		path := filepath.Join(t.TempDir(), "config.yaml")
+		if err := os.WriteFile(path, []byte(before), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		err := config.SetProfile(path, "strict")
+		if got, _ := os.ReadFile(path); err != nil || string(got) != after {
+			t.Errorf("%q became %q, %v", before, got, err)
+		}
+	}
+}

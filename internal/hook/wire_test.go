@@ -1,0 +1,47 @@
+package hook_test
+
+import (
+	"bytes"
+	"errors"
+	"reflect"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/writ/writ/internal/hook"
+)
+
+func FuzzRequest(f *testing.F) {
+	var frame bytes.Buffer
+	request := hook.Request{Program: "/bin/writ", Agent: "claude", Event: "pre", Env: map[string]string{"A": "b=c"}, Payload: []byte("{}")}
+	if err := request.Send(&frame); err != nil {
+		f.Fatal(err)
+	}
+	if got, err := hook.ReadRequest(bytes.NewReader(frame.Bytes())); err != nil || !reflect.DeepEqual(got, request) {
+		f.Fatalf("got %+v, %v", got, err)
+	}
+	f.Add(frame.Bytes())
+	f.Add([]byte("\x00\x00\x00\x04\xff\xff\xff\xff"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		first, err := hook.ReadRequest(bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		var again bytes.Buffer
+		err = first.Send(&again)
+		second, readErr := hook.ReadRequest(&again)
+		if errors.Join(err, readErr) != nil || !reflect.DeepEqual(first, second) {
+			t.Errorf("%+v came back as %+v", first, second)
+		}
+	})
+}
+
+// An agent that cannot parse a refusal runs the tool.
+func FuzzFailureIsValidJSON(f *testing.F) {
+	f.Add("a \"quote\", a \\, a\nnew line, \x00 and \xff")
+	f.Fuzz(func(t *testing.T, cause string) {
+		if r := hook.Failure("pre", errors.New(cause)); r.Exit != 2 || !jsontext.Value(r.Stdout).IsValid() {
+			t.Errorf("exit %d with %s", r.Exit, r.Stdout)
+		}
+	})
+}
