@@ -1,0 +1,156 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/shell/flags"
+	"github.com/writ/writ/internal/guard/shell/trace"
+	"github.com/writ/writ/internal/guard/shell/value"
+)
+
+// A gitChange is a subcommand that Writ does not prove, with what it evidently does.
+type gitChange struct {
+	flags  flags.Spec // the flags that take a value
+	always deed
+	// when gives the flags, or first operands, that bring each deed about.
+	when map[deed][]string
+	also func(r *run, line *flags.Line)
+}
+
+var gitChanges = byName(map[string]gitChange{
+	"fetch pull ls-remote": {always: connects, flags: flags.List("--depth= --jobs=")},
+	"clone":                {also: gitClone, flags: flags.List("-bcjo= --branch= --depth= --filter= --origin=")},
+	"send-email":           {always: publishes},
+	"push": {always: publishes, also: gitPush, flags: flags.List("-o= --push-option="), when: map[deed][]string{
+		destroys: words("-f -d --force --force-with-lease --delete --mirror --prune"),
+	}},
+	"remote":    {when: map[deed][]string{connects: words("update show prune -f")}},
+	"submodule": {also: gitForEach, when: map[deed][]string{connects: words("add update"), destroys: words("deinit")}},
+	"lfs":       {when: map[deed][]string{connects: words("fetch pull clone"), publishes: words("push")}},
+	"archive":   {when: map[deed][]string{connects: words("--remote")}},
+
+	"reset":      {when: map[deed][]string{destroys: words("--hard")}},
+	"clean":      {also: gitClean, flags: flags.List("-e= --exclude=")},
+	"checkout":   {also: gitOverwrite, flags: flags.List("-bB= --orphan="), when: map[deed][]string{destroys: words("-f --force")}},
+	"restore":    {also: gitOverwrite, flags: flags.List("-s= --source=")},
+	"switch":     {when: map[deed][]string{destroys: words("-f --force --discard-changes")}},
+	"stash":      {when: map[deed][]string{destroys: words("drop clear")}},
+	"branch":     {when: map[deed][]string{destroys: words("-D -M -f --force")}},
+	"reflog":     {when: map[deed][]string{destroys: words("expire delete")}},
+	"update-ref": {when: map[deed][]string{destroys: words("-d")}},
+	"gc":         {when: map[deed][]string{destroys: words("--prune")}},
+	"worktree":   {when: map[deed][]string{destroys: words("-f --force")}},
+	"credential": {always: printsSecret},
+	"rm":         {also: gitRemove},
+	"mv":         {also: func(r *run, _ *flags.Line) { r.doubted = true; changers["mv"].apply(r) }},
+	"commit tag": {flags: flags.List("-mcC=* -F=< --message=* --file=< --author=* --date=")},
+	"apply am":   {also: gitApply},
+	"rebase":     {also: gitRebase, flags: flags.List("-x=* --exec=*")},
+
+	"filter-branch filter-repo prune": {always: destroys},
+})
+
+func (c gitChange) apply(r *run) {
+	line := c.flags.Parse(r.args)
+	r.optionFiles(line)
+	does := c.always
+	for d, signs := range c.when {
+		if line.Has(signs...) || len(line.Operands) > 0 && isOneOf(line.Operands[0], signs) {
+			does |= d
+		}
+	}
+	if does&connects != 0 {
+		r.gitConnect(line, does)
+	}
+	if does&destroys != 0 {
+		r.discards()
+	}
+	if does&printsSecret != 0 {
+		r.reveal(r.name, "it prints a stored secret", value.Secret)
+	}
+	if c.also != nil {
+		c.also(r, line)
+	}
+}
+
+func (r *run) discards() {
+	r.flag(action.Destructive, r.name+" would discard work that may have no other copy")
+}
+
+func (r *run) gitConnect(line *flags.Line, does deed) {
+	host := ""
+	if len(line.Operands) > 0 && !r.doubted {
+		host, _ = remoteHost(line.Operands[0])
+	}
+	if does&changesRemote != 0 {
+		r.connect(host, r.taint&value.Secret, action.Publishes)
+	} else {
+		r.connect(host, r.taint&value.Secret)
+	}
+}
+
+func gitClone(r *run, line *flags.Line) {
+	if len(line.Operands) > 0 && !r.trace.IsDir(r.Dir, line.Operands[0]) {
+		r.gitConnect(line, connects)
+	}
+	if len(line.Operands) > 1 {
+		r.write(line.Operands[1], trace.Manner{})
+	}
+}
+
+// gitPush notes the refspecs that force or delete.
+func gitPush(r *run, line *flags.Line) {
+	if slices.ContainsFunc(line.Operands, func(refspec value.Value) bool { return strings.IndexAny(refspec.Start(), "+:") == 0 }) {
+		r.discards()
+	}
+}
+
+func gitClean(r *run, line *flags.Line) {
+	if !line.Has("-n", "--dry-run") {
+		r.discards()
+	}
+}
+
+// gitOverwrite follows checkout and restore, which put back the files that they name.
+func gitOverwrite(r *run, line *flags.Line) {
+	if line.Has("-S", "--staged") && !line.Has("-W", "--worktree") {
+		return
+	}
+	for i, path := range line.Operands {
+		switch {
+		case i < line.Dashes:
+		case r.trace.IsDir(r.Dir, path) || strings.HasPrefix(path.Text, ":") || value.HasWildcard(path.Text):
+			r.discards()
+		case line.Dashes >= 0 || r.name == "git restore" || r.trace.Exists(r.Dir, path):
+			r.write(path, trace.Manner{})
+		}
+	}
+}
+
+func gitRemove(r *run, line *flags.Line) {
+	if !line.Has("--cached", "-n", "--dry-run") {
+		for _, path := range line.Operands {
+			r.trace.Delete(r.site, path, line.Has("-r"))
+		}
+	}
+}
+
+func gitApply(r *run, line *flags.Line) {
+	for _, path := range line.Operands {
+		r.trace.Bind(r.site, path)
+	}
+}
+
+func gitForEach(r *run, line *flags.Line) {
+	if len(line.Operands) > 1 && line.Operands[0].Is("foreach") {
+		r.suspect(value.Join(flags.Spec{}.ParseLeading(r.args[1:]).Operands, " "), Bash, nil)
+	}
+}
+
+func gitRebase(r *run, line *flags.Line) {
+	for _, command := range line.Values("-x", "--exec") {
+		r.suspect(command, Bash, nil)
+	}
+}

@@ -1,0 +1,241 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/shell/flags"
+	"github.com/writ/writ/internal/guard/shell/value"
+)
+
+var interpreters = table{
+	"bash":        shell{dialect: Bash, followed: true},
+	"zsh":         shell{dialect: Zsh, followed: true},
+	"sh dash ash": shell{dialect: POSIX, followed: true},
+
+	"ksh mksh rbash yash fish csh tcsh": shell{},
+
+	"python pypy ipython": interpreter{
+		inline: words("-c"), module: "-m", prompt: "-i",
+		flags: flags.List("-cm=* -WX= --check-hash-based-pycs="),
+	},
+	"node nodejs tsx ts-node": interpreter{
+		inline: words("-e -p --eval --print"), prompt: "-i", batch: words("--test --run --check -c"),
+		flags: flags.List("-ep=* -rC= --eval=* --print=* --require= --import= --loader= --conditions= --env-file=<"),
+	},
+	"perl":               interpreter{inline: words("-e -E"), inPlace: "-i", flags: flags.List("-eE=* -I= -iFMmx=?")},
+	"ruby irb":           interpreter{inline: words("-e"), inPlace: "-i", flags: flags.List("-e=* -CIr= -iFWx=?")},
+	"php":                interpreter{inline: words("-r"), prompt: "-a", batch: words("-S -l -m -i"), flags: flags.List("-r=* -cdSt=")},
+	"lua luajit":         interpreter{inline: words("-e"), prompt: "-i", flags: flags.List("-e=* -l=")},
+	"R Rscript julia":    interpreter{inline: words("-e"), flags: flags.List("-e=*")},
+	"osascript":          interpreter{inline: words("-e"), flags: flags.List("-e=* -l=")},
+	"pwsh powershell":    interpreter{inline: words("-c -C"), flags: flags.List("-cC=*")},
+	"tclsh expect guile": interpreter{inline: words("-c"), flags: flags.List("-c=*")},
+	"ghci iex erl":       interpreter{batch: words("-e -n")},
+	"jshell scala":       interpreter{},
+
+	"vi vim nvim view ex ed nano pico emacs": editor{writes: true, batch: words("--batch -batch --headless -es -Es")},
+	"gdb lldb":                               editor{batch: words("--batch -batch -b")},
+	"sqlite3 duckdb":                         rule(database),
+	"tmux screen":                            rule(multiplexer),
+}
+
+var infoFlags = words("--version -version --help -h -V -v")
+
+func (r *run) interactive() {
+	r.flag(action.Interactive, r.name+" would take commands later, which no hook sees")
+}
+
+// A shell is a program that runs shell text.
+type shell struct {
+	dialect  Dialect
+	followed bool // its language is one that Writ follows exactly
+}
+
+var (
+	shellFlags   = flags.List("-celnsuvx -o= --login --noprofile --norc")
+	shellOptions = words("errexit nounset pipefail xtrace")
+)
+
+func (s shell) apply(r *run) {
+	if s.followed {
+		r.claim = transparent
+	}
+	line := r.account(shellFlags.ParseLeading(r.args))
+	for _, option := range line.Values("-o") {
+		if !isOneOf(option, shellOptions) {
+			r.doubt("-o " + option.String() + " is not a listed option of " + r.name)
+		}
+	}
+	operands := line.Operands
+	if len(operands) > 0 && (operands[0].Is("-") || strings.HasPrefix(operands[0].Start(), "+")) {
+		r.doubtWord(operands[0])
+		operands = operands[1:]
+	}
+	switch {
+	case line.Has("--version", "--help"):
+	case line.Has("-c") && len(operands) > 0:
+		r.interpret(operands[0], s.dialect, operands[1:])
+	case len(operands) > 0 && !line.Has("-s"):
+		r.doubted = true
+		if !line.Has("-n") {
+			r.suspect(r.script(operands[0]), s.dialect, operands)
+		}
+	default:
+		if line.Has("-i") {
+			r.interactive()
+		}
+		r.shellOnInput(s.dialect, slices.Concat(r.Args[:1], operands))
+	}
+}
+
+// shellOnInput follows a shell that takes its commands from its standard input.
+func (r *run) shellOnInput(dialect Dialect, args []value.Value) {
+	if r.Stdin == nil {
+		r.interactive()
+		return
+	}
+	// Any of the commands could read on, and leave the shell to resume in the middle of a line.
+	r.doubt(r.name + " runs whatever it is fed")
+	commands := r.input()
+	r.Stdin = value.Redirected(value.Value{Taint: commands.Taint})
+	r.suspect(commands, dialect, args)
+}
+
+// interpret follows text that a shell would run.
+func (r *run) interpret(text value.Value, dialect Dialect, args []value.Value) {
+	if !text.Known() {
+		r.doubt("the text that " + r.name + " would run is not known until then")
+	}
+	r.code(text)
+	if text.Text != "" {
+		r.out = r.Shell.Interpret(text.Text, dialect, r.with(args))
+		r.taint |= r.out.Taint
+	}
+}
+
+// suspect follows shell text for what is evident in it, though it proves nothing.
+func (r *run) suspect(text value.Value, dialect Dialect, args []value.Value) {
+	r.doubted = true
+	r.interpret(text, dialect, args)
+}
+
+// An interpreter runs a language that Writ does not follow.
+type interpreter struct {
+	flags   flags.Spec // the flags that take a value
+	inline  []string   // flags whose value is code
+	module  string     // the flag that names a module to run
+	prompt  string     // the flag that asks for a prompt
+	inPlace string     // the flag that has it edit its operands
+	batch   []string   // other flags with which it needs no script
+}
+
+// evaluators are how inline code would run what it reads.
+var evaluators = words("exec( eval( eval< eval$ system(")
+
+func (p interpreter) apply(r *run) {
+	final := []string{p.module}
+	if p.module != "" {
+		final = append(final, p.inline...)
+	}
+	line := p.flags.ParseLeading(r.args, final...)
+	r.optionFiles(line)
+	if line.Has(p.prompt) && r.Stdin == nil {
+		r.interactive()
+	}
+	operands := line.Operands
+	switch module, hasModule := line.Last(p.module); {
+	case hasModule:
+		r.module(module, operands)
+		return
+	case line.Has(p.inline...):
+		r.inline(value.Join(line.Values(p.inline...), "\n"))
+	case len(operands) > 0:
+		r.script(operands[0])
+		operands = operands[1:]
+	case line.Has(infoFlags...) || line.Has(p.batch...):
+	case r.Stdin == nil:
+		r.interactive()
+	default:
+		r.code(r.input())
+	}
+	r.args = operands
+	if r.unlisted(); line.Has(p.inPlace) {
+		suffix, _ := line.Last(p.inPlace)
+		r.editInPlace(operands, suffix)
+		r.doubted = true
+	}
+}
+
+func (r *run) inline(code value.Value) {
+	r.code(code)
+	squeezed := strings.ReplaceAll(code.Text, " ", "")
+	if slices.ContainsFunc(evaluators, func(call string) bool { return strings.Contains(squeezed, call) }) {
+		r.code(r.input())
+	}
+}
+
+var promptModules = words("code pdb asyncio IPython")
+
+// module follows python -m, which is another way to start several tools.
+func (r *run) module(name value.Value, args []value.Value) {
+	_, isTool := r.catalog[name.Text].(tool)
+	switch {
+	case isOneOf(name, promptModules) && r.Stdin == nil:
+		r.interactive()
+	case isTool:
+		r.delegate(slices.Concat([]value.Value{name}, args))
+	default:
+		r.unlisted()
+	}
+}
+
+// An editor takes commands from a terminal, and some of them start programs.
+type editor struct {
+	writes bool
+	batch  []string // flags with which it does not wait
+}
+
+func (e editor) apply(r *run) {
+	unattended := slices.ContainsFunc(r.args, func(arg value.Value) bool { return isOneOf(arg, e.batch) || isOneOf(arg, infoFlags) })
+	if r.Stdin == nil && !unattended {
+		r.interactive()
+	}
+	if r.unlisted(); e.writes {
+		r.editInPlace(editorFlags.Parse(r.args).Operands, value.Value{})
+		r.doubted = true
+	}
+}
+
+var editorFlags = flags.List("-cSu=* --cmd=* --eval=*")
+
+// database covers the programs that open a file of data, and prompt unless given a statement.
+func database(r *run) {
+	line := flags.Spec{}.Parse(r.args)
+	if len(line.Operands) < 2 && r.Stdin == nil && !slices.ContainsFunc(r.args, func(arg value.Value) bool { return isOneOf(arg, infoFlags) }) {
+		r.interactive()
+	}
+	r.unlisted()
+	r.noteDataLoss()
+	for _, path := range line.Operands[:min(1, len(line.Operands))] {
+		if file, _ := r.trace.Resolve(r.Dir, path); r.isPrivate(file) {
+			r.editInPlace([]value.Value{path}, value.Value{})
+			r.doubted = true
+		}
+	}
+}
+
+var multiplexerQueries = words("ls list-sessions list-windows list-panes has-session capture-pane -ls -list -V -v --version")
+
+// multiplexer covers terminals that outlive the call, and can be typed into.
+func multiplexer(r *run) {
+	if len(r.args) == 0 || !isOneOf(r.args[0], multiplexerQueries) {
+		r.interactive()
+	}
+	for _, arg := range r.args {
+		if strings.Contains(arg.Text, " ") {
+			r.suspect(arg, Bash, nil)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package trace
+
+import "fmt"
+
+// MaxDepth is how deeply constructs may lie within one another.
+const MaxDepth = 200
+
+// ErrTooDeep reports a command that is nested past MaxDepth.
+var ErrTooDeep = fmt.Errorf("the command is nested more than %d deep", MaxDepth)
+
+// Work is counted in steps, not time, so that the result depends on the input
+// alone. A step is about one simple command or one path.
+const (
+	carefulSteps = 20_000
+	totalSteps   = 100_000
+
+	bytesPerStep = 256
+	namesPerStep = 64
+)
+
+type budget struct {
+	steps, depth int
+	tooDeep      bool
+}
+
+// Step counts one step, and reports whether the walk may go on.
+func (b *budget) Step() bool {
+	b.steps++
+	return b.steps < totalSteps && !b.tooDeep
+}
+
+// Spend counts the work of handling so many bytes of text.
+func (b *budget) Spend(bytes int) { b.steps += bytes / bytesPerStep }
+
+// Hurried reports that proof has been given up. The walk then goes on only to
+// look for what is evident, and should do nothing that multiplies work.
+func (b *budget) Hurried() bool { return b.steps >= carefulSteps || b.tooDeep }
+
+// Enter goes one level down, and reports whether it could. If so, call Leave.
+func (b *budget) Enter() bool {
+	if b.depth > MaxDepth {
+		b.tooDeep = true
+	}
+	if b.tooDeep {
+		return false
+	}
+	b.depth++
+	return true
+}
+
+// Leave goes back up a level.
+func (b *budget) Leave() { b.depth-- }
+
+// Overflow records nesting past the limit that was found some other way.
+func (b *budget) Overflow() { b.tooDeep = true }

@@ -1,0 +1,140 @@
+// Package trace gathers the effects of one command as it is walked. It follows
+// data through the files that the command writes, and bounds the work done.
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/shell/value"
+)
+
+const (
+	// maxItemised is how many effects come before plain reads are summed up.
+	maxItemised = 64
+	// maxEffects is how many come before only new sorts of effect are kept.
+	maxEffects = 256
+	maxBound   = 256
+	maxTarget  = 4096
+)
+
+// A Trace is the analysis of one command, so far.
+type Trace struct {
+	// Scene shows the links that the command has made, as well as those on disk.
+	Scene *action.Scene
+
+	analysis action.Analysis
+	sorts    map[string]bool        // the sorts of effect seen since maxEffects
+	stored   map[string]value.Value // what the command has put in each file
+	view     view
+	budget
+}
+
+// New starts a trace.
+func New(scene *action.Scene) *Trace {
+	t := &Trace{}
+	t.view = view{Files: scene.Files, scene: *scene, budget: &t.budget}
+	t.Scene = &t.view.scene
+	t.Scene.Files = &t.view
+	return t
+}
+
+// A Site is the part of a command that has an effect, and the folder that it runs in.
+type Site struct {
+	Dir             string // empty if unknown
+	Command, Source string
+}
+
+// Mark returns the present end of the trace, for [Trace.Insert].
+func (t *Trace) Mark() int { return len(t.analysis.Effects) }
+
+// Add records an effect.
+func (t *Trace) Add(at Site, e action.Effect) { t.Insert(t.Mark(), at, e) }
+
+// Unknown records that something cannot be followed, and why.
+func (t *Trace) Unknown(at Site, why string) {
+	t.Add(at, action.Effect{Kind: action.Unknown, Note: why})
+}
+
+// Insert records an effect ahead of those recorded since the mark.
+func (t *Trace) Insert(mark int, at Site, e action.Effect) {
+	e.Command, e.Source, e.Note = at.Command, at.Source, value.Clip(e.Note)
+	if len(e.Target) > maxTarget {
+		e.Target = value.Clip(e.Target)
+	}
+	if t.Mark() >= maxItemised && routine(e) {
+		e = t.summary(e)
+	}
+	if t.Mark() >= maxEffects && !t.newSort(e) {
+		if routine(e) {
+			return
+		}
+		e = action.Effect{Kind: action.Unknown, Note: "the command has too many effects to list"}
+	}
+	if !slices.ContainsFunc(t.analysis.Effects, func(old action.Effect) bool { return same(old, e) }) {
+		t.analysis.Effects = slices.Insert(t.analysis.Effects, mark, e)
+	}
+}
+
+func routine(e action.Effect) bool {
+	return e.Kind == action.Read && e.Zone == action.Workspace && !e.Has(action.Guard) ||
+		e.Kind == action.Execute && len(e.Traits) == 1 && e.Has(action.Reader)
+}
+
+func (t *Trace) summary(e action.Effect) action.Effect {
+	if e.Kind == action.Execute {
+		return action.Effect{Kind: e.Kind, Target: e.Target, Zone: e.Zone, Traits: e.Traits}
+	}
+	sum := action.Effect{Kind: e.Kind, Target: t.Scene.Workspace, Zone: e.Zone, Note: "more files, none of them secret"}
+	return sum.With(action.Recursive)
+}
+
+func (t *Trace) newSort(e action.Effect) bool {
+	sort := fmt.Sprint(e.Kind, e.Zone, e.Traits)
+	if t.sorts[sort] {
+		return false
+	}
+	if t.sorts == nil {
+		t.sorts = map[string]bool{}
+	}
+	t.sorts[sort] = true
+	return true
+}
+
+func same(a, b action.Effect) bool {
+	return a.Kind == b.Kind && a.Target == b.Target && a.Command == b.Command && a.Note == b.Note &&
+		a.Zone == b.Zone && slices.Equal(a.Traits, b.Traits)
+}
+
+// Bind records that a file's present content decides what the command does.
+func (t *Trace) Bind(at Site, path value.Value) {
+	file, ok := t.Resolve(at.Dir, path)
+	switch {
+	case !ok || slices.Contains(t.analysis.Bound, file):
+	case len(t.analysis.Bound) == maxBound:
+		t.Unknown(Site{}, "the command names too many files to bind an approval to them all")
+	default:
+		t.analysis.Bound = append(t.analysis.Bound, file)
+	}
+}
+
+// Analysis returns the result. It fails if the command was nested too deeply.
+func (t *Trace) Analysis() (action.Analysis, error) {
+	if t.tooDeep {
+		return action.Analysis{}, ErrTooDeep
+	}
+	if t.Hurried() {
+		t.Unknown(Site{}, "the command does too much to follow it all")
+	}
+	slices.SortFunc(t.analysis.Contents, func(a, b action.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	var apart []action.Span
+	for _, span := range t.analysis.Contents {
+		if len(apart) == 0 || span.Start >= apart[len(apart)-1].End {
+			apart = append(apart, span)
+		}
+	}
+	t.analysis.Contents = apart
+	return t.analysis, nil
+}
