@@ -1,0 +1,127 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/host/durable"
+	"github.com/writ/writ/internal/host/home"
+)
+
+// A lab makes each throw-away user once.
+type lab struct {
+	dir, bin string
+	users    map[setting]*user
+}
+
+type setting struct {
+	records, files int
+	profile        string
+}
+
+type user struct {
+	*lab
+	dirs    home.Dirs
+	project string
+	env     []string
+}
+
+const smallRepository = 50
+
+func (l *lab) user(s setting) *user {
+	if u := l.users[s]; u != nil {
+		return u
+	}
+	root := filepath.Join(l.dir, fmt.Sprint("user", len(l.users)))
+	u := &user{lab: l, dirs: home.Under(root, filepath.Join(root, "writ")), project: l.repository(s.files)}
+	u.env = []string{"HOME=" + root, "WRIT_HOME=" + u.dirs.Config, "SHELL=/bin/bash", "PATH=" + os.Getenv("PATH")}
+	check(durable.WriteFile(u.dirs.ConfigFile(), []byte("profile: "+s.profile+"\n"), 0o600))
+	check(os.MkdirAll(u.dirs.State, 0o700))
+	u.fillLedger(s.records)
+	l.users[s] = u
+	return u
+}
+
+func (l *lab) close() {
+	for _, u := range l.users {
+		_ = u.command("writ", "stop").Run()
+	}
+}
+
+func (l *lab) repository(files int) string {
+	dir := filepath.Join(l.dir, fmt.Sprint("repository", files))
+	if _, err := os.Stat(dir); err == nil {
+		return dir
+	}
+	for i := range files {
+		path := filepath.Join(dir, "src", fmt.Sprint("area", i/2000), fmt.Sprint("part", i/20), fmt.Sprint("file", i, ".go"))
+		check(os.MkdirAll(filepath.Dir(path), 0o700))
+		check(os.WriteFile(path, fmt.Appendf(nil, "package part\n\nconst n = %d\n", i%100), 0o600))
+	}
+	for name, text := range map[string]string{"README.md": "# Project\n", ".gitignore": ".env\n", ".env": "KEY=made-up\n"} {
+		check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	commit := exec.Command("sh", "-c", "git init -q && git add -A && git -c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 commit -qm Start")
+	commit.Dir, commit.Env = dir, []string{"PATH=" + os.Getenv("PATH")}
+	check(commit.Run())
+	return dir
+}
+
+// fillLedger appends allowed reads of the usual size, a thousand to a run.
+func (u *user) fillLedger(records int) {
+	l := must(ledger.Open(u.dirs.Ledger(), time.Now))
+	for done := 0; done < records; done += 1000 {
+		run := canon.Digest("run", fmt.Append(nil, done))[:36]
+		check(l.Write(func(tx *ledger.Tx) error {
+			for i := done; i < min(done+1000, records); i++ {
+				path, digest := fmt.Sprint(u.project, "/src/file", i, ".go"), canon.Digest("call", fmt.Append(nil, i))
+				must(tx.AppendLazily(guard.DecisionRecord{
+					Run: run, Call: digest[:30], Dir: u.project, Summary: path, ActionHash: digest, Policy: digest,
+					Question: policy.Question{Agent: "claude", Tool: "Read", Workspace: u.project,
+						Effects: []action.Effect{{Kind: action.Read, Target: path, Zone: action.Workspace}}},
+					Decision: policy.Decision{Verdict: policy.Allow,
+						Reasons: []policy.Reason{{Rule: "read-workspace", Message: "It only reads the workspace.", Part: path, Effects: []int{0}}}},
+				}))
+			}
+			return nil
+		}))
+	}
+	check(l.Close())
+}
+
+func (u *user) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(filepath.Join(u.bin, program), args...)
+	cmd.Dir, cmd.Env = u.project, u.env
+	return cmd
+}
+
+func (u *user) payload(tool string, input map[string]any) []byte {
+	return must(json.Marshal(map[string]any{
+		"session_id": "5d1c0f0e-7a52-4b7e-9d43-2f6b8e1a9c30", "transcript_path": u.dirs.User + "/transcript.jsonl", "cwd": u.project,
+		"permission_mode": "default", "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input, "tool_use_id": "call-1",
+	}))
+}
+
+func (u *user) shell(command string) []byte {
+	return u.payload("Bash", map[string]any{"command": command, "description": "A command"})
+}
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+func header(cells ...string) {
+	row(cells...)
+	fmt.Println(strings.Repeat("| --- ", len(cells)) + "|")
+}
