@@ -29,6 +29,9 @@ func isDecimal(text string) bool {
 // arithmetic checks that an expression works on numbers alone. The shell takes
 // any other value for more arithmetic, in which a subscript can run a command.
 func (x *expander) arithmetic(clause syntax.Node, expr syntax.ArithmExpr) {
+	if word, ok := expr.(*syntax.Word); expr != nil && (!ok || !isDecimal(word.Lit())) {
+		x.mayAbort()
+	}
 	// A long sum nests to the left, so that side is followed by looping.
 	for expr != nil && x.Step() {
 		switch e := expr.(type) {

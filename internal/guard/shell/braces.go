@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	maxVariants = 1024
-	maxBraces   = 64
+	maxVariants    = 1024
+	maxBracedBytes = 16 << 10
+	maxBraces      = 64
 )
 
 // braces returns the words that {a,b} and {1..3} make of one, and whether those are surely all.
@@ -18,6 +19,9 @@ func (x *expander) braces(word *syntax.Word) (variants [][]syntax.WordPart, comp
 	opening := strings.Count(bareText(word.Parts), "{")
 	if opening == 0 || opening > maxBraces {
 		return [][]syntax.WordPart{word.Parts}, opening == 0
+	}
+	if len(word.Parts) > maxBraces || ownBytes(word.Parts) > maxBracedBytes {
+		return [][]syntax.WordPart{word.Parts}, false
 	}
 	split := &syntax.Word{Parts: word.Parts}
 	syntax.SplitBraces(split)

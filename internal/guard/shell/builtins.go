@@ -70,6 +70,9 @@ func mayAssign(word value.Value) bool {
 
 // numeric reports whether the arguments are all numbers. Zsh takes anything else for arithmetic.
 func (c *call) numeric() bool {
+	if len(c.args) > 2 || len(c.args) == 2 && c.args[1].Splits {
+		c.mayAbort()
+	}
 	if slices.ContainsFunc(c.args[1:], mayAssign) {
 		c.refuse("the shell may take the argument of " + c.args[0].Text + " for arithmetic")
 		return false
@@ -100,3 +103,6 @@ func (c *call) describe() outcome {
 	c.frame.print(value.Value{})
 	return c.done()
 }
+
+// mayBeOption is stricter than the test for a program's flags, since no builtin has its listings vetted.
+func mayBeOption(word value.Value) bool { return word.MayBeFlag() || word.Form == value.Listed }

@@ -19,9 +19,11 @@ type call struct {
 func (w *walker) simple(f frame, node *syntax.CallExpr, args []value.Value, at world) outcome {
 	c := &call{expander: expander{walker: w, frame: f, world: at}, node: node, args: args}
 	for _, assignment := range node.Assigns {
-		if len(args) == 0 {
+		switch {
+		case !w.Step():
+		case len(args) == 0:
 			c.assignment(assignment)
-		} else {
+		default:
 			c.export(assignment)
 		}
 	}

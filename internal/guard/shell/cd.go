@@ -9,6 +9,9 @@ import (
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
+// maxFolder is the length of the longest folder name that is followed.
+const maxFolder = 1024
+
 var cdFlags = flags.List("-LP")
 
 func (c *call) cd() outcome {
@@ -36,7 +39,7 @@ func (c *call) cd() outcome {
 
 // destinations returns the folders that cd could reach. An empty one is unknown.
 func (c *call) destinations(target value.Value, physical bool) (dirs []string) {
-	if !target.Likely() || c.world.dir == "" && !filepath.IsAbs(target.Text) {
+	if !target.Likely() || len(c.world.dir)+len(target.Text) > maxFolder || c.world.dir == "" && !filepath.IsAbs(target.Text) {
 		return []string{""}
 	}
 	for _, path := range c.searched(target.Text) {
@@ -50,9 +53,9 @@ func (c *call) destinations(target value.Value, physical bool) (dirs []string) {
 		// The shell cancels ".." against the name before it, but falls back on the
 		// kernel, which follows links first. Where the two differ, either may hold.
 		if physical || strings.Contains(path, "..") {
-			real, _ := c.Resolve(c.world.dir, value.Of(path))
-			if same, _ := c.Resolve("", value.Of(logical)); physical || real != same {
-				dirs = append(dirs, real)
+			reached, _ := c.Resolve(c.world.dir, value.Of(path))
+			if same, _ := c.Resolve("", value.Of(logical)); physical || reached != same {
+				dirs = append(dirs, reached)
 			}
 		}
 	}

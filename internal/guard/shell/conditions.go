@@ -24,7 +24,7 @@ func comparesFiles(operator string) bool {
 func (c *call) test() outcome {
 	args := c.args[1:]
 	for i, arg := range args {
-		if arg.Splits && arg.MayBeFlag() && arg.Form != value.Number {
+		if arg.Splits && mayBeOption(arg) && arg.Form != value.Number {
 			return c.refuse(arg.String() + " could be -v and a name, and test can run what is in that")
 		}
 		if i+1 == len(args) {
@@ -32,11 +32,11 @@ func (c *call) test() outcome {
 		}
 		switch next := args[i+1]; {
 		case arg.Known() && testsFile(arg.Text) && !next.Is("]") && !next.Is("="):
-			c.List(c.site(), next, false)
+			c.List(c.site(), next, trace.Manner{})
 		case arg.Known() && comparesFiles(arg.Text) && i > 0:
-			c.List(c.site(), args[i-1], false)
-			c.List(c.site(), next, false)
-		case arg.Is("-v") || arg.Is("-R") || !arg.Known() && arg.Form != value.Number && arg.MayBeFlag():
+			c.List(c.site(), args[i-1], trace.Manner{})
+			c.List(c.site(), next, trace.Manner{})
+		case arg.Is("-v") || arg.Is("-R") || !arg.Known() && arg.Form != value.Number && mayBeOption(arg):
 			if !next.Known() || strings.Contains(next.Text, "[") {
 				return c.refuse("test -v can run what is in the name of a variable")
 			}
@@ -80,7 +80,7 @@ func (x *expander) operands(clause syntax.Node, operator string, operands ...syn
 			}
 		default:
 			if testsFile(operator) || comparesFiles(operator) {
-				x.List(trace.Site{Dir: x.world.dir, Source: x.frame.source(clause)}, v, false)
+				x.List(trace.Site{Dir: x.world.dir, Source: x.frame.source(clause)}, v, trace.Manner{})
 			}
 		}
 	}

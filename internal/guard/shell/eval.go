@@ -57,7 +57,7 @@ func (c *call) runText(text value.Value) outcome {
 	}
 	printed, result := c.nested(c.frame, text.Text, c.world)
 	c.frame.print(printed)
-	return result.or(outcome{failed: worlds{c.world}})
+	return result.or(outcome{failed: c.aborted.or(worlds{c.world})})
 }
 
 func (c *call) source() outcome {

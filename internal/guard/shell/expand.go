@@ -59,6 +59,7 @@ func (x *expander) text(word *syntax.Word) value.Value {
 	if word == nil {
 		return value.Of("")
 	}
+	x.Visit(ownBytes(word.Parts))
 	v := flatten(x.pieces(word.Parts))
 	if !v.Known() {
 		v.Shown = x.frame.written(word)
@@ -82,8 +83,11 @@ func flatten(pieces []piece) value.Value {
 }
 
 func (x *expander) pieces(parts []syntax.WordPart) []piece {
-	pieces := make([]piece, 0, len(parts))
+	pieces := make([]piece, 0, min(len(parts), maxFields))
 	for i, part := range parts {
+		if !x.room(pieces) {
+			return append(pieces, expansion(value.Value{}, false))
+		}
 		if literal, ok := part.(*syntax.Lit); ok && i == 0 {
 			pieces = x.leading(pieces, literal, len(parts) == 1)
 		} else {
@@ -93,6 +97,18 @@ func (x *expander) pieces(parts []syntax.WordPart) []piece {
 	}
 	return pieces
 }
+
+// room reports whether a word may grow further. If not, what is left of it goes unseen.
+func (x *expander) room(pieces []piece) bool {
+	if len(pieces) >= maxFields {
+		x.Unknown(trace.Site{}, "a word has too many parts to follow")
+		return false
+	}
+	return len(pieces) < piecesPerStep || x.Step()
+}
+
+// piecesPerStep is how many pieces of a word come with the step of its command.
+const piecesPerStep = 16
 
 // leading expands a word's first literal, where a tilde names a folder.
 func (x *expander) leading(pieces []piece, literal *syntax.Lit, alone bool) []piece {
@@ -129,6 +145,9 @@ func (x *expander) leading(pieces []piece, literal *syntax.Lit, alone bool) []pi
 // unquoted adds literal text, in which a backslash quotes the next character.
 func unquoted(pieces []piece, text string) []piece {
 	for text != "" {
+		if len(pieces) >= maxFields {
+			return append(pieces, expansion(value.Value{}, false))
+		}
 		before, after, _ := strings.Cut(text, `\`)
 		if after == "" {
 			before = text
@@ -202,6 +221,9 @@ func (x *expander) doubleQuoted(pieces []piece, quotes *syntax.DblQuoted) []piec
 		return append(pieces, quotedText(""))
 	}
 	for i, part := range quotes.Parts {
+		if !x.room(pieces) {
+			break
+		}
 		pieces = x.part(pieces, part, true)
 		x.checkZsh(quotes.Parts, i)
 	}

@@ -17,16 +17,19 @@ const maxFields = 10_000
 // fields expands words into a command's arguments: braces, then expansions, then splitting, then globs.
 func (x *expander) fields(words []*syntax.Word) []value.Value {
 	fields := make([]value.Value, 0, min(len(words), maxFields))
+	x.Spend(cap(fields) * bytesPerWord / piecesPerStep)
 	for _, word := range words {
 		if len(fields) >= maxFields {
 			x.Unknown(trace.Site{}, "a command has too many words to follow")
 			return append(fields, value.Value{Splits: true})
 		}
 		if text, ok := plainText(word); ok {
+			x.Visit(len(text))
 			fields = append(fields, value.Of(text))
 			continue
 		}
 		first := len(fields)
+		x.Visit(ownBytes(word.Parts))
 		variants, complete := x.braces(word)
 		for _, parts := range variants {
 			for _, field := range x.split(word, x.pieces(parts)) {
@@ -55,12 +58,27 @@ func plainText(word *syntax.Word) (string, bool) {
 	return "", false
 }
 
+// ownBytes measures the literal text of a word, without what is nested in it.
+func ownBytes(parts []syntax.WordPart) (n int) {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			n += len(part.Value)
+		case *syntax.SglQuoted:
+			n += len(part.Value)
+		case *syntax.DblQuoted:
+			n += ownBytes(part.Parts)
+		}
+	}
+	return n + len(parts)
+}
+
 // label has records show a word as written if it is unknown, or may hold a here-document's body.
 func (x *expander) label(fields []value.Value, word *syntax.Word) {
 	written := x.frame.written(word)
 	for i := range fields {
 		f := &fields[i]
-		if f.Shown = ""; !f.Known() || x.substitutions > 0 && strings.Contains(written, "<<") || f.Origin.End > 0 {
+		if f.Shown = ""; !f.Known() || f.Taint.Has(value.Document) {
 			f.Shown = written
 		}
 	}

@@ -59,13 +59,15 @@ func (w *walker) callFunction(f frame, fn *function, args []value.Value, at worl
 
 	var locals []string
 	body.stdin, body.locals = f.stdin, &locals
+	outerAborted := w.aborted
+	w.aborted = nil
 	printed, result := w.capture(body, func(body frame) outcome {
 		return eitherWay(w.gathering(func() worlds {
 			return w.list(body, []*syntax.Stmt{fn.declaration.Body}, worlds{at.setList(positional, args)}).all()
 		}))
 	})
 	f.print(printed)
-	after := result.all().each(func(returned world) world {
+	restore := func(returned world) world {
 		for _, name := range locals {
 			// The declaration may not have been reached, so either value may stand.
 			inner, _ := returned.lookup(name)
@@ -73,7 +75,9 @@ func (w *walker) callFunction(f frame, fn *function, args []value.Value, at worl
 			returned = returned.with(inner.either(outer))
 		}
 		return returned.setList(positional, at.list(positional))
-	})
+	}
+	w.aborted = outerAborted.or(w.aborted.each(restore))
+	after := result.all().each(restore)
 	if len(after) == 0 {
 		after = worlds{at}
 	}
@@ -82,9 +86,12 @@ func (w *walker) callFunction(f frame, fn *function, args []value.Value, at worl
 
 // uncalledFunctions walks the functions that only a later command could call.
 func (w *walker) uncalledFunctions() {
-	for i := 0; i < len(w.functions); i++ {
-		if fn := w.functions[i]; !fn.called {
-			w.callFunction(frame{}, fn, []value.Value{{Splits: true}}, world{dir: fn.dir})
+	// Walking one can define more.
+	for {
+		i := slices.IndexFunc(w.functions, func(fn *function) bool { return !fn.called })
+		if i < 0 {
+			return
 		}
+		w.callFunction(frame{}, w.functions[i], []value.Value{{Splits: true}}, world{dir: w.functions[i].dir})
 	}
 }

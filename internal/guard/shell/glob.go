@@ -116,7 +116,7 @@ func (g *globber) match(prefix string, names []string) {
 		g.certain = false
 		return
 	}
-	g.List(g.site, folder, false)
+	g.List(g.site, folder, trace.Manner{})
 	// Bash may take ** for *, and zsh for any number of folders, so both are allowed for.
 	deep := strings.HasPrefix(name, "**") && strings.Trim(name, "*") == ""
 	if deep && len(rest) > 0 {

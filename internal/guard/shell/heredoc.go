@@ -17,6 +17,7 @@ func (x *expander) document(r *syntax.Redirect) value.Value {
 		return value.Of("")
 	}
 	span := x.documentSpan(r.Hdoc, delimiter)
+	x.Visit(span.End - span.Start)
 	quoted := delimiter != written
 	if len(r.Word.Parts) > 1 || strings.ContainsAny(delimiter, "'\"\\$`\n") || mayEndEarly(x.frame.text[span.Start:span.End], delimiter, quoted) {
 		x.unknown(x.frame, r, "shells may differ on where this here-document ends")
@@ -24,6 +25,9 @@ func (x *expander) document(r *syntax.Redirect) value.Value {
 	before := x.substitutions
 	var parts []value.Value
 	for _, part := range r.Hdoc.Parts {
+		if len(parts) >= piecesPerStep && !x.Step() {
+			break
+		}
 		if literal, ok := part.(*syntax.Lit); ok && quoted {
 			parts = append(parts, value.Of(literal.Value))
 		} else if ok {
@@ -33,6 +37,7 @@ func (x *expander) document(r *syntax.Redirect) value.Value {
 		}
 	}
 	body := value.Concat(parts...)
+	body.Taint |= value.Document
 	if !body.Known() || r.Op == syntax.DashHdoc && strings.Contains(body.Text, "\t") {
 		body = body.Blur()
 	}

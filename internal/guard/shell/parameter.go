@@ -27,6 +27,9 @@ func (x *expander) parameter(pieces []piece, p *syntax.ParamExp, quoted bool) []
 		x.unknown(x.frame, p, "an indirect expansion can read any variable, and run what is in its name")
 		values = []value.Value{{Taint: value.Secret, Splits: true}}
 	}
+	if p.Exp != nil && (p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull) && !syntax.ValidName(p.Param.Value) {
+		x.unknown(x.frame, p, "this cannot be assigned to")
+	}
 	modified := p.Length || p.Slice != nil || p.Repl != nil || p.Exp != nil
 	switch {
 	case isList && modified:
@@ -96,7 +99,8 @@ func nth(values []value.Value, n int) value.Value {
 	case first >= 0 && first <= n:
 		return value.Value{Taint: value.TaintOf(values)}
 	case n >= len(values):
-		return value.Of("")
+		// Under set -u this stops the command instead.
+		return value.Guess("")
 	}
 	return values[n]
 }
@@ -161,7 +165,7 @@ func (x *expander) operate(p *syntax.ParamExp, v, operand value.Value) value.Val
 		}
 		return result
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
-		if v.Text != "" || v.Known() {
+		if v.Text != "" {
 			return v
 		}
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:

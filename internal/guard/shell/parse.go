@@ -26,6 +26,10 @@ func (w *walker) script(f frame, in worlds) outcome {
 	if len(f.text) < maxPooled {
 		parsers.Put(parser)
 	}
+	outer := w.aborted
+	w.aborted, f.topLevel = nil, true
+	defer func() { w.aborted = outer.or(w.aborted) }()
+
 	whole := trace.Site{Source: value.Excerpt(f.text)}
 	switch {
 	case errors.Is(err, trace.ErrTooDeep):

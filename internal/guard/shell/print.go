@@ -25,7 +25,7 @@ func (c *call) printf() outcome {
 	args := c.args[1:]
 	if len(args) > 0 && args[0].Is("--") {
 		args = args[1:]
-	} else if len(args) > 0 && args[0].MayBeFlag() && !strings.HasPrefix(args[0].Start(), "--") {
+	} else if len(args) > 0 && mayBeOption(args[0]) && !strings.HasPrefix(args[0].Start(), "--") {
 		return c.refuse("printf -v sets a variable, and can run what is in its name")
 	}
 	if len(args) == 0 {

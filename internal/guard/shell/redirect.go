@@ -23,9 +23,10 @@ type sink struct {
 
 // A plumbing is what the redirections of one statement come to.
 type plumbing struct {
-	stdin *value.Input
-	sinks []sink
-	mixed bool // the output may not be just what the command prints
+	stdin    *value.Input
+	sinks    []sink
+	mixed    bool // the output may not be just what the command prints
+	fallible bool // an input may fail to open, and then nothing is printed
 }
 
 // A consumer is a >(...), which reads what its command writes to it.
@@ -46,7 +47,9 @@ func (w *walker) redirected(f frame, stmt *syntax.Stmt, call *syntax.CallExpr, a
 	}
 	p := plumbing{stdin: f.stdin}
 	for _, redirect := range stmt.Redirs {
-		x.redirect(redirect, &p)
+		if w.Step() {
+			x.redirect(redirect, &p)
+		}
 	}
 	run := func(f frame) outcome {
 		switch f.stdin = p.stdin; {
@@ -85,7 +88,7 @@ func (w *walker) deliver(f frame, p plumbing, printed value.Value, waiting int) 
 		c.frame.stdin, p.mixed = value.Piped(printed.Blur()), true
 		w.list(c.frame, c.stmts, worlds{c.world})
 	}
-	if p.mixed {
+	if p.mixed || p.fallible && printed.Known() {
 		printed = printed.Blur()
 	}
 	f.print(printed)
@@ -130,6 +133,7 @@ func (x *expander) redirect(r *syntax.Redirect, p *plumbing) {
 
 // feed gives the command an input. Zsh joins it to any that there already is.
 func (p *plumbing) feed(x *expander, descriptor string, in *value.Input) {
+	p.fallible = p.fallible || !in.IsPipe() || !in.Take("").Known()
 	switch {
 	case descriptor != "" && descriptor != "0":
 		// The command can still get at it, as with cat <&3.

@@ -60,7 +60,7 @@ func (c *call) set() outcome {
 	}
 	line := setFlags.ParseLeading(args)
 	unlisted := func(option value.Value) bool { return !option.Known() || !slices.Contains(setOptions, option.Text) }
-	if line.Stray != nil || slices.ContainsFunc(line.Values("-o"), unlisted) || len(line.Operands) > 0 && line.Dashes < 0 && line.Operands[0].Is("-") {
+	if line.Stray != nil || slices.ContainsFunc(line.Values("-o"), unlisted) || len(line.Operands) > 0 && line.Dashes < 0 && (line.Operands[0].Is("-") || !line.Operands[0].Known()) {
 		return c.unfollowed()
 	}
 	if len(line.Operands) > 0 || line.Dashes == 0 {

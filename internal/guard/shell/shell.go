@@ -41,7 +41,7 @@ func Analyze(scene *action.Scene, dir, command string) (action.Analysis, error) 
 	if len(command) > MaxBytes {
 		return action.Analysis{}, ErrTooLong
 	}
-	w := &walker{Trace: trace.New(scene)}
+	w := &walker{Trace: trace.New(scene, len(command))}
 	w.script(frame{text: command, outermost: true, dialect: dialectOf(scene)}, worlds{{dir: dir}})
 	w.uncalledFunctions()
 	return w.Analysis()

@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/writ/writ/internal/guard/shell/program"
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
@@ -17,6 +18,10 @@ func (x *expander) substitute(s *syntax.CmdSubst) value.Value {
 		x.unknown(x.frame, s, "shells differ on what this means between backquotes")
 	}
 	printed := x.subshell(s.Stmts)
+	// In zsh, a glob that matches nothing stops the command.
+	if printed.Known() && x.frame.dialect == program.Zsh && strings.ContainsAny(x.frame.written(s), "*?[") {
+		printed = printed.Blur()
+	}
 	if printed.Text = strings.TrimRight(printed.Text, "\n"); printed.Form == value.Listed {
 		return printed.Items(false, "")
 	}

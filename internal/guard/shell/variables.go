@@ -19,12 +19,13 @@ const maxBindings = 128
 var (
 	// scratchWords make up the upper-case names that scripts use for their own ends.
 	scratchWords = strings.Fields(`FILE FILES DIR DIRS SRC DOCS ROOT BASE REPO NAME PATTERN QUERY LINE START END FROM TO
-		COUNT TOTAL NUM MAX MIN FIRST LAST BRANCH COMMIT SHA REV RESULT OUT MSG TEXT EXT F D I J N P X`)
+		COUNT TOTAL NUM MAX MIN FIRST LAST BRANCH COMMIT SHA REV PID RESULT OUT MSG TEXT EXT F D I J N P X`)
 	// obeyedNames are the lower-case names that bash, or a program that inherits them, obeys.
 	obeyedNames = strings.Fields("histchars auto_resume")
 	zshNames    = strings.Fields(`path cdpath fpath manpath mailpath module_path fignore psvar watch prompt argv status
 		pipestatus match mbegin mend reply options commands functions aliases galiases saliases builtins parameters modules
 		nameddirs userdirs dirstack signals history widgets`)
+	usuallySet   = strings.Fields("GOPATH GOROOT VIRTUAL_ENV CONDA_PREFIX HOMEBREW_PREFIX NVM_DIR PYENV_ROOT GITHUB_WORKSPACE")
 	numericNames = strings.Fields("? # $ ! RANDOM SECONDS LINENO PPID UID EUID BASHPID EPOCHSECONDS PIPESTATUS")
 )
 
@@ -78,7 +79,8 @@ func (x *expander) assignment(a *syntax.Assign) {
 		values = slices.Clone(x.world.list(name))
 	}
 	if values = append(values, x.elements(a.Array)...); x.admit(a, name, value.Value{}) {
-		x.world = x.world.setList(name, values[:min(len(values), maxFields)])
+		x.Spend(len(values) * bytesPerWord)
+		x.world = x.world.setList(name, values)
 	}
 }
 
@@ -108,6 +110,10 @@ func (x *expander) assigned(a *syntax.Assign) value.Value {
 
 func (x *expander) elements(array *syntax.ArrayExpr) (values []value.Value) {
 	for _, element := range array.Elems {
+		if len(values) >= maxFields || !x.Step() {
+			x.unknown(x.frame, array, "the array is too long to follow")
+			break
+		}
 		if element.Index != nil {
 			x.arithmetic(array, element.Index)
 			x.unknown(x.frame, array, "an assignment to one element is not followed")
@@ -179,6 +185,9 @@ func (x *expander) variable(node syntax.Node, name string) value.Value {
 		return value.Value{Taint: value.TaintOf(b.values)}
 	case assigned:
 		v := b.values[0]
+		if x.Hurried() && len(v.Text) > bytesPerWord {
+			return value.Value{Taint: v.Taint}
+		}
 		if x.Spend(len(v.Text)); secret && v.Taint.Has(value.Secret) {
 			v.Taint = v.Taint&^value.Secret | value.Credential
 		}
@@ -205,7 +214,7 @@ func (x *expander) inherited(name string) value.Value {
 		return value.Guess(x.Scene.Home)
 	case name == "USER" || name == "LOGNAME":
 		return value.Guess(filepath.Base(x.Scene.Home))
-	case strings.HasSuffix(name, "_HOME") || strings.HasPrefix(name, "XDG_") || strings.HasSuffix(name, "_PREFIX") || name == "VIRTUAL_ENV":
+	case strings.HasSuffix(name, "_HOME") || strings.HasPrefix(name, "XDG_") || slices.Contains(usuallySet, name):
 		return value.Value{}
 	}
 	// An agent's shell seldom keeps variables from one call to the next, so this one may well be empty.

@@ -16,6 +16,7 @@ type walker struct {
 	*trace.Trace
 	functions []*function
 	jumped    worlds            // left by break, continue or return, for a loop or a function to pick up
+	aborted   worlds            // left by an error, after which bash goes on with the next line
 	consumers []consumer        // each >(...) that waits for the output of its command
 	sockets   map[string]string // the host behind each descriptor opened on /dev/tcp
 }
@@ -24,6 +25,7 @@ type walker struct {
 type frame struct {
 	text      string // the shell text that positions refer to
 	outermost bool   // the text is the command itself
+	topLevel  bool   // the statements are the text's own, and not inside another
 	dialect   program.Dialect
 	stdin     *value.Input
 	stdout    *output   // nil if nothing follows it
@@ -78,15 +80,23 @@ func (w *walker) list(f frame, stmts []*syntax.Stmt, in worlds) outcome {
 		return result
 	}
 	defer w.Leave()
-	for _, stmt := range stmts {
+	resumes := f.topLevel
+	f.topLevel = false
+	for i, stmt := range stmts {
 		// What follows an exit is walked all the same, as if the exit had not been reached.
 		if next := result.all(); len(next) > 0 {
 			in = next
+		}
+		if resumes && i > 0 && stmt.Pos().Line() != stmts[i-1].Pos().Line() {
+			in, w.aborted = in.or(w.aborted), nil
 		}
 		result = w.statement(f, stmt, in)
 	}
 	return result
 }
+
+// mayAbort notes that an error here would make bash drop the rest of the line.
+func (x *expander) mayAbort() { x.aborted = x.aborted.or(worlds{x.world}) }
 
 // capture walks statements and returns what they print.
 func (w *walker) capture(f frame, walk func(frame) outcome, stmts ...*syntax.Stmt) (value.Value, outcome) {
@@ -223,6 +233,9 @@ func (w *walker) pipeline(f frame, cmd *syntax.BinaryCmd, in worlds) outcome {
 		}
 		printed, last := walk(run[0].X)
 		for _, link := range run {
+			if !w.Step() {
+				break
+			}
 			if link.Op == syntax.PipeAll {
 				printed = printed.Blur()
 			}

@@ -75,7 +75,12 @@ func (w world) setList(name string, values []value.Value) world {
 }
 
 func (b binding) equal(other binding) bool {
-	return b.name == other.name && b.array == other.array && b.function == other.function && slices.Equal(b.values, other.values)
+	return b.name == other.name && b.array == other.array && b.function == other.function && sameValues(b.values, other.values)
+}
+
+// sameValues is quick for the usual case, in which two worlds share one list.
+func sameValues(a, b []value.Value) bool {
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.Equal(a, b))
 }
 
 // either returns a binding that allows for both.

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/flags"
 	"github.com/writ/writ/internal/guard/shell/script"
 	"github.com/writ/writ/internal/guard/shell/trace"
@@ -173,34 +172,4 @@ func printable(r *run) {
 		}
 	}
 	reader{flags: stringsFlags}.apply(r)
-}
-
-// script records that a file is run, and returns what the command has put in it.
-func (r *run) script(path value.Value) value.Value {
-	content := r.trace.Peek(r.Dir, path)
-	switch {
-	case namesStdin(path):
-		content = r.input()
-	case path.Form == value.Pipe:
-		content = r.read(path)
-	default:
-		r.trace.Bind(r.site, path)
-		r.taint |= r.mention(path)
-	}
-	r.code(content)
-	return content
-}
-
-// code notes that text is run.
-func (r *run) code(text value.Value) {
-	if text.Taint.Has(value.Downloaded) {
-		r.flag(action.Downloaded, r.runner()+" would run code that comes straight from the network")
-	}
-}
-
-func (r *run) runner() string {
-	if r.name == "" {
-		return "the command"
-	}
-	return r.name
 }

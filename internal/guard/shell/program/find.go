@@ -27,7 +27,7 @@ func find(r *run) {
 		if root.MayBeFlag() {
 			r.doubtWord(root)
 		}
-		r.trace.List(r.site, root, true)
+		r.trace.List(r.site, root, trace.Manner{Recursive: true})
 	}
 	r.distrustIndex(roots)
 	query := parseFind(r, args[end:])

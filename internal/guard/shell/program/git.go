@@ -7,6 +7,7 @@ import (
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/flags"
+	"github.com/writ/writ/internal/guard/shell/trace"
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
@@ -95,7 +96,7 @@ func (q gitQuery) apply(r *run) {
 		r.doubtWord(value.Of("--output"))
 	}
 	r.distrustIndex(line.Operands)
-	r.trace.List(r.site, value.Of("."), true)
+	r.trace.List(r.site, value.Of("."), trace.Manner{Recursive: true})
 	r.gitHazard()
 	if q.also != nil {
 		q.also(r, line)
@@ -120,8 +121,10 @@ func (r *run) gitHazard() {
 // gitContents records the secrets that a subcommand which prints files could show.
 func (r *run) gitContents(line *flags.Line) {
 	named := 0
-	for _, operand := range line.Operands {
-		if !operand.Known() && operand.Form != value.Token && operand.Form != value.Listed {
+	for _, operand := range slices.Concat(line.Operands, line.Values("-L")) {
+		if operand.Form == value.Listed {
+			r.read(operand)
+		} else if !operand.Known() && operand.Form != value.Token {
 			r.doubt(operand.String() + " is not known until the command runs, and could name a secret")
 		}
 		_, path, inRevision := strings.Cut(operand.Text, ":")

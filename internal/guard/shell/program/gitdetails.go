@@ -93,8 +93,12 @@ func gitRevList(r *run, line *flags.Line) {
 func gitRevParse(r *run, line *flags.Line) {
 	switch {
 	case len(r.args) == 1 && line.Has("--show-toplevel"):
-		if top := r.gitTop(); top != "" {
-			r.out = value.Of(top + "\n")
+		// Where git fails it prints nothing, which would turn "$top/etc" into /etc.
+		top := r.gitTop()
+		r.out = value.Of(top + "\n")
+		if top == "" || top != r.trace.Scene.Workspace || !r.Args[1].Is("rev-parse") || !r.trace.IsDir("", value.Of(r.Dir)) ||
+			strings.Contains(strings.ToLower(r.enter(r.Dir, value.Of("."))[len(top):]), ".git") {
+			r.out = r.out.Blur()
 		}
 	// It prints back an operand that is no revision.
 	case line.Only("--short", "--verify", "-q") && len(line.Operands) == 1 && line.Dashes < 0 && line.Operands[0].Known() && isWord(line.Operands[0].Text):

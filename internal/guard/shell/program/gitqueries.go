@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/shell/flags"
-	"github.com/writ/writ/internal/guard/shell/value"
 )
 
 const (
@@ -41,7 +40,7 @@ var gitQueries = byName(map[string]gitQuery{
 
 	"blame": {shows: anyway, flags: flags.List(`-bcefhlnpstw -L= -CM=? --porcelain --line-porcelain --show-email --show-name
 		--show-number --root --abbrev=? --date= --since= --ignore-rev=`)},
-	"cat-file": {shows: func(line *flags.Line) bool { return !line.Has("-t", "-s", "-e") }, flags: flags.List("-pest")},
+	"cat-file": {shows: without("-t", "-s", "-e"), flags: flags.List("-pest")},
 	"grep": {shows: anyway, also: gitGrep, flags: flags.List(`-# -acEFGhHiIlLnopPqrvwWz -ABCm= -e=* -f=< --and --or --not --all-match
 		--cached --no-index --untracked --break --heading --column --count --full-name --line-number --name-only --only-matching
 		--files-with-matches --files-without-match --ignore-case --invert-match --word-regexp --extended-regexp --fixed-strings
@@ -86,12 +85,16 @@ func with(names ...string) func(*flags.Line) bool {
 	return func(line *flags.Line) bool { return line.Has(names...) }
 }
 
+func without(names ...string) func(*flags.Line) bool {
+	return func(line *flags.Line) bool { return !line.Has(names...) }
+}
+
 func withPatch(line *flags.Line) bool { return line.Has(gitPatches...) }
 
-// unlessSummary suits subcommands that print a file given as REV:PATH whatever their flags are.
+// unlessSummary suits subcommands that print a file given by hash or as REV:PATH whatever their flags are.
 func unlessSummary(line *flags.Line) bool {
 	for _, operand := range line.Operands {
-		if !operand.Known() && operand.Form != value.Token || strings.Contains(operand.Text, ":") {
+		if !operand.Known() || strings.Contains(operand.Text, ":") || len(strings.TrimLeft(operand.Text, "0123456789abcdefABCDEF"))+4 <= len(operand.Text) {
 			return true
 		}
 	}

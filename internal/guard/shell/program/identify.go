@@ -79,7 +79,7 @@ func (r *run) shadow(name string) (file string, found bool) {
 				break
 			}
 		}
-		if !found || filepath.IsAbs(file) && !r.writable(r.trace.Scene.Resolve("", filepath.Dir(file))) && !r.writable(r.trace.Scene.Resolve("", file)) {
+		if !found || !r.planted(file) {
 			return "", false
 		}
 	}
@@ -98,7 +98,13 @@ func (r *run) lookIn(folder, name string) (file string, found bool) {
 	if err != nil || info.IsDir() {
 		return "", false
 	}
-	return file, !info.Mode().IsRegular() || info.Mode()&0o111 != 0 || r.writable(file)
+	return file, !info.Mode().IsRegular() || info.Mode()&0o111 != 0 || r.planted(file)
+}
+
+// planted reports whether the agent could have made a file, or what it links to.
+func (r *run) planted(file string) bool {
+	scene := r.trace.Scene
+	return !filepath.IsAbs(file) || r.writable(scene.Resolve("", filepath.Dir(file))) || r.writable(scene.Resolve("", file))
 }
 
 // writable reports whether an agent can ordinarily change a file.

@@ -84,7 +84,12 @@ type fetcher struct {
 	sendsRest       bool     // the operands after the URL, and the standard input, are the request
 }
 
-var loginHeaders = words("authorization proxy-authorization cookie private-token x-api-key api-key apikey x-auth-token x-goog-api-key")
+var loginHeaderEndings = words("authorization auth token key secret cookie")
+
+func isLoginHeader(header value.Value) bool {
+	name, _, found := strings.Cut(strings.ToLower(header.Start()), ":")
+	return found && slices.ContainsFunc(loginHeaderEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
 
 func (f fetcher) apply(r *run) {
 	line := f.flags.Parse(r.args)
@@ -119,11 +124,10 @@ func (f fetcher) sent(r *run, line *flags.Line) value.Taint {
 			continue
 		}
 		given := *option.Value
-		header, _, _ := strings.Cut(strings.ToLower(given.Start()), ":")
 		switch in := func(list []string) bool { return slices.Contains(list, option.Name) }; {
 		case in(f.keys):
 			r.mention(given)
-		case in(f.logins), in(f.headers) && slices.Contains(loginHeaders, header):
+		case in(f.logins), in(f.headers) && isLoginHeader(given):
 			sent |= given.Taint &^ value.Credential
 		case in(f.uploads) && given.Is("."):
 			sent |= r.input().Taint

@@ -17,6 +17,8 @@ type reader struct {
 	operands operands
 	// recursive lists the flags that make it go down into folders.
 	recursive []string
+	// atLinks reports whether it looks at an operand that is a link, and not where that leads.
+	atLinks func(line *flags.Line) bool
 	// tame is set if no flag at all can make it write or run anything.
 	tame bool
 	// prints says what is known of the output, given what is known of the input.
@@ -78,8 +80,9 @@ func (p reader) take(r *run, line *flags.Line) (in value.Value) {
 		if p.operands != names {
 			operands = orHere(operands)
 		}
+		how := trace.Manner{Recursive: p.operands == namesBelow || line.Has(p.recursive...), NoFollow: p.atLinks != nil && p.atLinks(line)}
 		for _, operand := range operands {
-			r.trace.List(r.site, operand, p.operands == namesBelow || line.Has(p.recursive...))
+			r.trace.List(r.site, operand, how)
 		}
 	case textFilter:
 		return r.input()
@@ -189,7 +192,8 @@ func parentName(_ *run, operand value.Value) (string, bool) {
 
 func realPath(r *run, operand value.Value) (string, bool) {
 	file, _ := r.trace.Resolve(r.Dir, operand)
-	return file, r.trace.Exists(r.Dir, operand)
+	// It prints nothing if any step of the way is missing.
+	return file, r.trace.Exists(r.Dir, operand) && path.Clean(operand.Text) == operand.Text
 }
 
 func foundProgram(_ *run, operand value.Value) (string, bool) { return operand.Text, false }
@@ -214,4 +218,9 @@ func listed(r *run, line *flags.Line, _ value.Value) value.Value {
 		return value.Surely(e.Depth == 1 && (hidden || e.Path[0] != '.')), e.Depth == 0
 	}
 	return value.Listing{Dir: r.Dir, Roots: []string{"."}, Judge: judge, Whole: true, Bare: true}.Value()
+}
+
+// describesLinks reports whether ls would describe a link rather than list the folder behind it.
+func describesLinks(line *flags.Line) bool {
+	return line.Has("-d", "-l") && !line.Has("-H", "-1", "-C", "-f", "-m", "-x", "--format")
 }

@@ -56,17 +56,17 @@ var readers = table{
 	"numfmt":          reader{operands: textFilter, flags: flags.List("-d= --to= --from= --field= --suffix= --format= --padding= --header=?")},
 
 	// Looking at names.
-	"ls": reader{operands: namesHere, tame: true, prints: listed, recursive: words("-R --recursive"), flags: flags.List(`
-		-1@aAbBcCdefFgGhHiklmnNoOpqQrRsStTuUvxX -Iw= --all --almost-all --directory --human-readable --inode --reverse
+	"ls": reader{operands: namesHere, tame: true, prints: listed, atLinks: describesLinks, recursive: words("-R --recursive"), flags: flags.List(`
+		-1@aAbBcCdefFgGhHiklmnNoOpqQrRsStuUvxX -Iw= --all --almost-all --directory --human-readable --inode --reverse
 		--recursive --size --si --full-time --group-directories-first --numeric-uid-gid --no-group --classify=? --color=?
 		--format= --hide= --ignore= --sort= --time= --time-style= --block-size= --indicator-style= --width=`)},
 	"tree": reader{operands: namesBelow, flags: flags.List(`-adfFghiJnpqrstuvxCDNQU -LIP= --dirsfirst --du --gitignore
 		--matchdirs --noreport --prune --si --charset= --filelimit= --sort=`)},
-	"du": reader{operands: namesBelow, tame: true, flags: flags.List(`-0abchkmsSx -dBt= --all --apparent-size --bytes --inodes
+	"du": reader{operands: namesBelow, atLinks: anyway, tame: true, flags: flags.List(`-0abchkmsSx -dBt= --all --apparent-size --bytes --inodes
 		--total --human-readable --si --summarize --one-file-system --max-depth= --exclude= --threshold= --block-size= --time=?`)},
-	"stat":     reader{operands: names, tame: true, flags: flags.List("-fLx -c= --format= --printf= --dereference --terse")},
+	"stat":     reader{operands: names, atLinks: without("-L", "--dereference", "-f"), tame: true, flags: flags.List("-fLx -c= --format= --printf= --dereference --terse")},
 	"realpath": reader{operands: names, prints: ofPath(realPath), flags: flags.List("-eLmPqsz --relative-to= --relative-base=")},
-	"readlink": reader{operands: names, flags: flags.List("-efmnqsvz --canonicalize")},
+	"readlink": reader{operands: names, atLinks: without("-e", "-f", "-m", "--canonicalize"), flags: flags.List("-efmnqsvz --canonicalize")},
 	"basename": reader{operands: text, tame: true, prints: ofPath(lastName)},
 	"dirname":  reader{operands: text, tame: true, prints: ofPath(parentName)},
 

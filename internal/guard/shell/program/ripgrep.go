@@ -9,6 +9,7 @@ import (
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/flags"
+	"github.com/writ/writ/internal/guard/shell/trace"
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
@@ -36,7 +37,7 @@ func ripgrep(r *run) {
 			r.doubt("following links could lead anywhere")
 		}
 		for _, path := range orHere(paths) {
-			r.trace.List(r.site, path, true)
+			r.trace.List(r.site, path, trace.Manner{Recursive: true})
 		}
 	case len(paths) == 0 && r.Stdin.IsPipe():
 		r.input()

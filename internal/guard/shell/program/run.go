@@ -68,7 +68,10 @@ func (r *run) delegate(args []value.Value) {
 func (r *run) start(call Call) {
 	if r.trace.Enter() {
 		defer r.trace.Leave()
-		r.out = r.Shell.Run(call)
+		// This program may fail before it starts that one, and then nothing is printed.
+		if r.out = r.Shell.Run(call); r.out.Known() {
+			r.out = r.out.Blur()
+		}
 	}
 }
 
@@ -80,6 +83,11 @@ func (r *run) with(args []value.Value) Call {
 }
 
 func (r *run) finish(mark int) {
+	for i := range r.Args {
+		if arg := &r.Args[i]; arg.Form == value.Listed && r.claim != transparent && !r.doubted {
+			r.trace.Vet(r.site, arg.Listing)
+		}
+	}
 	switch {
 	case r.doubted || len(r.execute.Traits) > 0 || r.claim == unproven:
 		r.out = r.out.Blur()
@@ -172,6 +180,9 @@ func (r *run) read(path value.Value) value.Value {
 func (r *run) readAll(paths []value.Value) (content value.Value) {
 	if mayBeNone(paths) {
 		content = r.input()
+	}
+	if len(paths) == 0 && r.Stdin == nil {
+		r.taint |= value.Typed
 	}
 	for _, path := range paths {
 		content = r.read(path)

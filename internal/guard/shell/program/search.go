@@ -7,6 +7,7 @@ import (
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/flags"
+	"github.com/writ/writ/internal/guard/shell/trace"
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
@@ -29,6 +30,9 @@ var grepFlags = flags.List(`-# -abcEFGhHiIlLnoPqrRsTUvwxzZ -ABCm= -d= -e=* -f=< 
 func grep(r *run) {
 	line := r.parse(grepFlags)
 	paths := r.afterPattern(line, "-e", "--regexp", "-f", "--file")
+	if slices.ContainsFunc(line.Options, func(o flags.Option) bool { return o.Name == "--context" && o.Value == nil }) {
+		r.doubt("GNU and BSD grep differ on whether --context takes the next word")
+	}
 	recursive := line.Has("-r", "-R", "--recursive", "--dereference-recursive") ||
 		slices.ContainsFunc(line.Values("-d", "--directories"), func(how value.Value) bool { return !how.Is("skip") })
 	if recursive {
@@ -144,6 +148,6 @@ var fdFlags = flags.List(`-01aFgHiIlpsu -deEtS= --absolute-path --case-sensitive
 
 func fd(r *run) {
 	for _, path := range orHere(r.afterPattern(r.parse(fdFlags))) {
-		r.trace.List(r.site, path, true)
+		r.trace.List(r.site, path, trace.Manner{Recursive: true})
 	}
 }

@@ -70,7 +70,7 @@ func (s *awkScanner) word(word string) {
 	var keyword bool
 	if s.last, keyword = awkKeywords[word]; !keyword {
 		s.last = operand
-		if strings.Contains(digits+".", word[:1]) && strings.Trim(word, digits+".e") != "" {
+		if strings.IndexAny(word, digits+".") == 0 && strings.Trim(word, digits+".e") != "" {
 			s.last = disputed
 		}
 	}
@@ -100,7 +100,7 @@ func (s *awkScanner) punctuation(c byte) {
 	case '/':
 		s.slash(last)
 	case '#':
-		s.until("\n")
+		s.line()
 		s.last = last
 	case '(':
 		s.open = append(s.open, last)

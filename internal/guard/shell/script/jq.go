@@ -11,9 +11,7 @@ func Jq(text string) Reach {
 			s.last = 'a'
 			continue
 		}
-		c := s.next()
-		s.punctuation(c)
-		s.last = c
+		s.last = s.punctuation(s.next())
 	}
 	return s.reach
 }
@@ -39,12 +37,13 @@ func (s *jqScanner) word(word string) {
 	}
 }
 
-func (s *jqScanner) punctuation(c byte) {
+// punctuation returns the byte that stands for what it has consumed.
+func (s *jqScanner) punctuation(c byte) byte {
 	switch c {
 	case '.':
 		// After a digit or another dot, this one may not begin a field's name.
-		if s.last != '.' && strings.IndexByte(digits, s.last) < 0 {
-			s.span(letters + "_")
+		if s.last != '.' && strings.IndexByte(digits, s.last) < 0 && s.span(letters+"_") != "" {
+			return 'a'
 		}
 	case '"':
 		s.text()
@@ -54,7 +53,7 @@ func (s *jqScanner) punctuation(c byte) {
 		n := len(s.open) - 1
 		if n < 0 {
 			s.giveUp()
-			return
+			break
 		}
 		opener := s.open[n]
 		if s.open = s.open[:n]; opener == '"' {
@@ -62,10 +61,11 @@ func (s *jqScanner) punctuation(c byte) {
 		}
 	case '#':
 		// Versions differ on where such a comment ends.
-		if strings.ContainsAny(s.until("\n"), "\\\r") {
+		if strings.ContainsAny(s.line(), "\\\r") {
 			s.giveUp()
 		}
 	}
+	return c
 }
 
 // text consumes a string up to its end, or to the code that it interpolates.

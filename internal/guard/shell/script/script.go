@@ -57,14 +57,10 @@ func (s *scanner) span(set string) string {
 	return all[:len(all)-len(s.rest)]
 }
 
-// until consumes and returns the text before the first of the bytes in set.
-func (s *scanner) until(set string) string {
-	end := strings.IndexAny(s.rest, set)
-	if end < 0 {
-		end = len(s.rest)
-	}
-	text := s.rest[:end]
-	s.rest = s.rest[end:]
+// line consumes and returns the rest of the line, but not its end.
+func (s *scanner) line() string {
+	text, _, _ := strings.Cut(s.rest, "\n")
+	s.rest = s.rest[len(text):]
 	return text
 }
 

@@ -54,11 +54,14 @@ func (s *sedScanner) command() {
 		s.span(blanks + digits)
 		s.end()
 	case '#':
-		s.until("\n")
+		s.line()
 	case ':', 'b', 't', 'T':
 		s.span(blanks)
 		s.span(wordBytes)
-		s.end()
+		// To some, a # here is part of the label.
+		if s.end(); strings.HasPrefix(s.rest, "#") {
+			s.giveUp()
+		}
 		s.labelled = true
 		return
 	case 'a', 'i', 'c':
@@ -86,14 +89,14 @@ func (s *sedScanner) command() {
 }
 
 func (s *sedScanner) end() {
-	if s.span(blanks); !s.at(";\n}") {
+	if s.span(blanks); !s.at(";\n}#") {
 		s.giveUp()
 	}
 }
 
 func (s *sedScanner) argument() string {
 	s.span(blanks)
-	return s.until("\n")
+	return s.line()
 }
 
 // text consumes what a, i or c would add.

@@ -14,27 +14,37 @@ const (
 	carefulSteps = 20_000
 	totalSteps   = 100_000
 
+	freeVisits   = 4
 	bytesPerStep = 256
-	namesPerStep = 64
+	bytesPerName = 4
 )
 
 type budget struct {
-	steps, depth int
-	tooDeep      bool
+	spent   int // in bytes
+	depth   int
+	prepaid int // bytes of the command's own text that cost nothing to go over
+	tooDeep bool
 }
 
 // Step counts one step, and reports whether the walk may go on.
 func (b *budget) Step() bool {
-	b.steps++
-	return b.steps < totalSteps && !b.tooDeep
+	b.spent += bytesPerStep
+	return b.spent < totalSteps*bytesPerStep && !b.tooDeep
 }
 
 // Spend counts the work of handling so many bytes of text.
-func (b *budget) Spend(bytes int) { b.steps += bytes / bytesPerStep }
+func (b *budget) Spend(bytes int) { b.spent += bytes }
+
+// Visit counts going over part of the command's own text. Doing so a few times is free.
+func (b *budget) Visit(bytes int) {
+	free := min(bytes, b.prepaid)
+	b.prepaid -= free
+	b.Spend(bytes - free)
+}
 
 // Hurried reports that proof has been given up. The walk then goes on only to
 // look for what is evident, and should do nothing that multiplies work.
-func (b *budget) Hurried() bool { return b.steps >= carefulSteps || b.tooDeep }
+func (b *budget) Hurried() bool { return b.spent >= carefulSteps*bytesPerStep || b.tooDeep }
 
 // Enter goes one level down, and reports whether it could. If so, call Leave.
 func (b *budget) Enter() bool {

@@ -7,7 +7,7 @@ import (
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
-// A Manner is how a path is changed.
+// A Manner is how far a use of a path reaches.
 type Manner struct {
 	Recursive bool
 	NoFollow  bool
@@ -30,12 +30,12 @@ func (t *Trace) Read(at Site, path value.Value) value.Value {
 }
 
 // List records a read of names and sizes.
-func (t *Trace) List(at Site, path value.Value, recursive bool) {
+func (t *Trace) List(at Site, path value.Value, how Manner) {
 	if path.Form == value.Listed {
-		t.listListed(at, path.Listing, recursive)
+		t.listListed(at, path.Listing, how)
 		return
 	}
-	t.touch(at, path, action.Access{Kind: action.Read, NamesOnly: true, Recursive: recursive})
+	t.touch(at, path, action.Access{Kind: action.Read, NamesOnly: true, Recursive: how.Recursive, NoFollow: how.NoFollow})
 }
 
 // Search records a read of a file, or of everything in a folder.
@@ -84,7 +84,7 @@ func (t *Trace) Peek(dir string, path value.Value) value.Value {
 	}
 	file, _ := t.Resolve(dir, path)
 	content := t.stored[file]
-	t.Spend(len(t.stored) * bytesPerStep / namesPerStep)
+	t.Spend(len(t.stored) * bytesPerName)
 	for other, held := range t.stored {
 		if action.Within(file, other) {
 			content.Taint |= held.Taint

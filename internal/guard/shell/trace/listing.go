@@ -55,10 +55,10 @@ func (t *Trace) confidential(file string) bool {
 }
 
 // listListed records a look at each of a listing's paths.
-func (t *Trace) listListed(at Site, l *value.Listing, recursive bool) {
+func (t *Trace) listListed(at Site, l *value.Listing, how Manner) {
 	t.walk(at, l, func(h hit) {
 		if h.Type&fs.ModeSymlink != 0 {
-			t.List(at, value.Of(h.file), recursive)
+			t.List(at, value.Of(h.file), how)
 		}
 	})
 }
@@ -100,13 +100,26 @@ func (t *Trace) unignored(l *value.Listing, hits []hit) []hit {
 	if err != nil {
 		return hits
 	}
-	return slices.DeleteFunc(hits, func(h hit) bool { return ignored[h.file] })
+	var tracked []string
+	if l.Indexed {
+		if tracked, err = t.Scene.Git.TrackedSecrets(l.Dir); err != nil {
+			return hits
+		}
+	}
+	return slices.DeleteFunc(hits, func(h hit) bool { return ignored[h.file] && !slices.Contains(tracked, h.file) })
+}
+
+// Vet checks, unless that has been done, that a listing's paths would reach a program intact.
+func (t *Trace) Vet(at Site, l *value.Listing) {
+	if t.lastWalked != l {
+		t.walk(at, l, func(hit) {})
+	}
 }
 
 // walk visits what a listing may print, and records any reason to doubt that
 // the program at the site would be given just those paths.
 func (t *Trace) walk(at Site, l *value.Listing, visit func(hit)) {
-	if at.Dir != l.Dir || l.Dir == "" {
+	if t.lastWalked = l; at.Dir != l.Dir || l.Dir == "" {
 		t.Unknown(at, "the paths were listed in another folder")
 	}
 	for _, root := range l.Roots {

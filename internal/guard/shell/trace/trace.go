@@ -25,16 +25,17 @@ type Trace struct {
 	// Scene shows the links that the command has made, as well as those on disk.
 	Scene *action.Scene
 
-	analysis action.Analysis
-	sorts    map[string]bool        // the sorts of effect seen since maxEffects
-	stored   map[string]value.Value // what the command has put in each file
-	view     view
+	analysis   action.Analysis
+	sorts      map[string]bool        // the sorts of effect seen since maxEffects
+	stored     map[string]value.Value // what the command has put in each file
+	view       view
+	lastWalked *value.Listing
 	budget
 }
 
-// New starts a trace.
-func New(scene *action.Scene) *Trace {
-	t := &Trace{}
+// New starts the trace of a command of so many bytes.
+func New(scene *action.Scene, size int) *Trace {
+	t := &Trace{budget: budget{prepaid: freeVisits * size}}
 	t.view = view{Files: scene.Files, scene: *scene, budget: &t.budget}
 	t.Scene = &t.view.scene
 	t.Scene.Files = &t.view

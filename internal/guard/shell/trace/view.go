@@ -20,6 +20,8 @@ func (v *view) Lstat(path string) (fs.FileInfo, error) {
 	if _, made := v.links[path]; made {
 		return madeLink{}, nil
 	}
+	// Each name of a long path is looked up anew, so its cost grows as the square.
+	v.budget.Spend(len(path))
 	return v.Files.Lstat(path)
 }
 
@@ -32,7 +34,7 @@ func (v *view) Readlink(path string) (string, error) {
 
 func (v *view) ReadDir(path string) ([]fs.DirEntry, error) {
 	entries, err := v.Files.ReadDir(path)
-	v.budget.steps += len(entries) / namesPerStep
+	v.budget.Spend(len(entries) * bytesPerName)
 	return entries, err
 }
 
@@ -56,7 +58,7 @@ func (t *Trace) Link(at Site, path, target value.Value) {
 
 // Resolve returns the file that a path leads to, if that is known.
 func (t *Trace) Resolve(dir string, path value.Value) (string, bool) {
-	if !path.Known() || path.Text == "" || len(path.Text) > maxTarget || dir == "" && !filepath.IsAbs(path.Text) {
+	if !path.Known() || path.Text == "" || len(path.Text) > maxTarget || dir == "" && !filepath.IsAbs(path.Text) || !t.Step() {
 		return "", false
 	}
 	return t.Scene.Resolve(dir, path.Text), true
@@ -73,7 +75,7 @@ func (t *Trace) IsDir(dir string, path value.Value) bool {
 
 func (t *Trace) stat(dir string, path value.Value) fs.FileInfo {
 	file, ok := t.Resolve(dir, path)
-	if !ok || !t.Step() {
+	if !ok {
 		return nil
 	}
 	info, err := t.Scene.Files.Lstat(file)
@@ -86,7 +88,7 @@ func (t *Trace) stat(dir string, path value.Value) fs.FileInfo {
 // Entries returns what is in a folder. What Writ cannot list, the command cannot either.
 func (t *Trace) Entries(dir string, path value.Value) []fs.DirEntry {
 	folder, ok := t.Resolve(dir, path)
-	if !ok || !t.Step() || t.Hurried() {
+	if !ok || t.Hurried() {
 		return nil
 	}
 	entries, _ := t.Scene.Files.ReadDir(folder)

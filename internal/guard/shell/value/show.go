@@ -25,12 +25,12 @@ func (v Value) String() string {
 	switch {
 	case v.Shown != "":
 		return Excerpt(v.Shown)
-	case !v.Known():
+	case !v.Known() || v.Taint.Has(Document):
 		return ellipsis
 	case len(v.Text) <= maxShown && Plain(v.Text):
 		return v.Text
 	}
-	return "'" + strings.ReplaceAll(Clip(v.Text), "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(Excerpt(v.Text), "'", `'\''`) + "'"
 }
 
 // Line shows a command's words. A long one loses its end, but no plain word is cut in two.

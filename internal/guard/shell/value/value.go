@@ -55,6 +55,8 @@ const (
 	Credential                   // from one secret variable, which may be meant for logging in
 	Downloaded                   // from the network
 	NamesWrit                    // from a search for Writ's processes
+	Document                     // from a here-document, which records leave out
+	Typed                        // from the agent's own input, at some later time
 
 	Confidential = Secret | Credential
 )
