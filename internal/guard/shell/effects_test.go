@@ -191,6 +191,9 @@ func TestRepositories(t *testing.T) {
 	expect(t, scene, evident, "git diff --cached", "git log -p", "git show", "git grep KEY", "git status -v", "git diff -- .",
 		"git diff -- '.e*'", "git cat-file -p 1234abc", "git show 1234abc -- src", "git ls-files '.e*' | xargs cat")
 
+	git("symbolic-ref", "HEAD", "refs/heads/--output=x")
+	expect(t, scene, unproven, "git log $(git branch --show-current)")
+
 	git("config", "core.fsmonitor", "./scripts/build.sh")
 	expect(t, scene, unproven, "git status", "cd src && git log")
 }

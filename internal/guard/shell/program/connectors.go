@@ -22,6 +22,12 @@ func (c connector) apply(r *run) {
 		return
 	}
 	sent := value.TaintOf(line.Operands) | r.input().Taint
+	for command := range strings.Lines(r.input().Text) {
+		if path, uploads := strings.CutPrefix(command, "put "); uploads && c.session {
+			path, _, _ = strings.Cut(strings.TrimSpace(path), " ")
+			sent |= r.mention(value.Of(path))
+		}
+	}
 	for _, option := range line.Options {
 		switch {
 		case option.Value == nil:

@@ -60,7 +60,7 @@ func placeIn(folder, source value.Value) value.Value {
 }
 
 func copies(r *run, line *flags.Line, source, destination value.Value) {
-	if !line.Has("-r", "-R", "-a", "--recursive", "--archive") || !r.trace.IsDir(r.Dir, source) {
+	if !line.Has("-r", "-R", "-a", "--recursive", "--archive") || r.isFile(source) {
 		r.put(destination, trace.Manner{}, r.read(source))
 		return
 	}
@@ -68,9 +68,14 @@ func copies(r *run, line *flags.Line, source, destination value.Value) {
 	r.merge(source, destination)
 }
 
+// isFile reports whether a path can be taken for a plain file. One that is missing may yet be made a folder.
+func (r *run) isFile(path value.Value) bool {
+	return !path.Known() || r.trace.Exists(r.Dir, path) && !r.trace.IsDir(r.Dir, path)
+}
+
 // merge records a copy of a folder's content. What is already at the destination, under other names, stays.
 func (r *run) merge(source, destination value.Value) {
-	if !r.trace.IsDir(r.Dir, destination) {
+	if !r.trace.IsDir(r.Dir, destination) || !r.trace.Exists(r.Dir, source) && baseName(source.Text) != "." {
 		r.write(destination, trace.Manner{Recursive: true})
 		return
 	}

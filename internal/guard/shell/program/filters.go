@@ -124,7 +124,10 @@ func (r *run) scan(text value.Value, scanner func(string) script.Reach) {
 		return
 	}
 	r.trace.Spend(len(text.Text))
-	reach := scanner(text.Text)
+	r.reach(scanner(text.Text))
+}
+
+func (r *run) reach(reach script.Reach) {
 	if reach.Doubt != "" {
 		r.doubt("the script of " + r.name + " " + reach.Doubt)
 	}
@@ -139,37 +142,10 @@ func (r *run) scan(text value.Value, scanner func(string) script.Reach) {
 			r.write(value.Of(path), trace.Manner{})
 		}
 	}
+	for _, path := range reach.Deletes {
+		r.trace.Delete(r.site, value.Of(path), true)
+	}
 	for _, command := range reach.Commands {
 		r.suspect(value.Guess(command), Bash, nil)
 	}
-}
-
-var xxdFlags = flags.List("-abeipru -cglos=")
-
-// xxd reads one option to a word, and ignores the rest of the word: -ps is -p.
-func xxd(r *run) {
-	r.args = slices.Clone(r.args)
-	for i, arg := range r.args {
-		if arg.Is("-ps") {
-			r.args[i] = value.Of("-p")
-		} else if arg.MayBeFlag() && len(arg.Text) > len("-p") && strings.Trim(arg.Text[2:], "0123456789") != "" {
-			r.doubtWord(arg)
-		}
-	}
-	if operands := xxdFlags.ParseLeading(r.args).Operands; len(operands) > 1 {
-		r.doubt("xxd writes to its second operand")
-	}
-	reader{flags: xxdFlags, operands: inThenOut}.apply(r)
-}
-
-var stringsFlags = flags.List("-# -a -nt= --all --bytes= --radix=")
-
-// printable is strings, which takes more arguments from a file named as @FILE.
-func printable(r *run) {
-	for _, arg := range r.args {
-		if !arg.Known() || strings.HasPrefix(arg.Text, "@") {
-			r.doubt(arg.String() + " could name a file of arguments")
-		}
-	}
-	reader{flags: stringsFlags}.apply(r)
 }

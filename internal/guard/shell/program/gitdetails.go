@@ -1,6 +1,7 @@
 package program
 
 import (
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,7 +88,44 @@ func gitMergeBase(r *run, _ *flags.Line) { r.out = hash }
 func gitRevList(r *run, line *flags.Line) {
 	if line.Has("--count") && line.Only("--count", "--all", "--no-merges") {
 		r.out = number
+	} else if line.Only("-#", "-n", "--max-count", "--max-parents", "--all", "--tags", "--reverse", "--first-parent", "--no-merges") {
+		r.out = hash
 	}
+}
+
+func gitLog(r *run, line *flags.Line) {
+	format, _ := line.Last("--format", "--pretty")
+	if isOneOf(format, hashFormats) && r.name == "git log" && line.Only("-#", "-n", "--format", "--pretty", "--reverse", "--no-merges", "--grep") {
+		r.out = hash
+	}
+}
+
+var hashFormats = words("%H %h format:%H format:%h")
+
+func gitBranch(r *run, line *flags.Line) {
+	if len(r.args) == 1 && line.Has("--show-current") {
+		r.out = r.gitCurrentBranch()
+	}
+}
+
+// gitCurrentBranch is as harmless as a hash once its name is seen to be plain. A clone can name it like a flag.
+func (r *run) gitCurrentBranch() value.Value {
+	top := r.gitTop()
+	path := filepath.Join(top, ".git", "HEAD")
+	if info, err := r.trace.Scene.Files.Lstat(path); err != nil || top == "" || !info.Mode().IsRegular() {
+		return value.Value{}
+	}
+	file, err := r.trace.Scene.Files.Open(path)
+	if err != nil {
+		return value.Value{}
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, maxMention))
+	branch, _ := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	if !value.Plain(branch) || branch[0] == '-' || action.SecretPath(branch) {
+		return value.Value{}
+	}
+	return hash
 }
 
 func gitRevParse(r *run, line *flags.Line) {
@@ -100,6 +138,8 @@ func gitRevParse(r *run, line *flags.Line) {
 			strings.Contains(strings.ToLower(r.enter(r.Dir, value.Of("."))[len(top):]), ".git") {
 			r.out = r.out.Blur()
 		}
+	case len(r.args) == 2 && r.args[0].Is("--abbrev-ref") && r.args[1].Is("HEAD"):
+		r.out = r.gitCurrentBranch()
 	// It prints back an operand that is no revision.
 	case line.Only("--short", "--verify", "-q") && len(line.Operands) == 1 && line.Dashes < 0 && line.Operands[0].Known() && isWord(line.Operands[0].Text):
 		r.out = hash

@@ -29,7 +29,7 @@ var gitQueries = byName(map[string]gitQuery{
 	"status": {shows: with("-v", "--verbose"), flags: flags.List(`-bsvz -u=? --short --branch --long --verbose --porcelain=?
 		--untracked-files=? --ignored=? --ignore-submodules=? --show-stash --ahead-behind --no-ahead-behind --renames --no-renames`)},
 
-	"log whatchanged":                 {shows: withPatch, flags: flags.List(gitLogFlags)},
+	"log whatchanged":                 {shows: withPatch, also: gitLog, flags: flags.List(gitLogFlags)},
 	"show":                            {shows: unlessSummary, flags: flags.List(gitLogFlags)},
 	"diff":                            {shows: unlessSummary, also: gitDiff, flags: flags.List(gitDiffFlags + "--cached --staged --merge-base --no-index")},
 	"diff-tree diff-index diff-files": {shows: withPatch, flags: flags.List(gitDiffFlags + "-mrt --cached --no-commit-id --root")},
@@ -59,6 +59,7 @@ var gitQueries = byName(map[string]gitQuery{
 	"merge-base":    {also: gitMergeBase, flags: flags.List("--is-ancestor --fork-point --octopus")},
 	"describe":      {flags: flags.List("--all --always --contains --exact-match --first-parent --long --tags --abbrev=? --dirty=? --match= --exclude=")},
 	"name-rev":      {flags: flags.List("--name-only --tags --always")},
+	"show-branch":   {flags: flags.List("-ar --all --remotes --current --list --more=?")},
 	"cherry":        {flags: flags.List("-v")},
 	"count-objects": {flags: flags.List("-vH --verbose --human-readable")},
 	"show-ref":      {flags: flags.List("-dq -s=? --head --heads --branches --tags --verify --quiet --dereference --hash=? --abbrev=?")},
@@ -69,7 +70,7 @@ var gitQueries = byName(map[string]gitQuery{
 	"config": {also: gitConfig, flags: flags.List(`-lz --get --get-all --get-regexp --list --local --global --bool --int
 		--show-origin --show-scope --name-only`)},
 
-	"branch": {lists: words("-l --list --contains --no-contains --merged --no-merged"), flags: flags.List(gitRefFlags + `-alrv --all --list
+	"branch": {also: gitBranch, lists: words("-l --list --contains --no-contains --merged --no-merged"), flags: flags.List(gitRefFlags + `-alrv --all --list
 		--remotes --verbose --show-current --abbrev=? --no-abbrev --column=? --no-column`)},
 	"tag": {lists: words("-l --list -n --contains --no-contains --merged --no-merged --points-at"), flags: flags.List(gitRefFlags + "-l -n=? --list --column=?")},
 })

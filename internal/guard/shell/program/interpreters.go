@@ -6,6 +6,7 @@ import (
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/flags"
+	"github.com/writ/writ/internal/guard/shell/script"
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
@@ -58,7 +59,7 @@ type interpreter struct {
 }
 
 // evaluators are how inline code would run what it reads.
-var evaluators = words("exec( eval( eval< eval$ system(")
+var evaluators = words("exec( eval( eval< eval$ evaljoin system(")
 
 func (p interpreter) apply(r *run) {
 	final := []string{p.module}
@@ -96,6 +97,7 @@ func (p interpreter) apply(r *run) {
 
 func (r *run) inline(code value.Value) {
 	r.code(code)
+	r.reach(script.Code(code.Text, r.trace.Scene.Home))
 	squeezed := strings.ReplaceAll(code.Text, " ", "")
 	if slices.ContainsFunc(evaluators, func(call string) bool { return strings.Contains(squeezed, call) }) {
 		r.code(r.input())

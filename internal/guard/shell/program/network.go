@@ -43,7 +43,7 @@ var clients = table{
 		detours: words("-e -i --input-file"),
 		folders: words("-P --directory-prefix"),
 	},
-	"http https xh xhs aria2c lynx w3m links": fetcher{
+	"http https xh xhs aria2c fetch lynx w3m links": fetcher{
 		flags:     flags.List("-aA=* -o=> --auth=* --output=>"),
 		logins:    words("-a --auth"),
 		saves:     words("-d --download"),
@@ -127,6 +127,7 @@ func (f fetcher) sent(r *run, line *flags.Line) value.Taint {
 		switch in := func(list []string) bool { return slices.Contains(list, option.Name) }; {
 		case in(f.keys):
 			r.mention(given)
+			sent |= given.Taint &^ value.Credential
 		case in(f.logins), in(f.headers) && isLoginHeader(given):
 			sent |= given.Taint &^ value.Credential
 		case in(f.uploads) && given.Is("."):

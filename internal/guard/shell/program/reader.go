@@ -1,8 +1,6 @@
 package program
 
 import (
-	"encoding/base64"
-	"path"
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
@@ -112,112 +110,6 @@ func (r *run) distrustIndex(operands []value.Value) {
 			r.doubt("a name in git's index could be a flag of " + r.name)
 		}
 	}
-}
-
-// unchanged is the output of cat.
-func unchanged(_ *run, line *flags.Line, in value.Value) value.Value {
-	if len(line.Options) > 0 {
-		return in.Blur()
-	}
-	return in
-}
-
-// someLines is the output of a program that, given only these flags, prints some of its input's lines.
-func someLines(keeping string) func(*run, *flags.Line, value.Value) value.Value {
-	harmless := words(keeping)
-	return func(_ *run, line *flags.Line, in value.Value) value.Value {
-		if !line.Only(harmless...) {
-			return value.Value{}
-		}
-		return thinned(in)
-	}
-}
-
-func thinned(in value.Value) value.Value {
-	if in.Form != value.Listed || in.Listing.Nul {
-		return in.Blur()
-	}
-	listing := *in.Listing
-	listing.Thinned = true
-	return listing.Value()
-}
-
-var number = value.Value{Form: value.Number, Splits: true}
-
-// count is the output of wc, which is a bare number if it counts one thing in its standard input.
-func count(_ *run, line *flags.Line, _ value.Value) value.Value {
-	if len(line.Options) == 1 && len(line.Operands) == 0 {
-		return number
-	}
-	return value.Value{}
-}
-
-// sequence is the output of seq, which a loop may count on to be numbers.
-func sequence(_ *run, line *flags.Line, _ value.Value) value.Value {
-	for _, operand := range line.Operands {
-		if !operand.Numeric() {
-			return value.Value{}
-		}
-	}
-	return number
-}
-
-func decoded(_ *run, line *flags.Line, in value.Value) value.Value {
-	plain, err := base64.StdEncoding.DecodeString(strings.TrimSpace(in.Text))
-	if err != nil || !in.Likely() || !line.Has("-d", "-D", "--decode") {
-		return value.Value{}
-	}
-	return value.Guess(string(plain))
-}
-
-// ofPath is the output of a program that prints a function of its only operand.
-func ofPath(f func(r *run, operand value.Value) (string, bool)) func(*run, *flags.Line, value.Value) value.Value {
-	return func(r *run, _ *flags.Line, _ value.Value) value.Value {
-		if len(r.args) != 1 || !r.args[0].Known() || r.args[0].Text == "" || r.args[0].MayBeFlag() {
-			return value.Value{}
-		}
-		text, certain := f(r, r.args[0])
-		if !certain {
-			return value.Guess(text + "\n")
-		}
-		return value.Of(text + "\n")
-	}
-}
-
-func lastName(_ *run, operand value.Value) (string, bool) { return path.Base(operand.Text), true }
-
-func parentName(_ *run, operand value.Value) (string, bool) {
-	return path.Dir(path.Clean(operand.Text)), path.Clean(operand.Text) == operand.Text
-}
-
-func realPath(r *run, operand value.Value) (string, bool) {
-	file, _ := r.trace.Resolve(r.Dir, operand)
-	// It prints nothing if any step of the way is missing.
-	return file, r.trace.Exists(r.Dir, operand) && path.Clean(operand.Text) == operand.Text
-}
-
-func foundProgram(_ *run, operand value.Value) (string, bool) { return operand.Text, false }
-
-func userName(r *run, _ *flags.Line, _ value.Value) value.Value {
-	return value.Guess(baseName(r.trace.Scene.Home) + "\n")
-}
-
-func echoed(_ *run, line *flags.Line, _ value.Value) value.Value { return value.Echo(line.Operands) }
-
-func formatted(_ *run, line *flags.Line, _ value.Value) value.Value {
-	return value.Printf(line.Operands)
-}
-
-// listed is the output of ls, which is paths only when it lists the present folder.
-func listed(r *run, line *flags.Line, _ value.Value) value.Value {
-	if len(line.Operands) > 0 || !line.Only("-1", "-A", "-t", "-r", "-S") {
-		return value.Value{}
-	}
-	hidden := line.Has("-A")
-	judge := func(e value.Entry) (value.Truth, bool) {
-		return value.Surely(e.Depth == 1 && (hidden || e.Path[0] != '.')), e.Depth == 0
-	}
-	return value.Listing{Dir: r.Dir, Roots: []string{"."}, Judge: judge, Whole: true, Bare: true}.Value()
 }
 
 // describesLinks reports whether ls would describe a link rather than list the folder behind it.

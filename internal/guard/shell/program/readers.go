@@ -34,7 +34,7 @@ var readers = table{
 	"md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum": reader{tame: true, flags: flags.List("-btz --binary --text --tag")},
 
 	// Reshaping text.
-	"sort": reader{prints: someLines("-f -n -r -u -V"), flags: flags.List(`-bcCdfghiMmnRrsuVz -kt= -o=> --output=>
+	"sort": reader{prints: someLines("-f -n -r -u -V -z"), flags: flags.List(`-bcCdfghiMmnRrsuVz -kt= -o=> --output=>
 		--check=? --dictionary-order --ignore-case --ignore-leading-blanks --general-numeric-sort --human-numeric-sort
 		--month-sort --numeric-sort --random-sort --version-sort --reverse --stable --unique --merge --zero-terminated
 		--key= --field-separator= --sort=`)},
@@ -91,6 +91,7 @@ var readers = table{
 		--rfc-3339= --rfc-email`)},
 
 	// Working on their arguments alone.
+	"test [":                               rule(test),
 	"seq":                                  reader{operands: text, prints: sequence},
 	"echo":                                 reader{operands: text, tame: true, prints: echoed},
 	"printf":                               reader{operands: text, tame: true, prints: formatted},

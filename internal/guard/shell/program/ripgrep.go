@@ -39,6 +39,7 @@ func ripgrep(r *run) {
 		for _, path := range orHere(paths) {
 			r.trace.List(r.site, path, trace.Manner{Recursive: true})
 		}
+		r.out = r.searched(line, paths, ripgrepSearch(line), "-0", "--null")
 	case len(paths) == 0 && r.Stdin.IsPipe():
 		r.input()
 	default:

@@ -70,16 +70,27 @@ func (r *run) searchAll(line *flags.Line, paths []value.Value, how action.Search
 	for _, path := range orHere(paths) {
 		r.search(path, how)
 	}
+	if line.Has("-l", "--files-with-matches") {
+		r.out = r.searched(line, paths, how, nulFlags...)
+	}
+}
+
+// searched returns a listing of the files that a search would open.
+func (r *run) searched(line *flags.Line, paths []value.Value, how action.Search, nulFlags ...string) value.Value {
 	decorated := line.Has("-c", "--count", "--color", "--colour", "--json", "--stats", "-p", "--pretty")
 	roots, known := texts(orHere(paths))
-	if !line.Has("-l", "--files-with-matches") || decorated || how.FollowsLinks || !known {
-		return
+	if decorated || how.FollowsLinks || !known {
+		return value.Value{}
+	}
+	// Only a search of contents is checked against ignore files that git does not read.
+	if line.Has("--files") {
+		how.SkipsIgnored, how.SkipsHidden = false, false
 	}
 	listing := value.Listing{
 		Dir: r.Dir, Roots: roots, Judge: opened(how), Thinned: true,
 		Bare: len(paths) == 0, SkipsIgnored: how.SkipsIgnored, Nul: line.Has(nulFlags...),
 	}
-	r.out = listing.Value()
+	return listing.Value()
 }
 
 // opened picks out the files that a search would open.

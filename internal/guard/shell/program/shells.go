@@ -16,7 +16,7 @@ type shell struct {
 }
 
 var (
-	shellFlags   = flags.List("-celnsuvx -o= --login --noprofile --norc")
+	shellFlags   = flags.List("-celnsuvx -oO= --login --noprofile --norc --rcfile= --init-file=")
 	shellOptions = words("errexit nounset pipefail xtrace")
 )
 
@@ -24,17 +24,8 @@ func (s shell) apply(r *run) {
 	if s.followed {
 		r.claim = transparent
 	}
-	line := r.account(shellFlags.ParseLeading(r.args))
-	for _, option := range line.Values("-o") {
-		if !isOneOf(option, shellOptions) {
-			r.doubt("-o " + option.String() + " is not a listed option of " + r.name)
-		}
-	}
+	line := s.options(r)
 	operands := line.Operands
-	if len(operands) > 0 && (operands[0].Is("-") || strings.HasPrefix(operands[0].Start(), "+")) {
-		r.doubtWord(operands[0])
-		operands = operands[1:]
-	}
 	switch {
 	case line.Has("--version", "--help"):
 	case line.Has("-c") && len(operands) > 0:
@@ -50,6 +41,24 @@ func (s shell) apply(r *run) {
 		}
 		r.shellOnInput(s.dialect, slices.Concat(r.Args[:1], operands))
 	}
+}
+
+func (s shell) options(r *run) *flags.Line {
+	args := slices.Clone(r.args)
+	for i, arg := range args {
+		// A plus turns an option off, and a lone dash ends the options.
+		if off, found := strings.CutPrefix(arg.Start(), "+"); found || arg.Is("-") {
+			r.doubtWord(arg)
+			args[i] = value.Of("-" + off)
+		}
+	}
+	line := r.account(shellFlags.ParseLeading(args))
+	for _, option := range line.Options {
+		if option.Value != nil && (option.Name != "-o" || !isOneOf(*option.Value, shellOptions)) {
+			r.doubt(option.Name + " " + option.Value.String() + " is not a listed option of " + r.name)
+		}
+	}
+	return line
 }
 
 // shellOnInput follows a shell that takes its commands from its standard input.

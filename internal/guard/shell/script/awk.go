@@ -15,6 +15,9 @@ func Awk(text string) Reach {
 			s.punctuation(s.next())
 		}
 	}
+	if len(s.open) > 0 {
+		s.giveUp()
+	}
 	return s.reach
 }
 

@@ -9,9 +9,9 @@ import "strings"
 
 // A Reach is what a script does besides turning input into output.
 type Reach struct {
-	Reads, Writes []string // files that it names
-	Commands      []string // shell commands that it spells out
-	Environment   bool     // it can read any variable
+	Reads, Writes, Deletes []string // files that it names
+	Commands               []string // shell commands that it spells out
+	Environment            bool     // it can read any variable
 
 	// Doubt says why there may be more, as the end of a sentence that begins
 	// "the script". It is empty when the rest is complete.

@@ -3,6 +3,7 @@ package script
 import (
 	"bytes"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"reflect"
 	"strings"
@@ -81,6 +82,9 @@ func TestSedAgreesWithGNU(t *testing.T) {
 		return bytes.Contains(output, []byte("sandbox mode"))
 	}
 	if !refuses("e") {
+		if os.Getenv("CI") != "" {
+			t.Fatal("GNU sed is not installed")
+		}
 		t.Skip("GNU sed is not installed")
 	}
 	random := rand.New(rand.NewPCG(1, 2))
