@@ -23,6 +23,14 @@ const (
 )
 
 func (s *server) serveAgents(ctx context.Context, listener net.Listener, work *sync.WaitGroup) {
+	// One worker stays, since growing a new goroutine's stack would slow every call.
+	usual := make(chan net.Conn)
+	defer close(usual)
+	work.Go(func() {
+		for conn := range usual {
+			s.serveHook(ctx, conn)
+		}
+	})
 	for {
 		conn, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
@@ -32,7 +40,11 @@ func (s *server) serveAgents(ctx context.Context, listener net.Listener, work *s
 			time.Sleep(10 * time.Millisecond)
 			continue
 		}
-		work.Go(func() { s.serveHook(ctx, conn) })
+		select {
+		case usual <- conn:
+		default:
+			work.Go(func() { s.serveHook(ctx, conn) })
+		}
 	}
 }
 

@@ -83,9 +83,8 @@ func callKey(run, call string) string { return run + "\x00" + call }
 
 // notePolicy records the policy of a workspace, if it is not the last one recorded.
 func notePolicy(tx *ledger.Tx, workspace string, rules Rules) error {
-	var last string
-	err := tx.Row("SELECT digest FROM policies WHERE workspace = ?", workspace).Scan(&last)
-	if last == rules.Digest || err != nil && !errors.Is(err, sql.ErrNoRows) {
+	last, err := tx.Recall("SELECT digest FROM policies WHERE workspace = ?", workspace)
+	if last == rules.Digest || err != nil {
 		return err
 	}
 	_, err = tx.Append(PolicyRecord{Workspace: workspace, Digest: rules.Digest, Sources: rules.Sources})

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	pipeline = "git status --short | head -20 && grep -n Project README.md | sort | wc -l"
-	denial   = "cd .. && rm -rf ~/*" // only ever text for a hook to judge
+	pipeline = "git status --short | head -20 && grep -n word" + fresh + " README.md | sort | wc -l"
+	denial   = "echo " + fresh + " && rm -rf ~/*" // only ever text for a hook to judge
 )
 
 func (u *user) ask(payload []byte, decision string) *trial {
@@ -35,7 +35,7 @@ func (l *lab) hook() {
 	for _, s := range []setting{{0, smallRepository, "strict"}, {*records, smallRepository, "strict"}, {0, *files, "strict"}, {*records, *files, "strict"}} {
 		u := l.user(s)
 		empty := u.trial(u.shell(pipeline), "", "empty")
-		read := u.ask(u.payload("Read", map[string]any{"file_path": u.project + "/README.md"}), "allow")
+		read := u.ask(u.payload("Read", map[string]any{"file_path": u.project + "/src/area0/part0/file" + fresh + ".go"}), "allow")
 		readers, denied := u.ask(u.shell(pipeline), "allow"), u.ask(u.shell(denial), "deny")
 		race(*rounds, empty, read, readers, denied)
 		row(fmt.Sprint(s.records), fmt.Sprint(s.files), ms(empty.median()), read.against(empty), readers.against(empty), denied.against(empty),

@@ -16,6 +16,9 @@ import (
 
 const warmUp = 3
 
+// fresh stands for a new number in each run, so that no answer can be remembered.
+const fresh = "@fresh@"
+
 // A trial is one program with one input.
 type trial struct {
 	user  *user
@@ -51,7 +54,7 @@ func race(rounds int, trials ...*trial) {
 func (t *trial) once() time.Duration {
 	in, out := must(os.CreateTemp(t.user.dir, "in")), must(os.CreateTemp(t.user.dir, "out"))
 	defer func() { _, _, _, _ = in.Close(), out.Close(), os.Remove(in.Name()), os.Remove(out.Name()) }()
-	must(in.WriteAt(t.input, 0))
+	must(in.WriteAt(bytes.ReplaceAll(t.input, []byte(fresh), fmt.Append(nil, rand.IntN(1e6))), 0))
 	attributes := &syscall.ProcAttr{Dir: t.user.project, Env: t.user.env, Files: []uintptr{in.Fd(), out.Fd(), out.Fd()}}
 
 	start := time.Now()

@@ -30,13 +30,14 @@ type Ledger struct {
 	pool       *sql.DB
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
+	recalled   map[[2]string]string
 	tree       *compact.Range // nil when it must be read again
 }
 
 // Open opens the ledger at path for writing, creating or migrating it as needed.
 // The caller must be its only writer.
 func Open(path string, now func() time.Time) (_ *Ledger, err error) {
-	l := &Ledger{now: now, statements: map[string]*sql.Stmt{}}
+	l := &Ledger{now: now, statements: map[string]*sql.Stmt{}, recalled: map[[2]string]string{}}
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("open %s: %w", path, errors.Join(err, l.Close()))

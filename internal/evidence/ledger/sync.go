@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/writ/writ/internal/host/durable"
 )
 
 // syncDelay leaves half of the promised 100 ms for the sync itself.
@@ -38,7 +40,7 @@ func (s *syncer) now() error {
 	defer s.mu.Unlock()
 	if s.synced < needed && s.err() == nil {
 		covered := s.committed.Load()
-		if err := s.log.Sync(); err != nil {
+		if err := durable.SyncData(s.log); err != nil {
 			err = fmt.Errorf("sync the ledger: %w", err)
 			s.failure.Store(&err)
 			return err

@@ -84,6 +84,7 @@ func (l *Ledger) commit(tx *Tx, change func(*Tx) error) error {
 			// SQLite has often rolled back already, as on a full disk.
 			_ = l.exec("ROLLBACK")
 			l.tree = nil
+			clear(l.recalled)
 		}
 	}()
 	if err := change(tx); err != nil {
@@ -146,7 +147,21 @@ func encode(header Header, fact Fact) ([]byte, error) {
 // Exec changes state.
 func (tx *Tx) Exec(query string, args ...any) error {
 	tx.changed, tx.urgent = true, true
+	clear(tx.ledger.recalled)
 	return tx.ledger.exec(query, args...)
+}
+
+// Recall reads one value of state by one key, or "" if there is no such row.
+// It asks the database only if some state has changed since it last did.
+func (tx *Tx) Recall(query, key string) (string, error) {
+	value, ok := tx.ledger.recalled[[2]string{query, key}]
+	if !ok {
+		if err := tx.Row(query, key).Scan(&value); err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return "", err
+		}
+		tx.ledger.recalled[[2]string{query, key}] = value
+	}
+	return value, nil
 }
 
 // Row reads one row of state.

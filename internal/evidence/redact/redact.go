@@ -3,14 +3,8 @@ package redact
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/zricethezav/gitleaks/v8/config"
-	"github.com/zricethezav/gitleaks/v8/detect"
 )
 
 // Mark stands where a secret was.
@@ -20,45 +14,8 @@ const Mark = "[redacted]"
 // is still seen whole.
 const margin = 8 << 10
 
-// commandLineRules find what gitleaks leaves alone because it does not look
-// random: a password that is known only by its place in a command.
-var commandLineRules = []config.Rule{
-	rule("url-password", `://[^/\s:@]*:([^/\s]+)@`, "://"),
-	rule("url-token", `(?i)[?&][\w-]*(?:token|secret|password|signature|key)=([^&\s'"$]{6,})`, "token=", "secret=", "password=", "signature=", "key="),
-	rule("password-flag", `(?i)--[\w-]*(?:password|passwd|passphrase|token|secret|api-key)[= ]+`+value, "-pass", "-token", "-secret", "-api-key"),
-	rule("password-variable", `(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|TOKEN|SECRET|_KEY)=`+value, "pass", "_pwd=", "token=", "secret=", "_key="),
-	rule("password-field", `(?i)(?:password|passwd|secret|token|api_?key)"\s*:\s*"([^"]+)"`, `password"`, `passwd"`, `secret"`, `token"`, `key"`),
-	rule("authorization-header", `(?i)authorization: *(?:bearer|basic|token) +([^\s'"$]+)`, "authorization:"),
-	rule("short-password-flag", `\b(?:(?:mysql\w*|mariadb)\b[^\n|;]* -p|sshpass +-p *|docker +login\b[^\n|;]* -p *|redis-cli\b[^\n|;]* -a *)`+value,
-		"mysql", "mariadb", "sshpass", "docker", "redis-cli"),
-}
-
-// value is a literal shell word. What a variable or substitution gives is not in the text.
-const value = `(?:'([^']+)'|"([^"$` + "`" + `]+)"|([^\s'"$;|&<>()` + "`" + `-][^\s'";|&<>()` + "`" + `]*))`
-
-func rule(id, pattern string, keywords ...string) config.Rule {
-	return config.Rule{RuleID: id, Regex: regexp.MustCompile(pattern), Keywords: keywords}
-}
-
-var detector = sync.OnceValue(func() *detect.Detector {
-	stock, err := detect.NewDetectorDefaultConfig()
-	if err != nil {
-		panic(fmt.Errorf("the built-in gitleaks rules: %w", err))
-	}
-	rules := stock.Config
-	for _, r := range commandLineRules {
-		rules.Rules[r.RuleID] = r
-		for _, keyword := range r.Keywords {
-			rules.Keywords[keyword] = struct{}{}
-		}
-	}
-	d := detect.NewDetector(rules)
-	d.IgnoreGitleaksAllow = true // or the text could exempt itself
-	return d
-})
-
 // Prepare compiles the rules now, so that the first scan does not have to.
-func Prepare() { detector() }
+func Prepare() { scanner() }
 
 // Secrets are those found in some text, longest first.
 type Secrets []string
@@ -77,12 +34,7 @@ func Find(limit int, texts ...string) Secrets {
 		all.WriteString(text)
 		all.WriteByte('\n')
 	}
-	var secrets Secrets
-	for _, finding := range detector().DetectString(all.String()) {
-		if finding.Secret != "" {
-			secrets = append(secrets, finding.Secret)
-		}
-	}
+	secrets := scanner().scan(all.String())
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(secrets)
 }

@@ -62,14 +62,18 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 	either := func(test func(string) bool) bool { return test(e.Target) || named != e.Target && test(named) }
 	// Putting a folder or a link in place decides all that lies below that name.
 	replaces := a.Recursive || a.NoFollow
-	guarded := s.untouchable()
-	aboveGuarded := replaces && either(func(path string) bool { return holdsAny(path, guarded) })
-
-	if either(hookSettings.cover) || either(func(path string) bool { return anyHolds(guarded, path) }) ||
-		aboveGuarded && a.Kind == Delete || replaces && s.holdsHookSettings(e.Target) {
+	above := func(guarded []string) bool {
+		return replaces && either(func(path string) bool { return holdsAny(path, guarded) })
+	}
+	touches := func(guarded []string) bool {
+		return either(func(path string) bool { return anyHolds(guarded, path) }) || a.Kind == Delete && above(guarded)
+	}
+	switch {
+	case either(hookSettings.cover), touches(s.Private), touches(s.Guarded), touches(s.guardedTargets()),
+		replaces && s.holdsHookSettings(e.Target):
 		e = e.With(Guard)
-	} else if either(runsLater.cover) || aboveGuarded ||
-		replaces && (hookSettings.below(e.Target) != nil || runsLater.below(e.Target) != nil) {
+	case either(runsLater.cover), above(s.Private), above(s.Guarded), above(s.guardedTargets()),
+		replaces && (hookSettings.below(e.Target) != nil || runsLater.below(e.Target) != nil):
 		e = e.With(RunsLater)
 	}
 	if either(SecretPath) {
@@ -84,11 +88,10 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 	return e
 }
 
-// untouchable returns the guarded paths and where they lead, which is often a
-// repository of dotfiles.
-func (s *Scene) untouchable() []string {
+// guardedTargets returns where the guarded paths lead, which is often a repository of dotfiles.
+func (s *Scene) guardedTargets() []string {
 	if s.resolved == nil {
-		s.resolved = slices.Concat(s.Private, s.Guarded)
+		s.resolved = []string{}
 		for _, path := range s.Guarded {
 			if target := s.Resolve("", path); target != path {
 				s.resolved = append(s.resolved, target)

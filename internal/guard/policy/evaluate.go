@@ -3,9 +3,7 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/cedar-policy/cedar-go"
 
@@ -57,14 +55,21 @@ func (p *Policy) Decide(q Question) Decision {
 // judge returns the rules that settle one effect: every forbid that matches, and
 // the most generous permit unless a forbid is at least as strict.
 func (p *Policy) judge(q Question, effect action.Effect) ([]*Rule, error) {
-	entities, request := describe(q, effect)
-	forbids, err := p.matching(p.forbids, entities, request)
+	matched, err := p.matchingBuiltin(effect)
 	if err != nil {
 		return nil, err
 	}
-	permits, err := p.matching(p.permits, entities, request)
+	added, err := p.matching(p.added, q, effect)
 	if err != nil {
 		return nil, err
+	}
+	var forbids, permits []*Rule
+	for _, rule := range slices.Concat(matched, added) {
+		if rule.Forbids {
+			forbids = append(forbids, rule)
+		} else {
+			permits = append(permits, rule)
+		}
 	}
 	permit := unpermitted
 	if len(permits) > 0 {
@@ -76,76 +81,50 @@ func (p *Policy) judge(q Question, effect action.Effect) ([]*Rule, error) {
 	return append(forbids, permit), nil
 }
 
-func (p *Policy) matching(rules cedar.PolicyMap, entities cedar.EntityMap, request cedar.Request) ([]*Rule, error) {
-	_, diagnostic := cedar.Authorize(rules, entities, request)
-	// Cedar skips a rule that fails, even a forbid.
-	if len(diagnostic.Errors) > 0 {
-		failure := diagnostic.Errors[0]
-		return nil, fmt.Errorf("%s: %s", p.Rules[p.byID[failure.PolicyID]].Position, failure.Message)
-	}
-	slices.SortFunc(diagnostic.Reasons, func(a, b cedar.DiagnosticReason) int { return p.byID[a.PolicyID] - p.byID[b.PolicyID] })
-	matched := make([]*Rule, len(diagnostic.Reasons))
-	for i, reason := range diagnostic.Reasons {
-		matched[i] = &p.Rules[p.byID[reason.PolicyID]]
-	}
-	return matched, nil
+// A shape is an effect without its names.
+type shape struct {
+	kind   action.Kind
+	zone   action.Zone
+	traits string
 }
 
-// facts maps each trait to its name in a rule's context.
-var facts = func() map[action.Trait]cedar.String {
-	names := map[action.Trait]cedar.String{}
-	for _, trait := range []action.Trait{
-		action.Recursive, action.NamesOnly, action.Vital, action.Everything, action.Guard, action.RunsLater, action.Credentials,
-		action.Reader, action.Modelled, action.Privileged, action.Interactive, action.Downloaded, action.Operator,
-		action.Destructive, action.CarriesSecret, action.Publishes,
-	} {
-		names[trait] = cedar.String(strings.ReplaceAll(string(trait), "-", "_"))
+func (p *Policy) matchingBuiltin(effect action.Effect) ([]*Rule, error) {
+	key := shape{kind: effect.Kind, zone: effect.Zone}
+	for _, trait := range effect.Traits {
+		key.traits += string(trait) + " "
 	}
-	return names
-}()
+	if known, ok := p.shapes.Load(key); ok {
+		return known.([]*Rule), nil
+	}
+	matched, err := p.matching(p.builtin, Question{}, action.Effect{Kind: effect.Kind, Zone: effect.Zone, Traits: effect.Traits})
+	if err == nil {
+		p.shapes.Store(key, matched)
+	}
+	return matched, err
+}
 
-// describe puts an effect in the terms of the schema.
-func describe(q Question, e action.Effect) (cedar.EntityMap, cedar.Request) {
-	resource := cedar.Entity{UID: resourceOf(e)}
-	attributes := cedar.RecordMap{"name": cedar.String(e.Target)}
-	if resource.UID.Type == "File" {
-		resource.Parents = cedar.NewEntityUIDSet(cedar.NewEntityUID("Zone", cedar.String(cmp.Or(e.Zone, action.Anywhere))))
-		attributes["relative"] = cedar.String("")
-		if e.Zone == action.Workspace {
-			relative := strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(e.Target, q.Workspace)), "/")
-			attributes["relative"] = cedar.String(cmp.Or(relative, "."))
+// matching returns the rules of a set that match, in the order of their files.
+func (p *Policy) matching(set ruleSet, q Question, effect action.Effect) ([]*Rule, error) {
+	if len(set.forbids)+len(set.permits) == 0 {
+		return nil, nil
+	}
+	entities, request := describe(q, effect)
+	var positions []int
+	for _, rules := range []cedar.PolicyMap{set.forbids, set.permits} {
+		_, diagnostic := cedar.Authorize(rules, entities, request)
+		// Cedar skips a rule that fails, even a forbid.
+		if len(diagnostic.Errors) > 0 {
+			failure := slices.MinFunc(diagnostic.Errors, func(a, b cedar.DiagnosticError) int { return p.byID[a.PolicyID] - p.byID[b.PolicyID] })
+			return nil, fmt.Errorf("%s: %s", p.Rules[p.byID[failure.PolicyID]].Position, failure.Message)
+		}
+		for _, reason := range diagnostic.Reasons {
+			positions = append(positions, p.byID[reason.PolicyID])
 		}
 	}
-	resource.Attributes = cedar.NewRecord(attributes)
-
-	context := make(cedar.RecordMap, 3+len(facts))
-	context["workspace"], context["tool"], context["command"] = cedar.String(q.Workspace), cedar.String(q.Tool), cedar.String(e.Command)
-	for trait, name := range facts {
-		context[name] = cedar.Boolean(e.Has(trait))
+	slices.Sort(positions)
+	matched := make([]*Rule, len(positions))
+	for i, position := range positions {
+		matched[i] = &p.Rules[position]
 	}
-	return cedar.EntityMap{resource.UID: resource}, cedar.Request{
-		Principal: cedar.NewEntityUID("Agent", cedar.String(q.Agent)),
-		Action:    cedar.NewEntityUID("Action", cedar.String(e.Kind)),
-		Resource:  resource.UID,
-		Context:   cedar.NewRecord(context),
-	}
-}
-
-func resourceOf(e action.Effect) cedar.EntityUID {
-	var kind cedar.EntityType
-	switch {
-	case e.Kind == action.Execute && e.Has(action.MCP):
-		kind = "Tool"
-	case e.Kind == action.Execute:
-		kind = "Program"
-	case e.Kind == action.Network:
-		kind = "Host"
-	case e.Kind == action.Secret && e.Zone == "":
-		kind = "Variable"
-	case e.Kind == action.Unknown:
-		kind = "Unknown"
-	default:
-		kind = "File"
-	}
-	return cedar.NewEntityUID(kind, cedar.String(e.Target))
+	return matched, nil
 }

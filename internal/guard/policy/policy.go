@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/cedar-policy/cedar-go"
@@ -61,15 +62,21 @@ type Policy struct {
 	Digest  string
 	Rules   []Rule
 
-	// Cedar would hide the permits that match behind any forbid that does.
-	permits, forbids cedar.PolicyMap
-	byID             map[cedar.PolicyID]int
+	builtin, added ruleSet
+	byID           map[cedar.PolicyID]int
+	// Built-in rules see only an effect's shape, so they are asked once for each.
+	shapes sync.Map
 }
+
+// A ruleSet keeps permits apart, as Cedar would hide them behind any forbid that matches.
+type ruleSet struct{ permits, forbids cedar.PolicyMap }
+
+func newRuleSet() ruleSet { return ruleSet{cedar.PolicyMap{}, cedar.PolicyMap{}} }
 
 // Compile parses the sources and checks them against the schema.
 // Its errors name the file and the line.
 func Compile(sources []Source) (*Policy, error) {
-	p := &Policy{Sources: sources, permits: cedar.PolicyMap{}, forbids: cedar.PolicyMap{}, byID: map[cedar.PolicyID]int{}}
+	p := &Policy{Sources: sources, builtin: newRuleSet(), added: newRuleSet(), byID: map[cedar.PolicyID]int{}}
 	for _, source := range sources {
 		if !utf8.ValidString(source.Text) {
 			return nil, fmt.Errorf("%s:1: the file is not UTF-8: save it in that encoding", source.Path)
@@ -77,6 +84,10 @@ func Compile(sources []Source) (*Policy, error) {
 		rules, err := parse(source)
 		if err != nil {
 			return nil, err
+		}
+		set := p.added
+		if source.Layer == Profile {
+			set = p.builtin
 		}
 		for _, rule := range rules {
 			id := cedar.PolicyID(rule.ID)
@@ -86,9 +97,9 @@ func Compile(sources []Source) (*Policy, error) {
 			p.byID[id] = len(p.Rules)
 			p.Rules = append(p.Rules, rule)
 			if rule.Forbids {
-				p.forbids[id] = rule.cedar
+				set.forbids[id] = rule.cedar
 			} else if rule.InForce {
-				p.permits[id] = rule.cedar
+				set.permits[id] = rule.cedar
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,19 @@ func TestProfilesFitTheSchema(t *testing.T) {
 		}
 		if _, compileErr := policy.Compile(sources); errors.Join(err, compileErr) != nil {
 			t.Errorf("%s: %v %v", profile, err, compileErr)
+		}
+	}
+}
+
+// They are evaluated without any, so one that used a name would quietly never match.
+func TestBuiltinRulesUseNoNames(t *testing.T) {
+	names := regexp.MustCompile(`resource\.|context\.(workspace|tool|command)|(Agent|File|Program|Tool|Host|Variable|Unknown)::`)
+	for _, profile := range config.Profiles {
+		sources, _ := policy.Builtin(profile)
+		for _, source := range sources {
+			if name := names.FindString(source.Text); name != "" {
+				t.Errorf("%s uses %s", source.Path, name)
+			}
 		}
 	}
 }

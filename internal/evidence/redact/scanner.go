@@ -1,0 +1,84 @@
+package redact
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zricethezav/gitleaks/v8/config"
+	"github.com/zricethezav/gitleaks/v8/detect"
+)
+
+// commandLineRules find what gitleaks leaves alone because it does not look
+// random: a password that is known only by its place in a command.
+var commandLineRules = []config.Rule{
+	rule("url-password", `://[^/\s:@]*:([^/\s]+)@`, "://"),
+	rule("url-token", `(?i)[?&][\w-]*(?:token|secret|password|signature|key)=([^&\s'"$]{6,})`, "token=", "secret=", "password=", "signature=", "key="),
+	rule("password-flag", `(?i)--[\w-]*(?:password|passwd|passphrase|token|secret|api-key)[= ]+`+value, "-pass", "-token", "-secret", "-api-key"),
+	rule("password-variable", `(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|TOKEN|SECRET|_KEY)=`+value, "pass", "_pwd=", "token=", "secret=", "_key="),
+	rule("password-field", `(?i)(?:password|passwd|secret|token|api_?key)"\s*:\s*"([^"]+)"`, `password"`, `passwd"`, `secret"`, `token"`, `key"`),
+	rule("authorization-header", `(?i)authorization: *(?:bearer|basic|token) +([^\s'"$]+)`, "authorization:"),
+	rule("short-password-flag", `\b(?:(?:mysql\w*|mariadb)\b[^\n|;]* -p|sshpass +-p *|docker +login\b[^\n|;]* -p *|redis-cli\b[^\n|;]* -a *)`+value,
+		"mysql", "mariadb", "sshpass", "docker", "redis-cli"),
+}
+
+// value is a literal shell word. What a variable or substitution gives is not in the text.
+const value = `(?:'([^']+)'|"([^"$` + "`" + `]+)"|([^\s'"$;|&<>()` + "`" + `-][^\s'";|&<>()` + "`" + `]*))`
+
+func rule(id, pattern string, keywords ...string) config.Rule {
+	return config.Rule{RuleID: id, Regex: regexp.MustCompile(pattern), Keywords: keywords}
+}
+
+// An index finds the few rules whose keywords a text has. Gitleaks would visit
+// every rule to learn that, which costs a tenth of a whole hook call.
+type index [256][]keyword // by first byte
+
+type keyword struct {
+	text, rule string
+	detector   func() *detect.Detector // of that rule alone
+}
+
+var scanner = sync.OnceValue(func() *index {
+	stock, err := detect.NewDetectorDefaultConfig()
+	if err != nil {
+		panic(fmt.Errorf("the built-in gitleaks rules: %w", err))
+	}
+	allowlists := stock.Config.Allowlists
+	var ix index
+	// The one stock rule without keywords is about file names.
+	for _, r := range slices.Concat(stock.Config.GetOrderedRules(), commandLineRules) {
+		one := config.Config{Rules: map[string]config.Rule{r.RuleID: r}, Keywords: map[string]struct{}{}, Allowlists: allowlists}
+		detector := sync.OnceValue(func() *detect.Detector {
+			d := detect.NewDetector(one)
+			d.IgnoreGitleaksAllow = true // or the text could exempt itself
+			return d
+		})
+		for _, word := range r.Keywords {
+			word = strings.ToLower(word)
+			one.Keywords[word] = struct{}{}
+			ix[word[0]] = append(ix[word[0]], keyword{word, r.RuleID, detector})
+		}
+	}
+	return &ix
+})
+
+func (ix *index) scan(text string) (secrets Secrets) {
+	var used []string
+	lower := strings.ToLower(text)
+	for i := range len(lower) {
+		for _, k := range ix[lower[i]] {
+			if !strings.HasPrefix(lower[i:], k.text) || slices.Contains(used, k.rule) {
+				continue
+			}
+			used = append(used, k.rule)
+			for _, finding := range k.detector().DetectString(text) {
+				if finding.Secret != "" {
+					secrets = append(secrets, finding.Secret)
+				}
+			}
+		}
+	}
+	return secrets
+}
