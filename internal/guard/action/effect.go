@@ -74,6 +74,8 @@ const (
 	Guard       Trait = "guard"       // Writ's state, or an agent's hook settings
 	RunsLater   Trait = "runs-later"  // a file that other programs will run or obey
 	Credentials Trait = "credentials" // a change to a secret file
+	Toolchain   Trait = "toolchain"   // a read of the system's or the user's programs and libraries
+	Incidental  Trait = "incidental"  // a secret that it would come across, not one that it asks for
 )
 
 // Traits of programs that would run.
@@ -85,6 +87,7 @@ const (
 	Downloaded  Trait = "downloaded"  // runs code that came straight from the network
 	Operator    Trait = "operator"    // a command that only Writ's operator may give, or one that stops Writ
 	Destructive Trait = "destructive" // discards work or data that may have no other copy
+	Unboxed     Trait = "unboxed"     // cannot work in a box, or asks to run without one
 	MCP         Trait = "mcp"         // a tool of an MCP server
 )
 

@@ -49,11 +49,14 @@ func (s *Scene) judgeRead(e Effect, a Access, named string) Effect {
 	case anyHolds(s.Private, e.Target):
 		return e.With(Guard)
 	case a.NamesOnly:
-		return e.With(NamesOnly)
+		e = e.With(NamesOnly)
 	case SecretPath(e.Target), named != e.Target && SecretPath(named):
 		e.Kind = Secret
 	case a.Recursive && e.Zone != Workspace && holdsAny(e.Target, s.Private):
 		e.Kind = Secret
+	}
+	if e.Kind == Read && e.Zone != Workspace && s.isToolchain(e.Target) {
+		e = e.With(Toolchain)
 	}
 	return e
 }

@@ -36,6 +36,21 @@ var runsLater = places{
 	".config/autostart", ".config/systemd", "library/launchagents",
 }
 
+// ProtectedPlaces lists what later runs outside the box, as runs of lower-case
+// path names that mean the same in any folder. Policy and the box both go by it.
+func ProtectedPlaces() []string { return slices.Concat(hookSettings, runsLater) }
+
+// ProtectedPath reports whether a path is one of those places, or lies below one.
+func ProtectedPath(path string) bool { return hookSettings.cover(path) || runsLater.cover(path) }
+
+// RebuiltFolders are the names of build and dependency folders. One that git
+// also ignores is left out of snapshots, as its tools can make it again.
+var RebuiltFolders = []string{
+	"node_modules", "bower_components", "vendor", ".venv", "venv", ".tox", ".nox", "__pycache__", ".pytest_cache", ".mypy_cache",
+	".ruff_cache", "target", "build", "dist", "_build", ".build", ".gradle", ".next", ".nuxt", ".svelte-kit", ".turbo",
+	".parcel-cache", ".dart_tool", ".zig-cache", "Pods",
+}
+
 var (
 	tempFolders = []string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders"}
 	homeParents = []string{"/home", "/Users"}

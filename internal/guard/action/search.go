@@ -40,6 +40,7 @@ func (s *Scene) Search(q Search) []Effect {
 		// No rule allows this by default, so it is not worth a walk of the disk.
 		if Within(root.Target, s.Home) {
 			root.Kind, root.Note = Secret, "a home folder holds keys and tokens"
+			root = root.With(Incidental)
 		}
 		return []Effect{root}
 	}
@@ -131,6 +132,7 @@ func (w *walk) judge(at *stop, entry fs.DirEntry) bool {
 	e = w.scene.judgeRead(e, Access{}, met)
 	// A folder named .env is a Python environment, not a secret.
 	if e.Kind == Secret && (!isDir || secretPlaces.cover(at.path)) || e.Has(Guard) || e.Zone != Workspace {
+		e = e.With(Incidental)
 		at.finding = &e
 		return true
 	}
