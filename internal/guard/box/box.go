@@ -90,6 +90,3 @@ func (*Process) Hint(Exit, []byte) string { return "" }
 
 // Openings says in plain words what a command would get beyond the usual box.
 func Openings([]action.Effect) []string { return nil }
-
-// Propose guesses a project's needs, and its test and build commands, from its files.
-func Propose(string) (config.Needs, []string) { return config.Needs{}, nil }
