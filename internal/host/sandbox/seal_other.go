@@ -1,0 +1,14 @@
+//go:build !linux
+
+package sandbox
+
+import (
+	"errors"
+	"os"
+)
+
+// Only Linux can run a program by descriptor.
+
+func newSealable() (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func seal(*os.File) error { return errors.ErrUnsupported }
