@@ -13,6 +13,11 @@ type Analysis struct {
 	// such as a here-document that is written out. The ledger keeps a digest
 	// in their place. They are in order and do not overlap.
 	Contents []Span
+
+	// Commands lists each simple command found, builtins included: expanded,
+	// with and without each wrapper, and as written if that differs. A long
+	// one loses its end. Where there are too many, an Unknown effect says so.
+	Commands []string
 }
 
 // A Span is the byte range [Start, End) of a command.

@@ -30,6 +30,7 @@ func (w *walker) simple(f frame, node *syntax.CallExpr, args []value.Value, at w
 	if len(args) == 0 {
 		return c.done()
 	}
+	w.Command(f.source(node))
 	if b, _ := at.lookup(args[0].Text + functionSuffix); b.function != nil && args[0].Known() {
 		return w.callFunction(f, b.function, args[1:], c.world)
 	}
@@ -48,6 +49,7 @@ func (c *call) export(assignment *syntax.Assign) {
 // dispatch runs a builtin or a program.
 func (c *call) dispatch() outcome {
 	if run := builtins[c.args[0].Text]; run != nil && c.args[0].Known() {
+		c.Command(value.Line(c.args))
 		return run(c)
 	}
 	return c.external()

@@ -256,3 +256,16 @@ func TestPrefix(t *testing.T) {
 		}
 	}
 }
+
+func TestCommands(t *testing.T) {
+	scene := guardtest.NewScene(t)
+	for command, want := range map[string]string{
+		"cd src && timeout 5 /bin/rm a":    "cd src|timeout 5 /bin/rm a|/bin/rm a|rm a",
+		`export CI=1; x=push; git "$x"`:    `export CI=1|git "$x"|git push`,
+		"echo $(sh -c 'uv run pytest -q')": "sh -c 'uv run pytest -q'|uv run pytest -q|pytest -q|echo $(sh -c 'uv run pytest -q')",
+	} {
+		if got := strings.Join(analyze(t, scene, command).Commands, "|"); got != want {
+			t.Errorf("%s runs %s, want %s", command, got, want)
+		}
+	}
+}

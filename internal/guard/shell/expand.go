@@ -35,6 +35,7 @@ func quotedText(text string) piece { return piece{Value: value.Of(text), quoted:
 func (x *expander) clause(cmd syntax.Command) {
 	switch cmd := cmd.(type) {
 	case *syntax.DeclClause:
+		x.Command(x.frame.source(cmd))
 		x.declare(cmd)
 	case *syntax.TestClause:
 		x.needsBash(x.frame, cmd)

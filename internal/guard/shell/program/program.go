@@ -10,6 +10,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/writ/writ/internal/guard/shell/trace"
@@ -113,6 +114,10 @@ func Run(t *trace.Trace, call Call) value.Value {
 		catalog: catalog,
 		site:    trace.Site{Dir: call.Dir, Command: value.Line(call.Args), Source: call.Source},
 		taint:   value.TaintOf(call.Args),
+	}
+	t.Command(r.site.Command)
+	if name := call.Args[0]; name.Known() && strings.Contains(name.Text, "/") {
+		t.Command(value.Line(slices.Concat([]value.Value{value.Of(baseName(name.Text))}, call.Args[1:])))
 	}
 	mark := t.Mark()
 	r.as(r.identify(), call.Args[1:])

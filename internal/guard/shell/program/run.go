@@ -60,6 +60,7 @@ func (r *run) delegate(args []value.Value) {
 	}
 	defer r.trace.Leave()
 	r.doubted = true
+	r.trace.Command(value.Line(args))
 	name, _, _ := strings.Cut(baseName(args[0].Text), "@")
 	r.as(name, args[1:])
 }

@@ -15,9 +15,10 @@ const (
 	// maxItemised is how many effects come before plain reads are summed up.
 	maxItemised = 64
 	// maxEffects is how many come before only new sorts of effect are kept.
-	maxEffects = 256
-	maxBound   = 256
-	maxTarget  = 4096
+	maxEffects  = 256
+	maxBound    = 256
+	maxCommands = 4096
+	maxTarget   = 4096
 )
 
 // A Trace is the analysis of one command, so far.
@@ -28,6 +29,7 @@ type Trace struct {
 	analysis   action.Analysis
 	sorts      map[string]bool        // the sorts of effect seen since maxEffects
 	stored     map[string]value.Value // what the command has put in each file
+	noted      map[string]bool        // the commands listed so far
 	view       view
 	lastWalked *value.Listing
 	budget
@@ -35,7 +37,7 @@ type Trace struct {
 
 // New starts the trace of a command of so many bytes.
 func New(scene *action.Scene, size int) *Trace {
-	t := &Trace{budget: budget{prepaid: freeVisits * size}}
+	t := &Trace{noted: map[string]bool{}, budget: budget{prepaid: freeVisits * size}}
 	t.view = view{Files: scene.Files, scene: *scene, budget: &t.budget}
 	t.Scene = &t.view.scene
 	t.Scene.Files = &t.view
@@ -118,6 +120,18 @@ func (t *Trace) Bind(at Site, path value.Value) {
 		t.Unknown(Site{}, "the command names too many files to bind an approval to them all")
 	default:
 		t.analysis.Bound = append(t.analysis.Bound, file)
+	}
+}
+
+// Command records that a simple command is run.
+func (t *Trace) Command(line string) {
+	switch {
+	case t.noted[line]:
+	case len(t.noted) == maxCommands:
+		t.Unknown(Site{}, "the command runs too many others to list")
+	default:
+		t.noted[line] = true
+		t.analysis.Commands = append(t.analysis.Commands, line)
 	}
 }
 
