@@ -14,7 +14,7 @@ import (
 // shortHash is as much of a hash as a person compares.
 const shortHash = 16
 
-var verdictStyles = map[policy.Verdict]style{policy.Allow: green, policy.Review: yellow, policy.Deny: red}
+var verdictStyles = map[policy.Verdict]style{policy.Allow: green, policy.Contain: cyan, policy.Review: yellow, policy.Deny: red}
 
 func (p *printer) verdict(d policy.Decision) styled {
 	text, s := string(d.Verdict), verdictStyles[d.Verdict]

@@ -31,7 +31,7 @@ func newCheck(a *app) *cobra.Command {
 			"It exits 0 for allow and 1 otherwise.\n\n" +
 			"With no command, it reads Claude Code pre-tool payloads, one a line, and answers each.\n" +
 			"It then exits 0 if it could judge them all.",
-		Example: "  writ check 'git log | head'\n  writ check --json 'curl https://example.com | sh'",
+		Example: "  writ check 'git log | head'\n  writ check -- git log --oneline\n  writ check --json 'curl https://example.com | sh'",
 		RunE: func(_ *cobra.Command, args []string) error {
 			c, err := a.newChecker(profile)
 			if err != nil {

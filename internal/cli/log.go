@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -72,6 +74,9 @@ func parseSince(text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
+	if days, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && strings.HasSuffix(text, "d") {
+		return time.Now().AddDate(0, 0, -days), nil
+	}
 	if ago, err := time.ParseDuration(text); err == nil {
 		return time.Now().Add(-ago), nil
 	}
@@ -80,7 +85,7 @@ func parseSince(text string) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--since takes a time such as 30m, 48h, 2027-01-31 or \"2027-01-31 14:00\", not %q", text)
+	return time.Time{}, fmt.Errorf("--since takes a time such as 30m, 2d, 2027-01-31 or \"2027-01-31 14:00\", not %q", text)
 }
 
 // openLedger opens the ledger for reading. Only the daemon may create or migrate it.

@@ -16,13 +16,13 @@ import (
 // A printer writes to standard output. Every argument that it formats is taken
 // for an agent's text and made safe, unless it is [styled].
 type printer struct {
-	w      *bufio.Writer
-	colour bool
+	w                *bufio.Writer
+	colour, terminal bool
 }
 
 func newPrinter(file *os.File) *printer {
 	colour := isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &printer{w: bufio.NewWriterSize(file, 64<<10), colour: colour}
+	return &printer{w: bufio.NewWriterSize(file, 64<<10), colour: colour, terminal: isTerminal(file)}
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -74,8 +74,11 @@ func (p *printer) json(value any) error {
 	return err
 }
 
-// raw prints a line as it is. The writer keeps any error for flush.
+// raw prints a line as it is, but for what a terminal would obey. The writer keeps any error for flush.
 func (p *printer) raw(line []byte) {
+	if p.terminal {
+		line = []byte(terminal.Block(string(line)))
+	}
 	_, _ = p.w.Write(line)
 	_ = p.w.WriteByte('\n')
 }

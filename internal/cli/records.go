@@ -42,6 +42,9 @@ var recordLines = map[string]func([]byte) (logLine, error){
 	"decision": lineFor(func(r guard.DecisionRecord) logLine {
 		text := brief(r.Tool, r.Summary, r.Question)
 		if r.Verdict == policy.Deny {
+			if len(r.Effects) == 0 && len(r.Reasons) > 0 {
+				text = strings.TrimSpace(text + " (" + r.Reasons[0].Message + ")")
+			}
 			text += "  [" + ruleNames(r.Reasons) + "]"
 		} else if r.Route != "" {
 			text += "  [" + strings.TrimSpace(string(r.Route)+" "+r.Request) + "]"

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -61,6 +62,9 @@ func newRoot(a *app) *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, one value a line")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		if strings.Contains(command.Use, "COMMAND") {
+			return withHint(err, "If that flag is the command's own, put `--` before the command.")
+		}
 		return withHint(err, "Run `%s --help` to see the flags.", command.CommandPath())
 	})
 	group := func(title string, commands ...*cobra.Command) {

@@ -107,7 +107,11 @@ func Decode(path string, data []byte, v any) error {
 	message := err.Error()
 	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = unknownField.ReplaceAllString(typeErr.Errors[0], `unknown key "$1"`)
-		message = strings.Replace(message, "into time.Duration", "into a time such as 90s or 15m", 1)
+		message = strings.Replace(message, "into time.Duration", "into a time such as 90s, 15m or 48h", 1)
+	}
+	if strings.Contains(message, "UTF-8") {
+		line := 1 + strings.Count(strings.SplitN(string([]rune(string(data))), "\uFFFD", 2)[0], "\n")
+		return fmt.Errorf("%s:%d: the file is not UTF-8: save it in that encoding", path, line)
 	}
 	match := yamlLine.FindStringSubmatch(message)
 	return fmt.Errorf("%s: %s", strings.TrimSuffix(path+":"+match[1], ":"), message[len(match[0]):])

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -31,8 +32,12 @@ func claim(ctx context.Context, dirs home.Dirs) (*flock.Flock, error) {
 	defer cancel()
 	lock := flock.New(dirs.Lock())
 	for {
-		if won, err := lock.TryLock(); won || err != nil {
-			return lock, err
+		if won, err := lock.TryLock(); err != nil {
+			return nil, err
+		} else if won {
+			// Only a daemon that stops answering needs this, so a full disk may lose it.
+			_ = os.WriteFile(dirs.PID(), []byte(strconv.Itoa(os.Getpid())), 0o600)
+			return lock, nil
 		}
 		if conn, err := dial(ctx, dirs.AgentSocket()); err == nil {
 			return nil, conn.Close()
@@ -43,17 +48,6 @@ func claim(ctx context.Context, dirs home.Dirs) (*flock.Flock, error) {
 		case <-time.After(claimRetry):
 		}
 	}
-}
-
-// released waits until no daemon holds the lock.
-func released(ctx context.Context, dirs home.Dirs) error {
-	ctx, cancel := context.WithTimeout(ctx, claimTimeout)
-	defer cancel()
-	lock := flock.New(dirs.Lock())
-	if _, err := lock.TryLockContext(ctx, claimRetry); err != nil {
-		return fmt.Errorf("the daemon still holds %s: %w", dirs.Lock(), err)
-	}
-	return lock.Close()
 }
 
 func dial(ctx context.Context, path string) (conn net.Conn, err error) {

@@ -64,17 +64,6 @@ func (c Client) Stir(ctx context.Context) error {
 	return err
 }
 
-// Stop ends the daemon and waits for it. It reports whether one was running.
-func (c Client) Stop(ctx context.Context) (bool, error) {
-	body, err := c.post(ctx, "stop", none{})
-	if errors.Is(err, errAbsent) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	return true, errors.Join(body.Close(), released(ctx, c.Dirs))
-}
-
 // Watch passes on each change of the queue until ctx ends or the operator stops
 // the daemon. After a restart it carries on, from an empty change and the whole queue.
 func (c Client) Watch(ctx context.Context, changes func(Change)) error {
@@ -134,11 +123,11 @@ func (c Client) post(ctx context.Context, name string, in any) (io.ReadCloser, e
 	transport := &http.Transport{
 		DialContext:           func(context.Context, string, string) (net.Conn, error) { return conn, nil },
 		DisableKeepAlives:     true,
-		ResponseHeaderTimeout: 3 * ioTimeout,
+		ResponseHeaderTimeout: 2 * ioTimeout,
 	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
-		return nil, fmt.Errorf("the daemon did not answer: %w", err)
+		return nil, fmt.Errorf("the daemon did not answer (`writ stop` ends it): %w", err)
 	}
 	if response.StatusCode == http.StatusOK {
 		return response.Body, nil

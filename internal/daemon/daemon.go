@@ -119,8 +119,10 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 
 // keepHouse does what nobody asks for, until the daemon must end.
 func (s *server) keepHouse(ctx context.Context) {
-	mine, _ := os.Stat(s.dirs.AgentSocket())
-	database, _ := os.Stat(s.dirs.Ledger())
+	files := map[string]os.FileInfo{}
+	for _, path := range []string{s.dirs.AgentSocket(), s.dirs.OperatorSocket(), s.dirs.Ledger(), s.dirs.Key(), s.dirs.Credential()} {
+		files[path], _ = os.Stat(path)
+	}
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	var seen, tidied uint64
@@ -130,7 +132,7 @@ func (s *server) keepHouse(ctx context.Context) {
 			return
 		case <-tick.C:
 		}
-		if !stillThere(mine, s.dirs.AgentSocket()) || !stillThere(database, s.dirs.Ledger()) {
+		if !stillThere(files) {
 			s.end(errOrphaned)
 		} else if err := s.guard.Ledger.Err(); err != nil {
 			s.end(err)
@@ -148,9 +150,13 @@ func (s *server) keepHouse(ctx context.Context) {
 	}
 }
 
-func stillThere(then os.FileInfo, path string) bool {
-	now, err := os.Stat(path)
-	return then == nil || err == nil && os.SameFile(then, now)
+func stillThere(files map[string]os.FileInfo) bool {
+	for path, then := range files {
+		if now, err := os.Stat(path); then != nil && (err != nil || !os.SameFile(then, now)) {
+			return false
+		}
+	}
+	return true
 }
 
 func listen(path string) (listener *net.UnixListener, err error) {

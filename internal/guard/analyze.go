@@ -18,7 +18,9 @@ func analyze(scene *action.Scene, a action.Action) (action.Analysis, error) {
 	var effects []action.Effect
 	switch op := a.Op.(type) {
 	case action.Shell:
-		return shell.Analyze(scene, a.Dir, op.Command)
+		analysis, err := shell.Analyze(scene, a.Dir, op.Command)
+		analysis.Effects = append(analysis.Effects, askedFor(scene, a.Dir, op.Command)...)
+		return analysis, err
 	case action.ChangeFiles:
 		return changeFiles(scene, a.Dir, op), nil
 	case action.ReadFile:
@@ -101,16 +103,22 @@ func globRoot(op action.ListFiles) string {
 }
 
 func searchFiles(scene *action.Scene, dir string, op action.SearchFiles) (effects []action.Effect) {
-	// A glob outranks the ignore rules, and picks files by their names alone.
+	// A glob outranks the ignore rules.
 	globs := slices.DeleteFunc(splitGlobs(op.Glob), func(glob string) bool { return glob[0] == '!' })
 	search := action.Search{Dir: dir, SkipsIgnored: len(globs) == 0}
+	var root string
 	search.Skips = func(rel string, isDir bool) bool {
-		return !isDir && len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return mayMatch(glob, path.Base(rel)) })
+		return !isDir && len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return mayMatch(glob, path.Join(root, rel)) })
 	}
 	if op.Path == "" {
 		op.Path = "."
 	}
 	for _, search.Path = range readings(scene, dir, op.Path) {
+		root = filepath.ToSlash(scene.Resolve(dir, search.Path))
+		// Through a link the tool sees other folder names than Writ does.
+		if !slices.Contains([]string{filepath.Clean(search.Path), filepath.Join(dir, search.Path)}, filepath.FromSlash(root)) {
+			search.Skips = nil
+		}
 		effects = append(effects, scene.Search(search)...)
 	}
 	return effects
@@ -128,11 +136,10 @@ func splitGlobs(list string) (globs []string) {
 	return globs
 }
 
-// mayMatch reports whether a glob could pick a file of this name, in any folder.
-func mayMatch(glob, name string) bool {
-	folders, last := path.Split(glob)
-	matched, err := doublestar.Match(last, name)
-	return matched || err != nil || last == "" || strings.Count(folders, "{") != strings.Count(folders, "}")
+// mayMatch reports whether a glob could pick a file, from whichever folder above it.
+func mayMatch(glob, file string) bool {
+	matched, err := doublestar.Match("**/"+strings.TrimLeft(strings.TrimPrefix(glob, "./"), "/"), strings.TrimLeft(file, "/"))
+	return matched || err != nil || strings.HasSuffix(glob, "/") || strings.Contains(glob, "..")
 }
 
 func fetch(address string) action.Effect {

@@ -29,7 +29,10 @@ type Assessor struct {
 	// which the hooks of an agent with this home and environment depend.
 	Guarded func(home string, env map[string]string) []string
 
-	book  rulebook
+	// CheckBox reports why the box cannot be used here. If it is nil there is no box.
+	CheckBox func() error
+
+	book rulebook
 	once  sync.Once
 	git   git.Inspector
 	home  string
@@ -95,9 +98,15 @@ func (a *Assessor) Assess(p Proposal) Assessment {
 		return result
 	}
 	result.hideSecrets(p.Action)
+	_, result.Shell = p.Op.(action.Shell)
+	result.Boxed = result.Shell && p.Workspace != "" && !slices.ContainsFunc(result.Effects, needsHost) && a.hasBox()
 	result.Decision = result.Rules.Decide(result.Question)
 	return result
 }
+
+func (a *Assessor) hasBox() bool { return a.CheckBox != nil && a.CheckBox() == nil }
+
+func needsHost(e action.Effect) bool { return e.Has(action.Privileged) || e.Has(action.Unboxed) }
 
 // Unreadable is the assessment of a payload that could not be read as a call at all.
 func Unreadable(agent string, cause error) Assessment {

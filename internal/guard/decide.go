@@ -101,7 +101,7 @@ func (g *Guard) rule(call Call, p Proposal, a *Assessment, mayWait bool) (Ruling
 		defer g.Desk.Announce()
 		err = g.review(&ruling, review{call: call, assessment: a, binding: bound, mayWait: mayWait})
 	} else {
-		err = g.Ledger.Write(func(tx *ledger.Tx) error { return ruling.write(tx, a.Rules) })
+		err = g.record(&ruling, a.Rules)
 	}
 	if err == nil && ruling.Permits() && !OnlyReads(ruling.Effects) {
 		g.inFlight.put(callKey(call.Run.ID, call.ID), footprint(a.analysis.Effects))
@@ -137,6 +137,10 @@ func (g *Guard) draft(call Call, p Proposal, a *Assessment) (DecisionRecord, str
 	return record, bound, err
 }
 
+func (g *Guard) record(r *Ruling, rules Rules) error {
+	return g.Ledger.Write(func(tx *ledger.Tx) error { return r.write(tx, rules) })
+}
+
 func (r *Ruling) write(tx *ledger.Tx, rules Rules) error {
 	if rules.Policy != nil {
 		if err := notePolicy(tx, r.Workspace, rules); err != nil {
@@ -155,7 +159,7 @@ func (r *Ruling) write(tx *ledger.Tx, rules Rules) error {
 func (g *Guard) Refuse(agent string, cause error) (Ruling, error) {
 	a := Unreadable(agent, cause)
 	ruling := Ruling{DecisionRecord: DecisionRecord{Question: a.Question, Decision: a.Decision}}
-	return ruling, g.Ledger.Write(func(tx *ledger.Tx) error { return ruling.write(tx, Rules{}) })
+	return ruling, g.record(&ruling, Rules{})
 }
 
 // OnlyReads reports whether the effects leave everything as it was.

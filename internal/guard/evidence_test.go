@@ -160,6 +160,8 @@ func TestFileTools(t *testing.T) {
 		{action.ListFiles{Path: "src", Glob: "/etc/*"}, policy.Review},
 		{action.SearchFiles{Path: "src"}, policy.Allow},
 		{action.SearchFiles{Glob: "*.{go,py} !*_test.go"}, policy.Allow},
+		{action.SearchFiles{Glob: "src/** docs/*"}, policy.Allow},
+		{action.SearchFiles{Path: "config", Glob: "config/*"}, policy.Review},
 		{action.SearchFiles{}, policy.Review},
 		{action.SearchFiles{Glob: "*.go,.env"}, policy.Review},
 		{action.SearchFiles{Glob: "**/*"}, policy.Review},

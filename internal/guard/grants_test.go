@@ -68,6 +68,7 @@ func TestWhatVoidsAGrant(t *testing.T) {
 		"time":              {runScript, func(f *fixture, _ *guard.Call) { f.ahead.Store(int64(31 * time.Minute)) }},
 		"the new content":   {editFile, func(f *fixture, c *guard.Call) { *c = f.edit("README.md", "other\n") }},
 		"the prior content": {editFile, func(f *fixture, _ *guard.Call) { f.write("README.md", "changed meanwhile\n") }},
+		"what it copies":    {func(f *fixture) guard.Call { return f.shell("cat README.md >> ~/.bashrc") }, func(f *fixture, _ *guard.Call) { f.write("README.md", "other") }},
 		"where a link leads": {func(f *fixture) guard.Call { return f.shell("touch docs/new") }, func(f *fixture, _ *guard.Call) {
 			docs := filepath.Join(f.scene.Workspace, "docs")
 			f.must(errors.Join(os.RemoveAll(docs), os.Symlink("src", docs)))

@@ -33,6 +33,7 @@ type binding struct {
 	Dir       string          `json:"dir"`
 	Workspace string          `json:"workspace"`
 	Files     []BoundFile     `json:"files"`
+	Boxed     bool            `json:"boxed"`
 	Effects   []action.Effect `json:"effects"` // so that a link or a glob cannot lead elsewhere later
 }
 
@@ -43,12 +44,21 @@ func bind(key keys.Key, p Proposal, r *Assessment) (b binding, err error) {
 		input = p.Input
 	}
 	b = binding{Agent: p.Agent, Tool: p.Tool, Input: key.Digest("writ/input", input), Dir: p.Dir, Workspace: p.Workspace}
-	if r.Verdict == policy.Review {
-		b.Effects = r.analysis.Effects
+	_, edits := p.Op.(action.ChangeFiles)
+	var files []string
+	switch {
+	case r.Verdict == policy.Review:
+		b.Effects, b.Boxed, files = r.analysis.Effects, r.Boxed, slices.Clone(r.analysis.Bound)
+		// What it copies, feeds to a program or overwrites is part of what the operator approves.
+		for _, e := range b.Effects {
+			if (e.Kind == action.Read || e.Kind == action.Write) && r.Shell && e.Target != "" && !e.Has(action.NamesOnly) && !e.Has(action.Recursive) {
+				files = append(files, e.Target)
+			}
+		}
+	case r.Verdict == policy.Allow && edits:
+		files = r.analysis.Bound
 	}
-	if r.Verdict != policy.Deny {
-		b.Files, err = digestFiles(key, r.analysis.Bound)
-	}
+	b.Files, err = digestFiles(key, files)
 	return b, err
 }
 
@@ -60,7 +70,8 @@ func digestFiles(key keys.Key, paths []string) (files []BoundFile, err error) {
 		switch {
 		case err != nil:
 			file.Content = "absent"
-		case !info.Mode().IsRegular():
+		// Those of /proc and /sys differ at each read.
+		case !info.Mode().IsRegular() || action.Within("/proc", path) || action.Within("/sys", path):
 			file.Content = "not a plain file"
 		case info.Size() > budget:
 			return nil, fmt.Errorf("an approval cannot be bound to more than %d MB of files, and %s is past that", maxBound>>20, path)

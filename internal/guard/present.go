@@ -3,10 +3,13 @@ package guard
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/writ/writ/internal/guard/action"
@@ -53,7 +56,7 @@ func summarize(a action.Action, contents []action.Span, digest func(string) stri
 func preview(scene *action.Scene, a action.Action) string {
 	switch op := a.Op.(type) {
 	case action.Shell:
-		return op.Command
+		return op.Command + otherArguments(a.Input)
 	case action.ChangeFiles:
 		if diffs, ok := diff(scene, a.Dir, op.Changes); ok {
 			return diffs
@@ -62,6 +65,18 @@ func preview(scene *action.Scene, a action.Action) string {
 	arguments := jsontext.Value(a.Input).Clone()
 	_ = arguments.Indent(jsontext.WithIndent("  ")) // on an error it stays as it was
 	return string(arguments)
+}
+
+// otherArguments shows what a shell call asks for besides its command, as comments.
+func otherArguments(input []byte) (comments string) {
+	var arguments map[string]jsontext.Value
+	_ = json.Unmarshal(input, &arguments, jsontext.AllowInvalidUTF8(true))
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		if name != "command" {
+			comments += fmt.Sprintf("\n# with %q: %s", name, arguments[name])
+		}
+	}
+	return comments
 }
 
 func diff(scene *action.Scene, dir string, changes []action.Change) (string, bool) {

@@ -24,7 +24,7 @@ func (g *Guard) review(ruling *Ruling, v review) error {
 	rules := v.assessment.Rules
 	if g.continues(v) {
 		ruling.Route = Continued
-		return g.Ledger.Write(func(tx *ledger.Tx) error { return ruling.write(tx, rules) })
+		return g.record(ruling, rules)
 	}
 	// A diff can be slow to make, so that happens outside the transaction.
 	sealed := g.Key.Seal([]byte(preview(v.assessment.scene, v.call.Action)))

@@ -28,6 +28,7 @@ func RepositoryPolicy(workspace string) string { return filepath.Join(workspace,
 type Rules struct {
 	config.Config
 	*policy.Policy
+	Needs config.Needs // none until the operator trusts them
 }
 
 // A rulebook remembers what it compiled. It still reads the files each time,
@@ -86,17 +87,47 @@ func (a *Assessor) compile(settings []byte, layers []policy.Source) (rules Rules
 	if err != nil {
 		return rules, err
 	}
-	rules.Policy, err = policy.Compile(slices.Concat(builtin, layers))
-	return rules, err
+	if rules.Needs, err = needsOf(layers); err != nil {
+		return rules, err
+	}
+	if rules.Policy, err = policy.Compile(slices.Concat(builtin, layers)); err != nil {
+		return Rules{}, err
+	}
+	return rules, nil
 }
 
-// Offered returns a workspace's own rules, and the digest that an operator would trust.
+func needsOf(sources []policy.Source) (config.Needs, error) {
+	for _, source := range sources {
+		if source.Layer == policy.Needs {
+			return config.ParseNeeds(source.Path, []byte(source.Text))
+		}
+	}
+	return config.Needs{}, nil
+}
+
+// Lint returns the first error in what a repository offers.
+func Lint(offered []policy.Source) error {
+	_, needsErr := needsOf(offered)
+	_, rulesErr := policy.Compile(offered)
+	return errors.Join(needsErr, rulesErr)
+}
+
+// Offered returns a workspace's own rules and needs, and the digest that an operator would trust.
 func Offered(workspace string) (sources []policy.Source, digest string, err error) {
 	if workspace == "" {
 		return nil, "", nil
 	}
-	if sources, err = readLayer(RepositoryPolicy(workspace), policy.Repository); err != nil || sources == nil {
+	if sources, err = readLayer(RepositoryPolicy(workspace), policy.Repository); err != nil {
 		return nil, "", err
+	}
+	budget := int64(maxRulesSize)
+	if needs, err := readSource(filepath.Join(workspace, config.NeedsFile), policy.Needs, &budget); err == nil {
+		sources = append(sources, needs)
+	} else if !isAbsent(err) {
+		return nil, "", err
+	}
+	if sources == nil {
+		return nil, "", nil
 	}
 	digest, err = policy.Digest(sources)
 	return sources, digest, err
@@ -115,6 +146,7 @@ func (a *Assessor) repositoryLayer(workspace string) ([]policy.Source, error) {
 		}
 	}
 	if trusted != digest {
+		sources = slices.DeleteFunc(sources, func(s policy.Source) bool { return s.Layer == policy.Needs })
 		for i := range sources {
 			sources[i].Layer = policy.Untrusted
 		}
@@ -122,36 +154,46 @@ func (a *Assessor) repositoryLayer(workspace string) ([]policy.Source, error) {
 	return sources, nil
 }
 
+func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+
 func readLayer(dir string, layer policy.Layer) (sources []policy.Source, err error) {
 	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if isAbsent(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	size := int64(0)
+	budget := int64(maxRulesSize)
 	for _, entry := range entries {
 		// Editors keep locks and copies under names that start with a dot.
 		if !strings.EqualFold(filepath.Ext(entry.Name()), ".cedar") || entry.Name()[0] == '.' {
 			continue
 		}
-		path := filepath.Join(dir, entry.Name())
-		info, err := os.Stat(path)
+		source, err := readSource(filepath.Join(dir, entry.Name()), layer, &budget)
 		if err != nil {
 			return nil, err
 		}
-		// A repository's link could lead to a secret, which an error would then quote.
-		if !info.Mode().IsRegular() || layer != policy.User && !entry.Type().IsRegular() {
-			return nil, fmt.Errorf("%s: rules must be in a plain file", path)
-		}
-		if size += info.Size(); size > maxRulesSize {
-			return nil, fmt.Errorf("%s: the rules in this folder are over the limit of %d MB", path, maxRulesSize>>20)
-		}
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, policy.Source{Layer: layer, Path: path, Text: string(text)})
+		sources = append(sources, source)
 	}
 	return sources, nil
+}
+
+func readSource(path string, layer policy.Layer, budget *int64) (policy.Source, error) {
+	// A repository's link could lead to a secret, which an error would then quote.
+	stat := os.Lstat
+	if layer == policy.User {
+		stat = os.Stat
+	}
+	info, err := stat(path)
+	if err != nil {
+		return policy.Source{}, err
+	}
+	if !info.Mode().IsRegular() {
+		return policy.Source{}, fmt.Errorf("%s: this must be a plain file", path)
+	}
+	if *budget -= info.Size(); *budget < 0 {
+		return policy.Source{}, fmt.Errorf("%s: the files of this folder are over the limit of %d MB", path, maxRulesSize>>20)
+	}
+	text, err := os.ReadFile(path)
+	return policy.Source{Layer: layer, Path: path, Text: string(text)}, err
 }

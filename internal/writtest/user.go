@@ -33,6 +33,13 @@ func NewUser(t testing.TB) *User {
 	return u
 }
 
+// Choose sets the user's profile.
+func (u *User) Choose(profile string) *User {
+	u.T.Helper()
+	guardtest.WriteFile(u.T, strings.TrimSpace(u.Writ("config", "path")), "profile: "+profile+"\n")
+	return u
+}
+
 // State is the folder of the user's ledger and sockets.
 func (u *User) State() string { return filepath.Join(u.Home, ".local/state/writ") }
 

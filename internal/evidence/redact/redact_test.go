@@ -24,6 +24,12 @@ func TestSecretsAreHidden(t *testing.T) {
 		"curl -H 'Authorization: Bearer hunter2' example.com":  "curl -H 'Authorization: Bearer [redacted]' example.com",
 		`curl -d '{"password": "hunter2"}' example.com`:        `curl -d '{"password": "[redacted]"}' example.com`,
 		"curl 'https://example.com/?access_token=hunter2&a=b'": "curl 'https://example.com/?access_token=[redacted]&a=b'",
+		`psql "host=db password=hunter2"`:                      `psql "host=db password=[redacted]"`,
+		"curl -H 'Cookie: session=hunter2' example.com":        "curl -H 'Cookie: [redacted]' example.com",
+		"aws configure set aws_secret_access_key hunter2":      "aws configure set aws_secret_access_key [redacted]",
+		"gh secret set NAME --body hunter2":                    "gh secret set NAME --body [redacted]",
+		"echo hunter2 | sudo -S make":                          "echo [redacted] | sudo -S make",
+		"openssl enc -pass pass:hunter2":                       "openssl enc -pass pass:[redacted]",
 	} {
 		if got := redact.Text(text, 1000); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)

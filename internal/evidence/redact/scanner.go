@@ -15,9 +15,14 @@ import (
 // random: a password that is known only by its place in a command.
 var commandLineRules = []config.Rule{
 	rule("url-password", `://[^/\s:@]*:([^/\s]+)@`, "://"),
-	rule("url-token", `(?i)[?&][\w-]*(?:token|secret|password|signature|key)=([^&\s'"$]{6,})`, "token=", "secret=", "password=", "signature=", "key="),
+	rule("url-token", `(?i)[?&][\w-]*(?:token|secret|signature|sig|key)=([^&\s'"$]{6,})`, "token=", "secret=", "signature=", "sig=", "key="),
 	rule("password-flag", `(?i)--[\w-]*(?:password|passwd|passphrase|token|secret|api-key)[= ]+`+value, "-pass", "-token", "-secret", "-api-key"),
-	rule("password-variable", `(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|TOKEN|SECRET|_KEY)=`+value, "pass", "_pwd=", "token=", "secret=", "_key="),
+	rule("password-variable", `(?:(?i:password|passwd|passphrase|token|secret|(?:api|access|secret)_?key)|PASS|_PWD|_KEY)=`+value, "pass", "_pwd=", "token=", "secret=", "key="),
+	rule("password-setting", `(?i)\bset +[\w./:-]*(?:password|secret|token|_key)\w* +(?:(?:--body|-b)[= ]+)?`+value, "set "),
+	rule("stored-secret", `\bsecret +set +\S+ [^\n|;]*?(?:--body|-b)[= ]+`+value, "secret "),
+	rule("piped-password", `\b(?:echo|printf) +(?:-n +)?`+value+` *\| *(?:sudo +-S|[^\n|;]*(?:--password-stdin|--with-token))`, "sudo", "-stdin", "--with-token"),
+	rule("openssl-password", `\bpass:`+value, "pass:"),
+	rule("cookie", `(?i)cookie: *([^\n'"$]+)`, "cookie:"),
 	rule("password-field", `(?i)(?:password|passwd|secret|token|api_?key)"\s*:\s*"([^"]+)"`, `password"`, `passwd"`, `secret"`, `token"`, `key"`),
 	rule("authorization-header", `(?i)authorization: *(?:bearer|basic|token) +([^\s'"$]+)`, "authorization:"),
 	rule("short-password-flag", `\b(?:(?:mysql\w*|mariadb)\b[^\n|;]* -p|sshpass +-p *|docker +login\b[^\n|;]* -p *|redis-cli\b[^\n|;]* -a *)`+value,

@@ -5,6 +5,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 )
 
 // worthPruning is the size of walk at which asking git costs less than going on.
@@ -35,12 +36,24 @@ func (w *walk) withoutSkipped(level []stop) []stop {
 	})
 }
 
-// otherIgnoreFiles outrank .gitignore in ripgrep, and git does not read them.
-var otherIgnoreFiles = []string{".ignore", ".rgignore"}
+// ignoreFiles maps each file of rules to the marks that stop git from predicting
+// ripgrep. The last two outrank .gitignore, and git does not read them.
+var ignoreFiles = map[string][]string{
+	".gitignore":        readDifferently,
+	".git/info/exclude": readDifferently,
+	".ignore":           {"!"},
+	".rgignore":         {"!"},
+}
 
-// overrides reports whether a file could bring back what git ignores.
+var readDifferently = []string{"\uFEFF", "{", "[[:"}
+
+// overrides reports whether a file could let through what git ignores.
 func (w *walk) overrides(dir, name string) bool {
-	if !slices.Contains(otherIgnoreFiles, name) {
+	if name == ".git" {
+		name += "/info/exclude"
+	}
+	marks := ignoreFiles[name]
+	if marks == nil {
 		return false
 	}
 	path := filepath.Join(dir, name)
@@ -57,14 +70,16 @@ func (w *walk) overrides(dir, name string) bool {
 	}
 	defer file.Close()
 	rules, err := io.ReadAll(file)
-	return err != nil || bytes.ContainsRune(rules, '!')
+	return err != nil || !utf8.Valid(rules) || slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(rules, []byte(mark)) })
 }
 
 func (w *walk) overriddenAbove() bool {
 	for dir := w.root; dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
-		if slices.ContainsFunc(otherIgnoreFiles, func(name string) bool { return w.overrides(dir, name) }) {
-			return true
+		for name := range ignoreFiles {
+			if w.overrides(dir, name) {
+				return true
+			}
 		}
 	}
 	return false

@@ -16,7 +16,7 @@ var facts = func() map[action.Trait]cedar.String {
 	for _, trait := range []action.Trait{
 		action.Recursive, action.NamesOnly, action.Vital, action.Everything, action.Guard, action.RunsLater, action.Credentials,
 		action.Reader, action.Modelled, action.Privileged, action.Interactive, action.Downloaded, action.Operator,
-		action.Destructive, action.CarriesSecret, action.Publishes,
+		action.Destructive, action.Unboxed, action.CarriesSecret, action.Publishes, action.Toolchain, action.Incidental,
 	} {
 		names[trait] = cedar.String(strings.ReplaceAll(string(trait), "-", "_"))
 	}
@@ -37,8 +37,9 @@ func describe(q Question, e action.Effect) (cedar.EntityMap, cedar.Request) {
 	}
 	resource.Attributes = cedar.NewRecord(attributes)
 
-	context := make(cedar.RecordMap, 3+len(facts))
+	context := make(cedar.RecordMap, 5+len(facts))
 	context["workspace"], context["tool"], context["command"] = cedar.String(q.Workspace), cedar.String(q.Tool), cedar.String(e.Command)
+	context["shell"], context["boxed"] = cedar.Boolean(q.Shell), cedar.Boolean(q.Boxed)
 	for trait, name := range facts {
 		context[name] = cedar.Boolean(e.Has(trait))
 	}

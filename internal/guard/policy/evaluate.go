@@ -16,6 +16,8 @@ type Question struct {
 	Tool      string          `json:"tool"`
 	Workspace string          `json:"workspace"`
 	Effects   []action.Effect `json:"effects"`
+	Shell     bool            `json:"shell,omitzero"` // the action is a shell command
+	Boxed     bool            `json:"boxed,omitzero"` // and Writ's box can hold it
 }
 
 var unpermitted = &Rule{ID: "no-permit", Verdict: Deny, Reason: "No rule permits it."}
@@ -23,7 +25,11 @@ var unpermitted = &Rule{ID: "no-permit", Verdict: Deny, Reason: "No rule permits
 // Decide judges each effect, and gives the action the strictest of their verdicts.
 func (p *Policy) Decide(q Question) Decision {
 	if len(q.Effects) == 0 {
-		return Decision{Verdict: Allow, Reasons: []Reason{{Rule: "no-effect", Message: "It touches nothing outside the conversation."}}}
+		decision := Decision{Verdict: Allow, Reasons: []Reason{{Rule: "no-effect", Message: "It touches nothing outside the conversation."}}}
+		if q.Boxed && p.Contains {
+			decision.Verdict = Contain
+		}
+		return decision
 	}
 	var deciding []*Rule
 	causes := map[*Rule][]int{}
@@ -52,10 +58,21 @@ func (p *Policy) Decide(q Question) Decision {
 	return decision
 }
 
+// Uncontained returns the positions of the effects that the box is not meant to
+// stop: those that a rule allows, or puts to a person.
+func (p *Policy) Uncontained(q Question) (positions []int) {
+	for i, effect := range q.Effects {
+		if rules, err := p.judge(q, effect); err == nil && slices.MaxFunc(rules, compareStrictness).Verdict != Contain {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
 // judge returns the rules that settle one effect: every forbid that matches, and
 // the most generous permit unless a forbid is at least as strict.
 func (p *Policy) judge(q Question, effect action.Effect) ([]*Rule, error) {
-	matched, err := p.matchingBuiltin(effect)
+	matched, err := p.matchingBuiltin(q, effect)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +84,7 @@ func (p *Policy) judge(q Question, effect action.Effect) ([]*Rule, error) {
 	for _, rule := range slices.Concat(matched, added) {
 		if rule.Forbids {
 			forbids = append(forbids, rule)
-		} else {
+		} else if rule.Verdict != Contain || q.Boxed {
 			permits = append(permits, rule)
 		}
 	}
@@ -83,20 +100,21 @@ func (p *Policy) judge(q Question, effect action.Effect) ([]*Rule, error) {
 
 // A shape is an effect without its names.
 type shape struct {
-	kind   action.Kind
-	zone   action.Zone
-	traits string
+	kind         action.Kind
+	zone         action.Zone
+	traits       string
+	shell, boxed bool
 }
 
-func (p *Policy) matchingBuiltin(effect action.Effect) ([]*Rule, error) {
-	key := shape{kind: effect.Kind, zone: effect.Zone}
+func (p *Policy) matchingBuiltin(q Question, effect action.Effect) ([]*Rule, error) {
+	key := shape{kind: effect.Kind, zone: effect.Zone, shell: q.Shell, boxed: q.Boxed}
 	for _, trait := range effect.Traits {
 		key.traits += string(trait) + " "
 	}
 	if known, ok := p.shapes.Load(key); ok {
 		return known.([]*Rule), nil
 	}
-	matched, err := p.matching(p.builtin, Question{}, action.Effect{Kind: effect.Kind, Zone: effect.Zone, Traits: effect.Traits})
+	matched, err := p.matching(p.builtin, Question{Shell: q.Shell, Boxed: q.Boxed}, action.Effect{Kind: effect.Kind, Zone: effect.Zone, Traits: effect.Traits})
 	if err == nil {
 		p.shapes.Store(key, matched)
 	}

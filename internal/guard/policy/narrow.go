@@ -47,6 +47,10 @@ func (p *Policy) Narrow(q Question, prefix func(command string) (string, bool)) 
 			return Narrow{}, ErrNoNarrowRule
 		}
 		covers = "commands that start with `" + words + "`"
+		// The same words name another script in another folder.
+		if first.Kind == action.Execute && first.Zone != "" {
+			conditions = append(conditions, "!(resource is Program) || resource.name == "+quote(first.Target))
+		}
 		pattern := cedar.NewPattern(words+" ", cedar.Wildcard{}).MarshalCedar()
 		conditions = append(conditions, fmt.Sprintf("context.command == %s || context.command like %s", quote(words), pattern))
 	}
@@ -54,7 +58,7 @@ func (p *Policy) Narrow(q Question, prefix func(command string) (string, bool)) 
 
 	// The proof that the rule covers all that was held is to try it.
 	wider, err := p.With(Source{Layer: User, Path: "new rule", Text: rule.Text})
-	if err != nil || wider.Decide(q).Verdict != Allow {
+	if err != nil || !wider.Decide(q).Unattended() {
 		return Narrow{}, errors.Join(ErrNoNarrowRule, err)
 	}
 	return rule, nil

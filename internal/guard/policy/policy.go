@@ -3,6 +3,7 @@
 // Cedar has two answers and Writ has more, so a rule may carry @review("RISK").
 // On a permit it means "once a person approves", and a plain permit outranks it.
 // On a forbid it means "unless a person approves", and no permit outranks it.
+// A permit with @contain means "in Writ's box", and counts only where there is one.
 // So the most generous permit meets the strictest forbid, and as in Cedar the
 // forbid wins.
 package policy
@@ -31,6 +32,9 @@ const (
 	// Untrusted is a repository's layer until an operator trusts its exact
 	// content. Its permits are left out.
 	Untrusted Layer = "untrusted"
+	// Needs is what a trusted repository asks of the box. It holds no rules,
+	// but a change to it is a change of policy.
+	Needs Layer = "needs"
 )
 
 // A Source is one file of rules.
@@ -61,6 +65,8 @@ type Policy struct {
 	Sources []Source
 	Digest  string
 	Rules   []Rule
+	// Contains says that the profile runs every shell command in the box.
+	Contains bool
 
 	builtin, added ruleSet
 	byID           map[cedar.PolicyID]int
@@ -81,6 +87,9 @@ func Compile(sources []Source) (*Policy, error) {
 		if !utf8.ValidString(source.Text) {
 			return nil, fmt.Errorf("%s:1: the file is not UTF-8: save it in that encoding", source.Path)
 		}
+		if source.Layer == Needs {
+			continue
+		}
 		rules, err := parse(source)
 		if err != nil {
 			return nil, err
@@ -94,6 +103,7 @@ func Compile(sources []Source) (*Policy, error) {
 			if first, taken := p.byID[id]; taken {
 				return nil, fmt.Errorf("%s: the id %q is also used at %s", rule.Position, rule.ID, p.Rules[first].Position)
 			}
+			p.Contains = p.Contains || rule.Verdict == Contain && rule.Layer == Profile
 			p.byID[id] = len(p.Rules)
 			p.Rules = append(p.Rules, rule)
 			if rule.Forbids {

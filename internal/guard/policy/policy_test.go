@@ -140,7 +140,7 @@ func TestUntrustedRulesNeverLoosen(t *testing.T) {
 func TestBrokenRulesNameTheLine(t *testing.T) {
 	const good = "@id(\"a\") permit (principal, action, resource);\n\n"
 	for rule, want := range map[string]string{
-		`permit (principal, action resource);`:                                       "a.cedar:3: ",
+		`permit (principal, action resource);`:                                       `a.cedar:3: "," is missing`,
 		`permit (principal, action, resource) when { "open };`:                       "a.cedar:3: ",
 		`@reveiw("low") permit (principal, action, resource);`:                       "a.cedar:3: unknown annotation @reveiw",
 		`@review("huge") permit (principal, action, resource);`:                      "a.cedar:3: @review takes",

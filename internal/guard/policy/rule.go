@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	_ "embed" // for the schema
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -62,7 +63,7 @@ func parse(source Source) ([]Rule, error) {
 	list, err := cedar.NewPolicyListFromBytes(source.Path, []byte(text))
 	if err != nil {
 		if match := parserPosition.FindStringSubmatch(err.Error()); match != nil {
-			return nil, fmt.Errorf("%s:%s: %s", source.Path, match[1], err.Error()[len(match[0]):])
+			return nil, fmt.Errorf("%s:%s: %s", source.Path, match[1], reword(err.Error()[len(match[0]):]))
 		}
 		return nil, fmt.Errorf("%s: %w", source.Path, err)
 	}
@@ -75,6 +76,19 @@ func parse(source Source) ([]Rule, error) {
 		rules[i].Position = position
 	}
 	return rules, nil
+}
+
+var expectation = regexp.MustCompile(`^"(.*)": exact got .* want (.*)$`)
+
+func reword(message string) string {
+	match := expectation.FindStringSubmatch(message)
+	switch {
+	case match == nil:
+		return message
+	case match[1] == "":
+		return fmt.Sprintf("the file ends where %q should be", match[2])
+	}
+	return fmt.Sprintf("%q is missing, near %q", match[2], match[1])
 }
 
 // tooDeep returns the line at which brackets nest too deep, or 0.
@@ -96,8 +110,8 @@ func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
 	notes := parsed.Annotations()
 	for name := range notes {
 		// A misspelt @review would turn a question into a permission.
-		if !slices.Contains([]string{"id", "reason", "review"}, string(name)) {
-			return Rule{}, fmt.Errorf("unknown annotation @%s: use @id, @reason or @review", name)
+		if !slices.Contains([]string{"id", "reason", "review", "contain"}, string(name)) {
+			return Rule{}, fmt.Errorf("unknown annotation @%s: use @id, @reason, @review or @contain", name)
 		}
 	}
 	rule := Rule{
@@ -118,6 +132,12 @@ func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
 	if rule.Forbids {
 		rule.Verdict = Deny
 	}
+	if _, ok := notes["contain"]; ok {
+		if _, reviews := notes["review"]; reviews || rule.Forbids {
+			return Rule{}, errors.New("@contain goes on a permit, without @review")
+		}
+		rule.Verdict = Contain
+	}
 	if risk, ok := notes["review"]; ok {
 		rule.Verdict, rule.Risk = Review, Risk(risk)
 		if !slices.Contains(risks, rule.Risk) {
@@ -130,7 +150,7 @@ func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
 	}
 	if err := check(rule); err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
-		return Rule{}, fmt.Errorf("%s (`writ policy show --schema` lists what a rule can use)", first)
+		return Rule{}, fmt.Errorf("in the rule that starts here: %s (`writ policy show --schema` lists what a rule can use)", first)
 	}
 	return rule, nil
 }

@@ -10,9 +10,10 @@ type Verdict string
 
 // The verdicts.
 const (
-	Allow  Verdict = "allow"
-	Review Verdict = "review"
-	Deny   Verdict = "deny"
+	Allow   Verdict = "allow"
+	Contain Verdict = "contain"
+	Review  Verdict = "review"
+	Deny    Verdict = "deny"
 )
 
 // A Risk grades a review. A high one can only be approved once, by an operator.
@@ -27,7 +28,7 @@ const (
 
 // Verdicts run from the most generous to the strictest, and so do risks.
 var (
-	Verdicts = []Verdict{Allow, Review, Deny}
+	Verdicts = []Verdict{Allow, Contain, Review, Deny}
 	risks    = []Risk{Low, Medium, High}
 )
 
@@ -37,6 +38,9 @@ type Decision struct {
 	Risk    Risk     `json:"risk,omitempty"`
 	Reasons []Reason `json:"reasons"`
 }
+
+// Unattended reports whether the action runs without a person.
+func (d Decision) Unattended() bool { return d.Verdict == Allow || d.Verdict == Contain }
 
 // A Reason is one rule's part in a decision.
 type Reason struct {

@@ -75,7 +75,9 @@ func (in *Inspector) Ignored(dir string, paths []string) (map[string]bool, error
 	if !found {
 		return rules, nil
 	}
-	output, err := run(root, strings.Join(paths, "\x00")+"\x00", "check-ignore", "--no-index", "--verbose", "--stdin", "-z")
+	// Search tools heed neither of these settings as git does.
+	output, err := run(root, strings.Join(paths, "\x00")+"\x00", "-c", "core.ignoreCase=false", "-c", "core.excludesFile="+os.DevNull,
+		"check-ignore", "--no-index", "--verbose", "--stdin", "-z")
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 		return nil, err
 	}

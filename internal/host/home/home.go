@@ -68,6 +68,9 @@ func (d Dirs) Credential() string { return filepath.Join(d.State, "operator.key"
 // Lock is held by the one live daemon.
 func (d Dirs) Lock() string { return filepath.Join(d.State, "daemon.lock") }
 
+// PID holds the process id of the daemon that last took the lock.
+func (d Dirs) PID() string { return filepath.Join(d.State, "daemon.pid") }
+
 // Log is where the daemon reports its own faults.
 func (d Dirs) Log() string { return filepath.Join(d.State, "daemon.log") }
 

@@ -27,11 +27,6 @@ when { context.operator };
 
 // What always needs the operator, once for each time.
 
-@id("read-secret")
-@review("high")
-@reason("It would read a secret.")
-forbid (principal, action == Action::"secret", resource);
-
 @id("change-secret")
 @review("high")
 @reason("It would change a file that holds secrets.")
@@ -43,6 +38,12 @@ when { context.credentials };
 @reason("It would run as another user.")
 forbid (principal, action, resource)
 when { context.privileged };
+
+@id("leave-box")
+@review("high")
+@reason("It asks to run outside the box, with all of your user's powers.")
+forbid (principal, action == Action::"unknown", resource)
+when { context.unboxed };
 
 @id("interactive")
 @review("high")
@@ -61,4 +62,48 @@ when { context.runs_later };
 @reason("It would delete the whole workspace, or a tree that may lie outside it.")
 forbid (principal, action == Action::"delete", resource)
 when { context.everything || context.recursive }
-unless { resource in [Zone::"workspace", Zone::"temp"] && !context.everything };
+unless { resource in [Zone::"workspace", Zone::"temp"] && !context.everything }
+unless { resource in Zone::"unknown" && context.boxed };
+
+// What goes to a person unless the profile, or a rule of yours, permits it.
+
+@id("change-workspace")
+@review("low")
+@reason("It would change files in the workspace.")
+permit (principal, action in [Action::"write", Action::"delete"], resource in Zone::"workspace");
+
+@id("change-elsewhere")
+@review("medium")
+@reason("It would change files that may lie outside the workspace.")
+permit (principal, action in [Action::"write", Action::"delete"], resource);
+
+@id("read-elsewhere")
+@review("medium")
+@reason("It would read files that may lie outside the workspace.")
+permit (principal, action == Action::"read", resource);
+
+@id("run-program")
+@review("medium")
+@reason("It would run a program.")
+permit (principal, action == Action::"execute", resource is Program)
+unless { context.unboxed };
+
+@id("host-program")
+@review("high")
+@reason("It would run a program that no box can hold.")
+permit (principal, action == Action::"execute", resource is Program);
+
+@id("call-tool")
+@review("medium")
+@reason("It would call a tool of an MCP server.")
+permit (principal, action == Action::"execute", resource is Tool);
+
+@id("use-network")
+@review("medium")
+@reason("It would use the network.")
+permit (principal, action == Action::"network", resource);
+
+@id("unproven")
+@review("medium")
+@reason("Writ cannot tell what it would do.")
+permit (principal, action in [Action::"unknown", Action::"secret"], resource);

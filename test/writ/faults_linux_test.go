@@ -31,3 +31,14 @@ func TestAFullDiskRefusesAndRecovers(t *testing.T) {
 		t.Errorf("decisions: %v", decisions)
 	}
 }
+
+func TestStopEndsADaemonThatHangs(t *testing.T) {
+	t.Parallel()
+	u := writtest.NewUser(t)
+	hung := daemonID(u)
+	writtest.Must(t, syscall.Kill(hung, syscall.SIGSTOP))
+	u.Writ("stop")
+	if allowed(t, u.Propose("run", "call", "ls")); daemonID(u) == hung {
+		t.Error("the same daemon answers")
+	}
+}
