@@ -45,17 +45,22 @@ linters:
           list-mode: strict
           files: ["**/internal/hook/**", "**/internal/host/home/**", "**/cmd/writ-hook/**", "!$test"]
           allow:
+            - bytes$
             - encoding/binary$
             - errors$
             - io$
             - net$
             - os$
+            - os/signal$
             - path/filepath$
             - runtime$
             - strconv$
             - strings$
+            - sync$
             - syscall$
             - time$
+            - golang.org/x/sys/unix$
+            - golang.org/x/term$
             - github.com/writ/writ/internal/hook
             - github.com/writ/writ/internal/host/home
 

@@ -4,25 +4,25 @@ package hook
 
 import (
 	"errors"
-	"io"
 	"os"
 	"syscall"
+	"time"
 
 	"github.com/writ/writ/internal/host/home"
 )
 
+type socket struct{ *os.File }
+
 // dial connects with bare system calls: package net would add a third to the
 // time that the whole hook takes.
-func dial(path string) (io.ReadWriteCloser, error) {
+func dial(path string) (line, error) {
 	fd, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
 	if err != nil {
 		return nil, err
 	}
-	conn := os.NewFile(uintptr(fd), "socket")
-	limit := syscall.NsecToTimeval(patience.Nanoseconds())
+	conn := socket{os.NewFile(uintptr(fd), "socket")}
 	err = errors.Join(
-		syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_RCVTIMEO, &limit),
-		syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &limit),
+		conn.limitSilence(patience),
 		home.WithAddress(path, func(address string) error { return syscall.Connect(fd, &syscall.SockaddrUnix{Name: address}) }),
 	)
 	if err != nil {
@@ -30,6 +30,14 @@ func dial(path string) (io.ReadWriteCloser, error) {
 		return nil, err
 	}
 	return conn, nil
+}
+
+func (s socket) limitSilence(limit time.Duration) error {
+	fd, timeout := int(s.Fd()), syscall.NsecToTimeval(limit.Nanoseconds())
+	return errors.Join(
+		syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_RCVTIMEO, &timeout),
+		syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &timeout),
+	)
 }
 
 // detached keeps the agent's Ctrl-C and hang-up away from the daemon.

@@ -1,27 +1,36 @@
 package hook
 
 import (
-	"io"
 	"net"
 	"syscall"
 	"time"
 )
 
-func dial(path string) (io.ReadWriteCloser, error) {
+type socket struct {
+	net.Conn
+	limit time.Duration
+}
+
+func dial(path string) (line, error) {
 	conn, err := net.DialTimeout("unix", path, patience)
 	if err != nil {
 		return nil, err
 	}
-	return patientConn{conn}, conn.SetWriteDeadline(time.Now().Add(patience))
+	return &socket{conn, patience}, conn.SetWriteDeadline(time.Now().Add(patience))
 }
 
-type patientConn struct{ net.Conn }
-
-func (c patientConn) Read(p []byte) (int, error) {
-	if err := c.SetReadDeadline(time.Now().Add(patience)); err != nil {
-		return 0, err
+func (s *socket) Read(p []byte) (int, error) {
+	if s.limit > 0 {
+		if err := s.SetReadDeadline(time.Now().Add(s.limit)); err != nil {
+			return 0, err
+		}
 	}
-	return c.Conn.Read(p)
+	return s.Conn.Read(p)
+}
+
+func (s *socket) limitSilence(limit time.Duration) error {
+	s.limit = limit
+	return s.SetDeadline(time.Time{})
 }
 
 // detached keeps the agent's Ctrl-C and console away from the daemon.

@@ -1,6 +1,7 @@
 // Package hook is the thin client that an agent starts for every tool call.
 // It carries the payload to the daemon and the answer back, and refuses the call
-// if anything goes wrong. Start-up is most of its cost, so it imports next to nothing.
+// if anything goes wrong. It also stands in for a command that the daemon runs.
+// Start-up is most of its cost, so it imports next to nothing.
 package hook
 
 import (
@@ -9,8 +10,6 @@ import (
 	"os"
 	"strconv"
 	"time"
-
-	"github.com/writ/writ/internal/host/home"
 )
 
 const (
@@ -26,7 +25,8 @@ const (
 // the environment holds the agent's credentials, and stays here.
 var Forwarded = []string{
 	"HOME", "PATH", "SHELL", "TMPDIR", "USER", "CDPATH",
-	"CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+	"CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CONFIG_DIR", "CLAUDE_PID",
+	"CODEX_HOME",
 }
 
 // Environment returns the forwarded variables of this process.
@@ -40,9 +40,13 @@ func Environment() map[string]string {
 	return env
 }
 
-// Main runs the hook for `AGENT EVENT` on the standard streams, and returns the
-// exit status. program is the writ to start if no daemon is running.
+// Main runs the hook for `AGENT EVENT`, or the edge's client for `exec ...`, on
+// the standard streams, and returns the exit status. program is the writ to
+// start if no daemon is running.
 func Main(program string, args []string) (exit int) {
+	if len(args) > 0 && args[0] == Exec {
+		return redeem(program, args[1:])
+	}
 	if len(args) != 2 {
 		_, _ = os.Stderr.WriteString("usage: writ-hook AGENT EVENT\n\nAgents run this. `writ init` sets that up.\n")
 		return 2
@@ -84,14 +88,10 @@ func ask(request Request) (response Response, err error) {
 		return response, ErrTooLarge
 	}
 	request.Dir, _ = os.Getwd()
-	dirs, err := home.Find()
-	if err != nil {
-		return response, err
-	}
 	// Asking again is safe: a grant used by an answer that was lost stays used.
 	deadline := time.Now().Add(lastCall)
 	for range attempts {
-		response, err = exchange(dirs, request, deadline)
+		response, err = exchange(request, deadline)
 		if _, lost := errors.AsType[lostError](err); !lost {
 			break
 		}
@@ -102,17 +102,15 @@ func ask(request Request) (response Response, err error) {
 // A lostError is a daemon that went away, which a new one can make good.
 type lostError struct{ error }
 
-var errSilent = errors.New("the daemon did not answer in time")
+var (
+	errSilent   = errors.New("the daemon did not answer in time")
+	errRetiring = lostError{errors.New("the daemon keeps restarting")}
+)
 
-func exchange(dirs home.Dirs, request Request, deadline time.Time) (Response, error) {
-	conn, err := dial(dirs.AgentSocket())
+func exchange(request Request, deadline time.Time) (Response, error) {
+	conn, err := connect(request.Program)
 	if err != nil {
-		if err := StartDaemon(request.Program, dirs); err != nil {
-			return Response{}, err
-		}
-		if conn, err = dial(dirs.AgentSocket()); err != nil {
-			return Response{}, lostError{err}
-		}
+		return Response{}, err
 	}
 	defer conn.Close()
 	err = request.Send(conn)
@@ -123,7 +121,7 @@ func exchange(dirs home.Dirs, request Request, deadline time.Time) (Response, er
 		case Answered:
 			return response, err
 		case Retiring:
-			return Response{}, lostError{errors.New("the daemon keeps restarting")}
+			return Response{}, errRetiring
 		}
 	}
 	if err == nil || os.IsTimeout(err) {

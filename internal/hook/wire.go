@@ -33,6 +33,7 @@ const (
 	Answered Signal = "answered"
 	Waiting  Signal = "waiting"  // a person has been asked, and another response follows
 	Retiring Signal = "retiring" // nothing was decided: start another daemon and ask again
+	Adopted  Signal = "adopted"  // the request was a call, and packets follow
 )
 
 // A Response is what the hook prints, and its exit status.
@@ -93,19 +94,23 @@ func ReadResponse(r io.Reader) (Response, error) {
 	return Response{Signal: Signal(f[0]), Exit: exit, Stdout: f[2], Stderr: f[3]}, err
 }
 
+func writeFrame(w io.Writer, fields ...[]byte) error {
+	_, err := w.Write(frame(fields...))
+	return err
+}
+
 // A frame is its length and then its fields, each of which is its length and
 // then its bytes. Lengths are four bytes, most significant first.
-func writeFrame(w io.Writer, fields ...[]byte) error {
+func frame(fields ...[]byte) []byte {
 	size := 0
 	for _, field := range fields {
 		size += 4 + len(field)
 	}
-	frame := binary.BigEndian.AppendUint32(make([]byte, 0, 4+size), uint32(size))
+	data := binary.BigEndian.AppendUint32(make([]byte, 0, 4+size), uint32(size))
 	for _, field := range fields {
-		frame = append(binary.BigEndian.AppendUint32(frame, uint32(len(field))), field...)
+		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
-	_, err := w.Write(frame)
-	return err
+	return data
 }
 
 func readFrame(r io.Reader) (fields [][]byte, err error) {
