@@ -5,6 +5,8 @@ package agent
 import (
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/writ/writ/internal/guard/action"
 )
 
@@ -37,6 +39,12 @@ type Message struct {
 	CanPrompt  bool          // Pre: a person would see the agent's own prompt
 	Planning   bool          // Pre: the agent is in a mode that should change nothing
 	Result     Result        // Post
+
+	// These are for a shell command, at Pre.
+	ReadOnly bool // by itself the agent would not let the command write, so neither may a box
+	KeepsDir bool // the agent's next command starts in the folder where this one ends
+
+	input jsontext.Value // the tool's whole input, which a rewrite must repeat
 }
 
 // A Result is how a tool call ended, as the agent reports it.
@@ -62,6 +70,7 @@ const (
 type Answer struct {
 	Decision Decision
 	Text     string
+	Command  string // if set, what a shell tool runs in place of its own command
 }
 
 // A Reply is an answer in the form that one agent obeys.
@@ -76,6 +85,11 @@ type Client interface {
 	Name() string
 	// Parse reads a payload, and refuses one that is not this agent's for this event.
 	Parse(event Event, payload []byte, from Process) (Message, error)
+	// Objects says what the user's own rules in the agent make of a shell
+	// command: Refuse or Ask, and why, or else Abstain. The agent cannot apply
+	// them once the command is rewritten. commands adds to the simple commands
+	// that the text shows, and may be nil.
+	Objects(m Message, from Process, commands []string) (Decision, string)
 	// Reply words an answer. The message may hold nothing but its Event.
 	Reply(to Message, answer Answer) Reply
 }

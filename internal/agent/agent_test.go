@@ -64,6 +64,7 @@ func TestParseFillsTheMessage(t *testing.T) {
 		got := mustParse(t, client, Pre, fields{"permission_mode": "plan"}, inProject)
 		want := Message{
 			Event: Pre, Run: "run-1", Origin: "/app", Call: "call-1", Planning: true, CanPrompt: client == claude{},
+			ReadOnly: true, KeepsDir: client == claude{}, input: []byte(`{"command":"ls"}`),
 			Action: action.Action{
 				Agent: client.Name(), Tool: "Bash", Dir: "/app",
 				Input: []byte(`{"command":"ls"}`), Op: action.Shell{Command: "ls"},

@@ -51,6 +51,9 @@ func (c claude) Parse(event Event, payload []byte, from Process) (Message, error
 			return Message{}, err
 		}
 	}
+	if _, isShell := m.Action.Op.(action.Shell); isShell {
+		m.ReadOnly, m.KeepsDir, m.input = m.Planning, p.Tool == "Bash", p.Input
+	}
 	return m, nil
 }
 
@@ -87,18 +90,17 @@ func (claude) Reply(to Message, answer Answer) Reply {
 	case to.Event != Pre:
 		return addContext(contextEvents[to.Event], answer.Text)
 	}
-	switch answer.Decision {
-	case Abstain:
-		return Reply{}
-	case Permit:
-		// The prompt of a tool like ExitPlanMode is its whole purpose.
-		if to.Action.Op == (action.Inert{}) {
-			return Reply{}
-		}
-		return decide("allow", answer.Text)
-	case Ask:
-		return decide("ask", answer.Text)
-	default:
+	decision, runs := claudeDecisions[answer.Decision]
+	switch {
+	case !runs:
 		return refuse(answer.Text)
+	case answer.Command != "":
+		return rewrite(to, decision, answer)
+	// The prompt of a tool like ExitPlanMode is its whole purpose.
+	case answer.Decision == Abstain, answer.Decision == Permit && to.Action.Op == action.Inert{}:
+		return Reply{}
 	}
+	return decide(decision, answer.Text)
 }
+
+var claudeDecisions = map[Decision]string{Abstain: "", Permit: "allow", Ask: "ask"}

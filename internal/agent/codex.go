@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/writ/writ/internal/guard/action"
 )
 
 // codex is the adapter for the Codex CLI.
@@ -15,6 +17,7 @@ type codex struct{}
 type codexPayload struct {
 	envelope
 
+	Transcript string         `json:"transcript_path"`
 	ParentCall string         `json:"parent_tool_use_id"`
 	Remote     bool           `json:"tool_target_is_remote"`
 	Response   jsontext.Value `json:"tool_response"`
@@ -52,6 +55,11 @@ func (c codex) Parse(event Event, payload []byte, from Process) (Message, error)
 			m.Action.Op = nil // its paths say nothing about this machine
 		}
 	}
+	if _, isShell := m.Action.Op.(action.Shell); isShell {
+		// A payload that names no turn was piped in by hand, and has no sandbox.
+		m.ReadOnly = m.Planning || p.CodexTurn != "" && !codexTurnMayWrite(p.Transcript, p.CodexTurn)
+		m.input = p.Input
+	}
 	return m, nil
 }
 
@@ -78,15 +86,17 @@ func (p *codexPayload) result() Result {
 	}
 }
 
-// Reply never says "allow" or "ask". Codex counts either as a failed hook, and
-// then blocks the call or runs it, depending on its settings.
+// Reply says "allow" only with a rewrite, where it lifts no prompt or sandbox,
+// and never "ask". Codex counts anything else as a failed hook, and then blocks
+// the call or runs it, depending on its settings.
 func (codex) Reply(to Message, answer Answer) Reply {
 	switch {
 	case to.Event != Pre:
 		return addContext(contextEvents[to.Event], answer.Text)
-	case answer.Decision == Abstain, answer.Decision == Permit:
-		return Reply{}
-	default:
+	case answer.Decision != Abstain && answer.Decision != Permit:
 		return refuse(answer.Text)
+	case answer.Command != "":
+		return rewrite(to, "allow", Answer{Command: answer.Command})
 	}
+	return Reply{}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // exitBlock is the exit status with which a hook stops a tool call.
@@ -16,16 +17,31 @@ type hookOutput struct {
 	Decision  string `json:"permissionDecision,omitempty"`
 	Reason    string `json:"permissionDecisionReason,omitempty"`
 	Context   string `json:"additionalContext,omitempty"`
+
+	Input map[string]jsontext.Value `json:"updatedInput,omitempty"`
 }
 
 func (output hookOutput) reply() Reply {
-	// Marshalling cannot fail: these are strings, and invalid text is tolerated.
-	line, _ := json.Marshal(map[string]hookOutput{"hookSpecificOutput": output}, lenientText)
+	// Marshalling cannot fail: these are strings and parsed values, and invalid text is tolerated.
+	line, _ := json.Marshal(map[string]hookOutput{"hookSpecificOutput": output}, lenientText, json.Deterministic(true))
 	return Reply{Stdout: append(line, '\n')}
 }
 
 func decide(decision, reason string) Reply {
 	return hookOutput{EventName: "PreToolUse", Decision: decision, Reason: reason}.reply()
+}
+
+// rewrite replaces a shell tool's command, and keeps the rest of its input.
+func rewrite(to Message, decision string, answer Answer) Reply {
+	output := hookOutput{EventName: "PreToolUse", Decision: decision}
+	if decision != "" {
+		output.Reason = answer.Text
+	}
+	if json.Unmarshal(to.input, &output.Input, lenientText) != nil {
+		return refuse("Writ cannot run this call through its execution edge, as it is not a shell command.")
+	}
+	output.Input["command"], _ = json.Marshal(answer.Command, lenientText)
+	return output.reply()
 }
 
 // refuse says no in both ways, so that it holds even if a shell's start-up file

@@ -25,18 +25,18 @@ func TestReply(t *testing.T) {
 		answer        Answer
 		claude, codex reply
 	}{
-		"refuse":       {pre, Answer{Refuse, "why"}, refusal("why"), refusal("why")},
+		"refuse":       {pre, Answer{Decision: Refuse, Text: "why"}, refusal("why"), refusal("why")},
 		"no answer":    {pre, Answer{}, refusal("Writ refused this call."), refusal("Writ refused this call.")},
-		"bad text":     {pre, Answer{Refuse, "a\xff"}, refusal("a\uFFFD"), refusal("a\uFFFD")},
-		"bad decision": {pre, Answer{99, "why"}, refusal("why"), refusal("why")},
-		"abstain":      {pre, Answer{Abstain, "why"}, silence, silence},
-		"permit":       {pre, Answer{Permit, "why"}, reply{stdout: decision("allow", "why")}, silence},
-		"permit inert": {Message{Event: Pre, Action: action.Action{Op: action.Inert{}}}, Answer{Permit, "why"}, silence, silence},
-		"ask":          {pre, Answer{Ask, "why"}, reply{stdout: decision("ask", "why")}, refusal("why")},
+		"bad text":     {pre, Answer{Decision: Refuse, Text: "a\xff"}, refusal("a\uFFFD"), refusal("a\uFFFD")},
+		"bad decision": {pre, Answer{Decision: 99, Text: "why"}, refusal("why"), refusal("why")},
+		"abstain":      {pre, Answer{Decision: Abstain, Text: "why"}, silence, silence},
+		"permit":       {pre, Answer{Decision: Permit, Text: "why"}, reply{stdout: decision("allow", "why")}, silence},
+		"permit inert": {Message{Event: Pre, Action: action.Action{Op: action.Inert{}}}, Answer{Decision: Permit, Text: "why"}, silence, silence},
+		"ask":          {pre, Answer{Decision: Ask, Text: "why"}, reply{stdout: decision("ask", "why")}, refusal("why")},
 		"start":        {Message{Event: Start}, Answer{Text: "why"}, context("SessionStart"), context("SessionStart")},
 		"quiet post":   {Message{Event: Post}, Answer{}, silence, silence},
 		"failed post":  {Message{Event: Post, Result: Result{Status: "failed"}}, Answer{Text: "why"}, context("PostToolUseFailure"), context("PostToolUse")},
-		"stop":         {Message{Event: Stop}, Answer{Refuse, "why"}, silence, silence},
+		"stop":         {Message{Event: Stop}, Answer{Decision: Refuse, Text: "why"}, silence, silence},
 	} {
 		for client, want := range map[Client]reply{claude{}: test.claude, codex{}: test.codex} {
 			r := client.Reply(test.to, test.answer)
