@@ -19,7 +19,7 @@ type Access struct {
 
 // Touch returns the effect of an access, with its path resolved and placed.
 // A read of a secret file's content is a Secret effect. It reports false for
-// /dev/null and the standard streams, which are no effect at all.
+// /dev/null and the plain uses of the standard streams, which are no effect at all.
 func (s *Scene) Touch(a Access) (Effect, bool) {
 	e := Effect{Kind: a.Kind, Zone: Anywhere}
 	// A link can lend a file a telling name or hide one, so both names are judged.
@@ -30,7 +30,7 @@ func (s *Scene) Touch(a Access) (Effect, bool) {
 		} else {
 			e.Target = s.Resolve(a.Dir, a.Path)
 		}
-		if isStream(e.Target) && a.Kind != Delete && !a.NoFollow {
+		if inert(a, e.Target) {
 			return Effect{}, false
 		}
 		e.Zone = s.Zone(e.Target)
@@ -132,7 +132,32 @@ func (s *Scene) isVital(path string) bool {
 	return Within(path, s.Home) || slices.Contains(systemFolders, path) || slices.Contains(homeParents, filepath.Dir(path))
 }
 
-func isStream(path string) bool { return slices.Contains(streams, filepath.ToSlash(path)) }
+// Descriptor returns the number of the open file that a resolved path reopens.
+func Descriptor(path string) (string, bool) {
+	path = filepath.ToSlash(path)
+	if number, named := streamNames[path]; named {
+		return number, true
+	}
+	for _, folder := range descriptorFolders {
+		if number, found := strings.CutPrefix(path, folder); found && !strings.Contains(number, "/") {
+			return number, true
+		}
+	}
+	return "", false
+}
+
+func isStream(path string) bool {
+	_, is := Descriptor(path)
+	return is
+}
+
+// inert reports an access that touches no file. A write to the standard input
+// is not one: Linux opens the file behind it anew, for writing.
+func inert(a Access, path string) bool {
+	number, _ := Descriptor(path)
+	standard := number == "1" || number == "2" || number == "0" && a.Kind == Read
+	return a.Kind != Delete && !a.NoFollow && (filepath.ToSlash(path) == "/dev/null" || standard && !Within("/proc", path))
+}
 
 func isDisk(path string) bool {
 	device, ok := strings.CutPrefix(path, "/dev/")

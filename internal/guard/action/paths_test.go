@@ -55,6 +55,8 @@ func TestTouch(t *testing.T) {
 		write("link-out/../.claude/settings.json"):           "write home [guard]",
 		write("docs/writ/policy/x.cedar"):                    "write workspace [guard]",
 		write("/proc/self/cwd/.codex/config.toml"):           "write system [guard]",
+		write("/dev/stdin"):                                  "write system []",
+		write("/dev/fd/3"):                                   "write system []",
 		write("/dev/nvme0n1p1"):                              "write system [vital]",
 		remove("build"):                                      "delete workspace [recursive]",
 		remove("link-out"):                                   "delete workspace [recursive]",

@@ -61,7 +61,9 @@ var (
 		"/Applications", "/Library", "/System", "/Users", "/Volumes", "/private", "/private/etc", "/private/var",
 	}
 	diskDevices = []string{"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "md", "dm-", "mapper/", "disk", "rdisk", "root"}
-	streams     = []string{"/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/0", "/dev/fd/1", "/dev/fd/2"}
+
+	streamNames       = map[string]string{"/dev/stdin": "0", "/dev/stdout": "1", "/dev/stderr": "2"}
+	descriptorFolders = []string{"/dev/fd/", "/proc/self/fd/", "/proc/thread-self/fd/"}
 )
 
 // places are runs of lower-case path names that mean the same in any folder.

@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -46,6 +48,10 @@ func (w *walker) redirected(f frame, stmt *syntax.Stmt, call *syntax.CallExpr, a
 		args = x.fields(call.Args)
 	}
 	p := plumbing{stdin: f.stdin}
+	// What exec opens stays open.
+	if len(args) != 1 || !args[0].Is("exec") {
+		defer w.Close(w.Inputs())
+	}
 	for _, redirect := range stmt.Redirs {
 		if w.Step() {
 			x.redirect(redirect, &p)
@@ -109,6 +115,9 @@ func (x *expander) redirect(r *syntax.Redirect, p *plumbing) {
 			x.unknown(x.frame, r, "shells differ on what "+descriptor+" before a redirection means")
 		}
 	}
+	if descriptor != "" && descriptor != "0" && slices.Contains(inputOperators, r.Op) {
+		x.strayInput(r)
+	}
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
 		p.feed(x, descriptor, value.Piped(x.document(r)))
@@ -131,6 +140,12 @@ func (x *expander) redirect(r *syntax.Redirect, p *plumbing) {
 	}
 }
 
+var inputOperators = []syntax.RedirOperator{syntax.RdrIn, syntax.RdrInOut, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc}
+
+func (x *expander) strayInput(r *syntax.Redirect) {
+	x.unknown(x.frame, r, "an input on another descriptor than 0 can be opened again for writing")
+}
+
 // feed gives the command an input. Zsh joins it to any that there already is.
 func (p *plumbing) feed(x *expander, descriptor string, in *value.Input) {
 	p.fallible = p.fallible || !in.IsPipe() || !in.Take("").Known()
@@ -147,7 +162,15 @@ func (p *plumbing) feed(x *expander, descriptor string, in *value.Input) {
 
 func (x *expander) duplicate(r *syntax.Redirect, descriptor, original string, site trace.Site, p *plumbing) {
 	p.mixed = true
+	if number, err := strconv.Atoi(strings.TrimSuffix(original, "-")); err == nil {
+		original = strconv.Itoa(number)
+	}
 	host, remote := x.sockets[original]
+	if r.Op == syntax.DplIn {
+		x.Duplicate(cmp.Or(descriptor, "0"), original)
+	} else if x.Duplicate(cmp.Or(descriptor, "1"), original); original == "0" {
+		x.strayInput(r)
+	}
 	switch {
 	case r.Op == syntax.DplIn || descriptor == "0":
 		content := value.Value{Taint: p.stdin.Take("").Taint}
@@ -170,6 +193,9 @@ func (x *expander) open(r *syntax.Redirect, descriptor string, target value.Valu
 			x.sockets = map[string]string{}
 		}
 		x.sockets[descriptor] = host
+	}
+	if reads {
+		x.Open(site.Dir, cmp.Or(descriptor, "0"), target)
 	}
 	switch {
 	case !reads:

@@ -122,9 +122,7 @@ func tee(r *run) {
 	r.claim = onlyReads
 	r.out = r.input()
 	for _, path := range r.parse(teeFlags).Operands {
-		if !path.Is("/dev/null") && !path.Is("/dev/stderr") {
-			r.put(path, trace.Manner{}, r.out)
-		}
+		r.put(path, trace.Manner{}, r.out)
 	}
 	if len(r.args) > 0 {
 		r.out = r.out.Blur()

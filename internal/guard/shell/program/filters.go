@@ -138,9 +138,7 @@ func (r *run) reach(reach script.Reach) {
 		r.read(value.Of(path))
 	}
 	for _, path := range reach.Writes {
-		if path != "/dev/stdout" && path != "/dev/stderr" {
-			r.write(value.Of(path), trace.Manner{})
-		}
+		r.write(value.Of(path), trace.Manner{})
 	}
 	for _, path := range reach.Deletes {
 		r.trace.Delete(r.site, value.Of(path), true)

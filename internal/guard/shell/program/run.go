@@ -163,6 +163,8 @@ func (r *run) input() value.Value {
 	return content
 }
 
+var outputStreams = words("/dev/null /dev/stdout /dev/stderr")
+
 func namesStdin(path value.Value) bool {
 	return path.Is("-") || path.Is("/dev/stdin") || path.Is("/dev/fd/0")
 }
@@ -208,7 +210,7 @@ func (r *run) write(path value.Value, how trace.Manner) {
 }
 
 func (r *run) put(path value.Value, how trace.Manner, content value.Value) {
-	if r.claim == onlyReads {
+	if r.claim == onlyReads && !isOneOf(path, outputStreams) {
 		r.claim = modelled
 	}
 	r.trace.Write(r.site, path, how, content)

@@ -56,7 +56,11 @@ func (t *Trace) Search(at Site, path value.Value, how action.Search) (taint valu
 
 // Write records that content is put in a file.
 func (t *Trace) Write(at Site, path value.Value, how Manner, content value.Value) {
-	for _, e := range t.change(at, path, action.Write, how) {
+	effects := t.change(at, path, action.Write, how)
+	for _, file := range t.reopened(at.Dir, path) {
+		effects = append(effects, t.change(at, value.Of(file), action.Write, how)...)
+	}
+	for _, e := range effects {
 		if content.Origin != (action.Span{}) {
 			t.analysis.Contents = append(t.analysis.Contents, content.Origin)
 		}

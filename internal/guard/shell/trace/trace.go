@@ -30,6 +30,7 @@ type Trace struct {
 	sorts      map[string]bool        // the sorts of effect seen since maxEffects
 	stored     map[string]value.Value // what the command has put in each file
 	noted      map[string]bool        // the commands listed so far
+	inputs     []input
 	view       view
 	lastWalked *value.Listing
 	budget
