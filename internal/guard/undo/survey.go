@@ -1,0 +1,166 @@
+package undo
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/git"
+	"github.com/writ/writ/internal/host/snapshot"
+)
+
+// maxWalks bounds how often one snapshot goes back for what git says it must hold.
+const maxWalks = 4
+
+var (
+	// notGitState is what a git folder holds besides the state of its work tree.
+	// The box keeps objects from being destroyed, and other work trees from being changed.
+	notGitState = []string{"objects", "lfs", "worktrees"}
+	// sharedGitState is what a linked work tree can change of the main one's git folder.
+	sharedGitState = []string{"refs", "packed-refs", "reftable", "logs/refs", "config", "info", "shallow", "rr-cache"}
+)
+
+// findings are a snapshot, and what was met in taking it.
+type findings struct {
+	Survey
+	hash snapshot.Hash
+}
+
+// take saves what a step covers. At its end, all that was saved at its start is
+// saved again, so that an action cannot hide a change by editing ignore rules.
+//
+// Git is slow to ask, so a walk guesses that whatever is new and may be left
+// out will be. One question then checks every guess.
+func (w *workspace) take(step *Step, atEnd bool) (*findings, error) {
+	whole := step.Scope == WholeWorkspace
+	take := func(rules snapshot.Rules) (snapshot.Capture, error) { return w.store.TakeOnly(step.paths, rules) }
+	var standings map[string]git.Standing
+	if whole {
+		if !filepath.IsAbs(w.root) {
+			return nil, errors.New("there is no workspace")
+		}
+		roots := w.roots()
+		take = func(rules snapshot.Rules) (snapshot.Capture, error) { return w.store.Take(roots, rules) }
+		standings = w.standings.Of(w.doubtful)
+	}
+	for walks := 1; ; walks++ {
+		s := &surveyor{w: w, whole: whole, keepsHeld: atEnd, mayGuess: walks < maxWalks, standings: standings, guesses: map[string]snapshot.Kind{}}
+		capture, err := take(s.rule)
+		if err != nil {
+			return nil, err
+		}
+		if whole {
+			w.doubtful = s.doubtful
+		}
+		if len(s.guesses) > 0 {
+			standings = w.standings.Of(s.doubtful)
+		}
+		if !s.guessedWrong(standings) {
+			return s.findings(capture), nil
+		}
+	}
+}
+
+// A surveyor rules on the names that one walk meets, and notes the telling ones.
+type surveyor struct {
+	w                          *workspace
+	whole, keepsHeld, mayGuess bool
+	standings                  map[string]git.Standing
+
+	mu       sync.Mutex
+	survey   Survey
+	doubtful []string
+	guesses  map[string]snapshot.Kind
+}
+
+func (s *surveyor) rule(at snapshot.Path, kind snapshot.Kind, held bool) snapshot.Ruling {
+	if ruling, ok := s.ruleOnGit(at, kind); ok {
+		return ruling
+	}
+	name := at.Rel
+	if at.Root != s.w.root {
+		name = at.String()
+	}
+	secret := kind == snapshot.File && action.SecretPath(name)
+	rebuilt := kind == snapshot.Folder && s.whole && slices.Contains(action.RebuiltFolders, path.Base(name))
+	protected := name != ".git" && action.ProtectedPath(name) && !action.ProtectedPath(path.Dir(name))
+	if !secret && !rebuilt && !protected {
+		return snapshot.Plain
+	}
+
+	file := at.String()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if protected {
+		s.survey.Protected = append(s.survey.Protected, file)
+	}
+	if secret {
+		s.survey.Secrets = append(s.survey.Secrets, file)
+	}
+	if !secret && !rebuilt {
+		return snapshot.Save
+	}
+	s.doubtful = append(s.doubtful, file)
+	standing, known := s.standings[file]
+	switch {
+	case held && s.keepsHeld:
+		return snapshot.Save
+	case !known && s.mayGuess:
+		s.guesses[file] = kind
+		return snapshot.Withhold
+	case mustSave(kind, standing):
+		return snapshot.Save
+	}
+	return snapshot.Withhold
+}
+
+// mustSave decides for a secret file, or a folder with the name of a rebuilt one.
+func mustSave(kind snapshot.Kind, standing git.Standing) bool {
+	return standing == git.Tracked || kind == snapshot.Folder && standing == git.Untracked
+}
+
+func (s *surveyor) guessedWrong(standings map[string]git.Standing) bool {
+	for file, kind := range s.guesses {
+		if mustSave(kind, standings[file]) {
+			return true
+		}
+	}
+	return false
+}
+
+// ruleOnGit rules on what lies in a git folder, where a name such as that of a
+// branch says nothing about secrets.
+func (s *surveyor) ruleOnGit(at snapshot.Path, kind snapshot.Kind) (_ snapshot.Ruling, ok bool) {
+	inTop, isTop := strings.CutPrefix(at.Rel, ".git/")
+	outside := at.Root != s.w.root && (at.Root == s.w.ownGit || at.Root == s.w.commonGit)
+	if outside {
+		inTop, isTop = at.Rel, true
+	}
+	shared := func(state string) bool { return leadsTo(at.Rel, state) || leadsTo(state, at.Rel) }
+	switch {
+	case !isTop && !strings.Contains(at.Rel, "/.git/"):
+		return 0, false
+	case !s.whole || at.Rel == "":
+		return snapshot.Plain, true
+	case kind == snapshot.File && strings.HasSuffix(at.Rel, ".lock"), // one brought back would stop git
+		isTop && slices.Contains(notGitState, inTop),
+		outside && at.Root != s.w.ownGit && !slices.ContainsFunc(sharedGitState, shared):
+		return snapshot.Skip, true
+	}
+	return snapshot.Plain, true
+}
+
+func leadsTo(folder, rel string) bool { return strings.HasPrefix(rel+"/", folder+"/") }
+
+func (s *surveyor) findings(capture snapshot.Capture) *findings {
+	slices.Sort(s.survey.Secrets)
+	slices.Sort(s.survey.Protected)
+	for _, at := range capture.Unsaved {
+		s.survey.Unsaved = append(s.survey.Unsaved, at.String())
+	}
+	return &findings{s.survey, capture.Hash}
+}
