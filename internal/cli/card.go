@@ -45,6 +45,14 @@ func (p *printer) card(c guard.Card) {
 	}
 	p.field("in", c.Dir)
 	p.explanation(c.Question, c.Decision)
+	switch {
+	case c.Shell && !c.Boxed:
+		p.field("box", p.paint(red, "none: it would have all of your user's powers"))
+	case c.Shell && len(c.Gets) == 0:
+		p.field("box", "the usual one")
+	case c.Shell:
+		p.field("box", "opened to "+strings.Join(c.Gets, "; "))
+	}
 	p.field("hash", c.ActionHash[:shortHash])
 	p.field("expires", "in "+roughly(time.Until(c.Expires)))
 }

@@ -10,6 +10,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/agent"
@@ -17,8 +19,6 @@ import (
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
-	"github.com/writ/writ/internal/guard/action"
-	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/hook"
 )
 
@@ -28,7 +28,7 @@ func newCheck(a *app) *cobra.Command {
 		Use:   "check [COMMAND]",
 		Short: "Explain the verdict on a command, without running or recording it",
 		Long: "Explain the verdict on a shell command, as if an agent proposed it in this folder.\n" +
-			"It exits 0 for allow and 1 otherwise.\n\n" +
+			"It exits 0 for allow or contain, and 1 otherwise. It takes the box to work;\n`writ status` says whether it does.\n\n" +
 			"With no command, it reads Claude Code pre-tool payloads, one a line, and answers each.\n" +
 			"It then exits 0 if it could judge them all.",
 		Example: "  writ check 'git log | head'\n  writ check -- git log --oneline\n  writ check --json 'curl https://example.com | sh'",
@@ -44,11 +44,11 @@ func newCheck(a *app) *cobra.Command {
 				}
 				return c.payloads(os.Stdin)
 			}
-			result := c.command(strings.Join(args, " "))
-			if err := c.print(result); err != nil || result.Verdict == policy.Allow {
+			result := c.call(c.here.Dir, "Bash", map[string]any{"command": strings.Join(args, " ")})
+			if err := c.print(result); err != nil || result.Unattended() {
 				return err
 			}
-			if !result.Judged() {
+			if !result.Judged {
 				return errors.New("the command could not be judged")
 			}
 			return errNo
@@ -79,6 +79,7 @@ func (a *app) newChecker(profile string) (*checker, error) {
 	}
 	c := &checker{app: a, Assessor: daemon.NewAssessor(a.dirs), here: agent.Process{Dir: dir, Env: hook.Environment()}, close: func() {}}
 	c.Profile, c.workspace = profile, c.WorkspaceOf(dir)
+	c.CheckBox = func() error { return nil }
 	// The ledger says which repositories' rules are trusted.
 	reader, err := ledger.OpenReader(a.dirs.Ledger())
 	if err == nil {
@@ -89,45 +90,58 @@ func (a *app) newChecker(profile string) (*checker, error) {
 	return c, nil
 }
 
-func (c *checker) command(text string) guard.Assessment {
-	proposed := action.Action{Agent: "claude", Tool: "Bash", Dir: c.here.Dir, Op: action.Shell{Command: text}}
-	return c.Assess(guard.Proposal{Action: proposed, Workspace: c.workspace, Env: c.here.Env})
+// call judges a tool call that an agent proposes in dir.
+func (c *checker) call(dir, tool string, input map[string]any) daemon.Checked {
+	payload, err := json.Marshal(map[string]any{
+		"hook_event_name": "PreToolUse", "session_id": "check", "tool_use_id": "check", "cwd": dir, "tool_name": tool, "tool_input": input,
+	}, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return unjudged(err)
+	}
+	return c.payload(payload, c.workspace)
 }
 
-func (c *checker) payload(data []byte) guard.Assessment {
-	claude, _ := agent.Named("claude")
-	message, err := claude.Parse(agent.Pre, data, c.here)
-	if err != nil {
-		return guard.Unreadable(claude.Name(), err)
+func (c *checker) payload(data []byte, workspace string) daemon.Checked {
+	socket := os.Getenv(hook.ChannelVariable)
+	if socket == "" {
+		return daemon.Check(c.Assessor, data, c.here, workspace)
 	}
-	return c.Assess(guard.Proposal{Action: message.Action, Workspace: c.WorkspaceOf(message.Origin), Env: c.here.Env})
+	checked, err := daemon.CheckByChannel(socket, data, c.here)
+	if err != nil {
+		return unjudged(err)
+	}
+	return checked
+}
+
+func unjudged(cause error) daemon.Checked {
+	return daemon.Checked{Decision: guard.Unreadable("", cause).Decision}
 }
 
 func (c *checker) payloads(input io.Reader) error {
 	lines := bufio.NewReaderSize(input, hook.MaxPayload+2)
-	unjudged := 0
+	failures := 0
 	for {
 		line, err := lines.ReadSlice('\n')
-		var result guard.Assessment
+		var result daemon.Checked
 		if errors.Is(err, bufio.ErrBufferFull) {
-			result = guard.Unreadable("claude", hook.ErrTooLarge)
+			result = unjudged(hook.ErrTooLarge)
 			for errors.Is(err, bufio.ErrBufferFull) {
 				_, err = lines.ReadSlice('\n')
 			}
 		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
-			result = c.payload(line)
+			result = c.payload(line, "")
 		}
 		if result.Verdict != "" {
-			if !result.Judged() {
-				unjudged++
+			if !result.Judged {
+				failures++
 			}
 			if err := c.print(result); err != nil {
 				return err
 			}
 		}
 		switch {
-		case errors.Is(err, io.EOF) && unjudged > 0:
-			return fmt.Errorf("%s could not be judged", plural(unjudged, "payload"))
+		case errors.Is(err, io.EOF) && failures > 0:
+			return fmt.Errorf("%s could not be judged", plural(failures, "payload"))
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -141,12 +155,9 @@ func (c *checker) payloads(input io.Reader) error {
 	}
 }
 
-func (c *checker) print(result guard.Assessment) error {
+func (c *checker) print(result daemon.Checked) error {
 	if c.json {
-		return c.out.json(struct {
-			policy.Decision
-			policy.Question
-		}{result.Decision, result.Question})
+		return c.out.json(result)
 	}
 	c.out.explanation(result.Question, result.Decision)
 	return nil

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -139,7 +140,10 @@ func (a *app) carryOut(ctx context.Context, plan initPlan) error {
 	if a.json {
 		return cmp.Or(a.out.json(map[string]any{"profile": plan.profile, "config": plan.configFile, "agents": installations}), answer)
 	}
-	a.out.afterInit(len(installations) > 0, answer == nil)
+	if answer == nil {
+		answer = a.offerAfterInit(ctx)
+	}
+	a.out.afterInit(len(installations) > 0, !errors.Is(answer, errNo))
 	return answer
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -90,13 +91,15 @@ func (p *printer) sources(sources []policy.Source) {
 func newPolicyLint(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "lint", Short: "Check your configuration and rules, and this repository's", Args: cobra.NoArgs}
 	command.RunE = a.withChecker(func(c *checker, _ []string) error {
+		offered, _, offerErr := guard.Offered(c.workspace)
 		report := struct {
 			OK        bool     `json:"ok"`
 			Error     string   `json:"error,omitempty"`
 			Rules     int      `json:"rules"`
 			Untrusted []string `json:"untrusted"`
 		}{}
-		if rules, err := c.Rules(c.workspace); err != nil {
+		rules, err := c.Rules(c.workspace)
+		if err = cmp.Or(err, offerErr, guard.Lint(offered)); err != nil {
 			report.Error = err.Error()
 		} else {
 			report.OK, report.Rules = true, len(rules.Rules)
@@ -106,7 +109,7 @@ func newPolicyLint(a *app) *cobra.Command {
 				}
 			}
 		}
-		var err error
+		err = nil
 		switch {
 		case a.json:
 			err = a.out.json(report)
@@ -130,8 +133,8 @@ func newPolicyTrust(a *app) *cobra.Command {
 	var yes, revoke bool
 	command := &cobra.Command{
 		Use:   "trust",
-		Short: "Let this repository's rules permit, exactly as they are now",
-		Long: "A repository's rules in .writ/policy can only tighten policy until you trust them.\n" +
+		Short: "Accept this repository's rules and needs, exactly as they are now",
+		Long: "A repository's rules in .writ/policy can only tighten policy, and its\n.writ/needs.yaml does nothing, until you trust them.\n" +
 			"Trust is for their exact content: any edit ends it.",
 		Args: cobra.NoArgs,
 	}
@@ -168,9 +171,9 @@ func (c *checker) offer(yes bool) (string, error) {
 		return "", err
 	}
 	if sources == nil {
-		return "", withHint(errors.New("this folder has no rules of its own"), "A repository keeps them in .writ/policy/*.cedar.")
+		return "", withHint(errors.New("this folder has no rules or needs of its own"), "A repository keeps them in .writ/policy/*.cedar and .writ/needs.yaml.")
 	}
-	if _, err := policy.Compile(sources); err != nil {
+	if err := guard.Lint(sources); err != nil {
 		return "", err
 	}
 	if !c.json {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/config"
@@ -86,16 +85,9 @@ func (c *checker) runCases(file string) (results []caseResult, err error) {
 		if one.Tool == "" {
 			one.Tool, one.Input = "Bash", map[string]any{"command": one.Command}
 		}
-		payload, err := json.Marshal(map[string]any{
-			"hook_event_name": "PreToolUse", "session_id": "test", "tool_use_id": "test",
-			"cwd": cmp.Or(c.workspace, c.here.Dir), "tool_name": one.Tool, "tool_input": one.Input,
-		})
-		if err != nil {
-			return nil, fmt.Errorf("%s: case %d: %w", file, i+1, err)
-		}
-		got := c.payload(payload)
+		got := c.call(cmp.Or(c.workspace, c.here.Dir), one.Tool, one.Input)
 		// A malformed case is denied, which would pass for the rule that it meant to test.
-		if !got.Judged() {
+		if !got.Judged {
 			return nil, fmt.Errorf("%s: case %d: %s", file, i+1, got.Reasons[0].Message)
 		}
 		results = append(results, caseResult{

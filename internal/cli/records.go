@@ -65,6 +65,19 @@ var recordLines = map[string]func([]byte) (logLine, error){
 		}
 		return logLine{text: r.Status}
 	}),
+	"execution": lineFor(func(r guard.ExecutionRecord) logLine {
+		return logLine{label: "start", text: r.Program + map[bool]string{true: ", in the box", false: ", with no box"}[r.Boxed]}
+	}),
+	"exit": lineFor(func(r guard.ExitRecord) logLine {
+		how := fmt.Sprint("status ", r.Code)
+		if r.Signal != 0 {
+			how = fmt.Sprint("signal ", r.Signal)
+		}
+		return logLine{text: fmt.Sprintf("%s, after %d ms", cmp.Or(r.Fault, how), r.DurationMS)}
+	}),
+	"hosts": lineFor(func(r guard.HostsRecord) logLine {
+		return logLine{text: fmt.Sprintf("%s open to %s until %.19s UTC", strings.Join(r.Hosts, " "), r.Workspace, r.Until)}
+	}),
 	"stop": lineFor(func(guard.StopRecord) logLine { return logLine{text: "the agent ended its turn"} }),
 }
 

@@ -77,6 +77,7 @@ func newRoot(a *app) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	group("Set up", newDemo(a), newInit(a), newUninstall(a), newStop(a))
 	group("Answer requests", newWatch(a), newPending(a), newApprove(a), newReject(a))
+	group("Use the box", newRun(a), newNeeds(a), newOpen(a))
 	group("Look back", newStatus(a), newLog(a))
 	group("Shape policy", newCheck(a), newPolicy(a), newConfig(a))
 	root.AddCommand(newDaemon(a))

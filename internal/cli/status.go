@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,13 +23,14 @@ type status struct {
 	PolicyError string        `json:"policy_error,omitempty"`
 	Ledger      ledger.Head   `json:"ledger"`
 
-	Since    time.Time `json:"since"`
-	Runs     int       `json:"runs"`
-	Allowed  int       `json:"allowed"`
-	Asked    int       `json:"asked"`
-	Approved int       `json:"approved"`
-	Denied   int       `json:"denied"`
-	Waiting  int       `json:"waiting"`
+	Since     time.Time `json:"since"`
+	Runs      int       `json:"runs"`
+	Allowed   int       `json:"allowed"`
+	Contained int       `json:"contained"`
+	Asked     int       `json:"asked"`
+	Approved  int       `json:"approved"`
+	Denied    int       `json:"denied"`
+	Waiting   int       `json:"waiting"`
 }
 
 func newStatus(a *app) *cobra.Command {
@@ -75,6 +77,7 @@ func (a *app) status(ctx context.Context, s status) (err error) {
 	}
 	decided := func(v policy.Verdict) int { return counts[ledger.Topic{Type: "decision", Verdict: string(v)}] }
 	s.Allowed, s.Denied, s.Waiting = decided(policy.Allow), decided(policy.Deny), len(waiting)
+	s.Contained = decided(policy.Contain)
 	s.Runs, s.Asked, s.Approved = counts[ledger.Topic{Type: "run"}], counts[ledger.Topic{Type: "request"}], counts[ledger.Topic{Type: "use"}]
 	if a.json {
 		return a.out.json(s)
@@ -108,9 +111,14 @@ func (a *app) printStatus(s status) {
 	} else {
 		out.field("profile", s.Profile)
 	}
+	if s.Daemon.NoBox != "" {
+		out.field("box", out.paint(yellow, "none: "+strings.ReplaceAll(s.Daemon.NoBox, "\n", " ")))
+	} else {
+		out.field("box", "works")
+	}
 	out.field("ledger", fmt.Sprintf("%s, root %s", plural(int(s.Ledger.Size), "record"), s.Ledger.Root[:shortHash]))
 	out.linef("\nIn the last %s, over %s:", roughly(time.Since(s.Since)), plural(s.Runs, "new run"))
-	out.field("ran", fmt.Sprintf("%d allowed, %d approved", s.Allowed, s.Approved))
+	out.field("ran", fmt.Sprintf("%d allowed, %d contained, %d approved", s.Allowed, s.Contained, s.Approved))
 	out.field("asked", strconv.Itoa(s.Asked))
 	out.field("denied", strconv.Itoa(s.Denied))
 	out.field("waiting", strconv.Itoa(s.Waiting))

@@ -19,7 +19,7 @@ import (
 )
 
 // Profiles are the built-in sets of rules. The first is the default.
-var Profiles = []string{"strict"}
+var Profiles = []string{"strict", "standard"}
 
 // MaxWait keeps a waiting hook safely inside the agent's time-out of ten minutes.
 const MaxWait = 9 * time.Minute

@@ -59,6 +59,11 @@ func (s *server) serveHook(ctx context.Context, conn net.Conn) {
 	if s.build.yieldsTo(request.Program) {
 		s.end(errReplaced)
 	}
+	if err == nil && request.Agent == hook.Exec && ctx.Err() == nil {
+		_ = conn.SetReadDeadline(time.Time{})
+		s.edge.Adopt(ctx, conn, request)
+		return
+	}
 	line := &line{conn: conn}
 	var response hook.Response
 	if err == nil && ctx.Err() == nil {
@@ -122,13 +127,14 @@ func (s *server) respond(ctx context.Context, request hook.Request, waiting func
 		return response, fmt.Errorf("there is no adapter for an agent called %q", request.Agent)
 	}
 	event := agent.Event(request.Event)
-	message, err := client.Parse(event, request.Payload, agent.Process{Dir: request.Dir, Env: request.Env})
+	from := agent.Process{Dir: request.Dir, Env: request.Env}
+	message, err := client.Parse(event, request.Payload, from)
 	if err == nil && max(len(message.Run), len(message.Call), len(message.ParentCall)) > maxID {
 		err = fmt.Errorf("an id in the payload is longer than %d bytes", maxID)
 	}
 	var answer agent.Answer
 	if err == nil {
-		answer, err = s.answer(ctx, message, client.Name(), request.Env, waiting)
+		answer, err = s.answer(ctx, client, message, from, waiting)
 	} else if event == agent.Pre {
 		var ruling guard.Ruling
 		ruling, err = s.guard.Refuse(client.Name(), err)
@@ -140,28 +146,4 @@ func (s *server) respond(ctx context.Context, request hook.Request, waiting func
 	}
 	reply := client.Reply(message, answer)
 	return hook.Response{Signal: hook.Answered, Exit: reply.Exit, Stdout: reply.Stdout, Stderr: reply.Stderr}, nil
-}
-
-func (s *server) answer(ctx context.Context, m agent.Message, name string, env map[string]string, waiting func()) (agent.Answer, error) {
-	run := guard.Run{ID: m.Run, Agent: name, Origin: m.Origin}
-	switch m.Event {
-	case agent.Start:
-		_, err := s.guard.Begin(run)
-		return agent.Answer{}, err
-	case agent.Pre:
-		call := guard.Call{Run: run, ID: m.Call, Parent: m.ParentCall, Action: m.Action, Env: env, CanPrompt: m.CanPrompt}
-		ruling, err := s.guard.Decide(ctx, call, waiting)
-		if err != nil {
-			return agent.Answer{}, err
-		}
-		return explain(ruling, m), nil
-	case agent.Post:
-		news, err := s.guard.Finish(guard.ResultRecord{
-			Run: m.Run, Call: m.Call, Status: m.Result.Status, ExitCode: m.Result.ExitCode, DurationMS: m.Result.Duration.Milliseconds(),
-		})
-		return agent.Answer{Text: report(news)}, err
-	case agent.Stop:
-		return agent.Answer{}, s.guard.EndTurn(m.Run)
-	}
-	return agent.Answer{}, fmt.Errorf("there is no event %q", m.Event)
 }

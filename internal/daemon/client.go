@@ -58,6 +58,12 @@ func (c Client) Trust(ctx context.Context, trust guard.TrustRecord) error {
 	return err
 }
 
+// OpenHosts opens hosts to a workspace's box for a time.
+func (c Client) OpenHosts(ctx context.Context, open guard.HostsRecord) error {
+	_, err := call[none](ctx, c, "open", open)
+	return err
+}
+
 // Stir says that the operator is still there.
 func (c Client) Stir(ctx context.Context) error {
 	_, err := call[none](ctx, c, "stir", none{})

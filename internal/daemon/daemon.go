@@ -17,10 +17,13 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/edge"
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/box"
+	"github.com/writ/writ/internal/guard/undo"
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
 )
@@ -35,6 +38,8 @@ var (
 type server struct {
 	dirs       home.Dirs
 	guard      *guard.Guard
+	edge       *edge.Server
+	channel    sync.Mutex
 	credential keys.Key
 	build      build
 	started    time.Time
@@ -80,6 +85,14 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 	}
 	defer func() { err = errors.Join(err, s.guard.Ledger.Close()) }()
 	s.guard.State = s.guard.Ledger
+	s.guard.Journal = undo.NewJournal(s.guard.Ledger, dirs.Snapshots(), time.Now)
+	s.guard.Boxes = &box.Pool{Program: s.build.path, Dirs: dirs, Guarded: s.guard.Guarded, Hosts: s.guard.Hosts, Channel: s.serveChannel}
+	s.guard.CheckBox = s.guard.Boxes.Check
+	s.edge = &edge.Server{Serve: s.launch, Dirs: dirs}
+	defer func() {
+		s.edge.Close()
+		err = errors.Join(err, s.guard.Boxes.Close(), s.guard.Journal.Close())
+	}()
 	return s.serve(ctx, ready)
 }
 
@@ -139,6 +152,9 @@ func (s *server) keepHouse(ctx context.Context) {
 		} else {
 			// A fault here meets the operator again at `writ pending`.
 			_ = s.guard.Refresh()
+			s.guard.Boxes.Tidy(time.Now())
+			s.guard.Journal.Tidy()
+			s.edge.Tidy(time.Now())
 		}
 		// One large call would otherwise hold its memory for minutes.
 		if calls := s.calls.Load(); calls != seen {

@@ -23,10 +23,12 @@ const (
 func explain(r guard.Ruling, m agent.Message) agent.Answer {
 	switch {
 	// The agent's own prompts, for leaving a plan or acting during one, are not Writ's to skip.
-	case r.Permits() && (m.Action.Op == action.Inert{} || m.Planning && !guard.OnlyReads(r.Effects)):
+	case r.Permits() && (m.Action.Op == action.Inert{} || m.Planning && r.Ticket == "" && !guard.OnlyReads(r.Effects)):
 		return agent.Answer{Decision: agent.Abstain}
 	case r.Verdict == policy.Allow:
 		return agent.Answer{Decision: agent.Permit, Text: "Writ allows this."}
+	case r.Verdict == policy.Contain:
+		return agent.Answer{Decision: agent.Permit, Text: "Writ runs this in its box."}
 	case r.Permits():
 		return agent.Answer{Decision: agent.Permit, Text: "The operator approved this through Writ."}
 	case r.Verdict == policy.Deny:
@@ -36,11 +38,18 @@ func explain(r guard.Ruling, m agent.Message) agent.Answer {
 		return agent.Answer{Text: fmt.Sprintf("The operator rejected this call (Writ request %s).%s Do not try it again in another form.",
 			r.Request, note(r.Note))}
 	case r.Route == guard.Prompted:
-		return agent.Answer{Decision: agent.Ask, Text: fmt.Sprintf("Writ: %s risk. %s `writ approve %s` can also allow it.", r.Risk, reasons(r), r.Request)}
+		return agent.Answer{Decision: agent.Ask, Text: fmt.Sprintf("Writ: %s risk. %s%s `writ approve %s` can also allow it.", r.Risk, reasons(r), unboxed(r), r.Request)}
 	}
 	return agent.Answer{Text: fmt.Sprintf("Writ is holding this call for a person, as request %[1]s (%[2]s risk). %[3]s "+
 		"Ask the user to run `writ approve %[1]s` in their own terminal. The same call, unchanged, will then run once. "+
 		"Meanwhile you can go on with other work.", r.Request, r.Risk, reasons(r))}
+}
+
+func unboxed(r guard.Ruling) string {
+	if r.Shell && !r.Boxed {
+		return " It would have no box, and so all of your user's powers."
+	}
+	return ""
 }
 
 func reasons(r guard.Ruling) string {

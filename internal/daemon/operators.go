@@ -38,6 +38,7 @@ type Status struct {
 	Program  string    `json:"program"`
 	Started  time.Time `json:"started"`
 	Watching bool      `json:"watching"`
+	NoBox    string    `json:"no_box,omitempty"` // why there is none
 }
 
 // A Change is one step of the queue, as a watcher hears it. The first is empty,
@@ -55,11 +56,12 @@ func (s *server) operatorAPI() http.Handler {
 	mux := http.NewServeMux()
 	handle(mux, "status", func(none) (Status, error) {
 		watching, _ := s.guard.Desk.Presence()
-		return Status{PID: os.Getpid(), Program: s.build.path, Started: s.started, Watching: watching}, nil
+		return Status{PID: os.Getpid(), Program: s.build.path, Started: s.started, Watching: watching, NoBox: s.boxFault()}, nil
 	})
 	handle(mux, "pending", func(none) ([]guard.Card, error) { return s.cards(nil) })
 	handle(mux, "answer", s.guard.Answer)
 	handle(mux, "trust", func(trust guard.TrustRecord) (none, error) { return none{}, s.guard.Trust(trust) })
+	handle(mux, "open", func(open guard.HostsRecord) (none, error) { return none{}, s.guard.OpenHosts(open) })
 	handle(mux, "stir", func(none) (none, error) {
 		s.guard.Desk.Stir(time.Now())
 		return none{}, nil
@@ -85,6 +87,13 @@ func (s *server) operatorAPI() http.Handler {
 			mux.ServeHTTP(w, r)
 		}
 	})
+}
+
+func (s *server) boxFault() string {
+	if err := s.guard.Boxes.Check(); err != nil {
+		return err.Error()
+	}
+	return ""
 }
 
 func handle[In, Out any](mux *http.ServeMux, name string, operation func(In) (Out, error)) {

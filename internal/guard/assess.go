@@ -32,7 +32,7 @@ type Assessor struct {
 	// CheckBox reports why the box cannot be used here. If it is nil there is no box.
 	CheckBox func() error
 
-	book rulebook
+	book  rulebook
 	once  sync.Once
 	git   git.Inspector
 	home  string

@@ -11,6 +11,7 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/guard/undo"
 )
 
 // A Call is a tool call that an agent is about to make.
@@ -20,18 +21,24 @@ type Call struct {
 	Parent    string // the call that this one is the second half of
 	Action    action.Action
 	Env       map[string]string
-	CanPrompt bool // a person would see the agent's own prompt
+	CanPrompt bool     // a person would see the agent's own prompt
+	ReadOnly  bool     // the agent is in a mode that should change nothing
+	Argv      []string // set by `writ run`, whose command is only these words, quoted
 }
 
 // A Ruling is a decision that is in the ledger.
 type Ruling struct {
 	DecisionRecord
 	Note string // the operator's, with a rejection
+
+	// Ticket is set for a command that may run only through [Guard.Start].
+	Ticket   string
+	Commands []string // the simple commands in it, for the agent's own rules
 }
 
 // Permits reports whether the call may run now.
 func (r Ruling) Permits() bool {
-	return r.Verdict == policy.Allow || r.Route == Granted || r.Route == Continued
+	return r.Unattended() || r.Route == Granted || r.Route == Continued
 }
 
 // Decide rules on a call, and records that first. If an operator is watching it
@@ -103,10 +110,31 @@ func (g *Guard) rule(call Call, p Proposal, a *Assessment, mayWait bool) (Ruling
 	} else {
 		err = g.record(&ruling, a.Rules)
 	}
-	if err == nil && ruling.Permits() && !OnlyReads(ruling.Effects) {
+	if err != nil || !ruling.Permits() && ruling.Route != Prompted {
+		return ruling, err
+	}
+	if ruling.Permits() && !OnlyReads(ruling.Effects) {
 		g.inFlight.put(callKey(call.Run.ID, call.ID), footprint(a.analysis.Effects))
 	}
-	return ruling, err
+	if g.takesEdge(call, a) {
+		ruling.Ticket, ruling.Commands = g.issue(call, ruling, a), a.analysis.Commands
+	}
+	return ruling, g.saveEdited(call, ruling, a)
+}
+
+// saveEdited takes the snapshot of what a file tool is about to change.
+func (g *Guard) saveEdited(call Call, ruling Ruling, a *Assessment) error {
+	var paths []string
+	for _, e := range a.analysis.Effects {
+		if (e.Kind == action.Write || e.Kind == action.Delete) && e.Zone == action.Workspace {
+			paths = append(paths, e.Target)
+		}
+	}
+	if a.Shell || paths == nil {
+		return nil
+	}
+	_, err := g.Journal.Before(undo.Subject{Run: call.Run.ID, Call: call.ID, Workspace: a.Workspace, Summary: ruling.Tool + " " + ruling.Summary}, paths)
+	return err
 }
 
 // draft returns the record of an assessment, and the digest of its binding.
@@ -148,7 +176,7 @@ func (r *Ruling) write(tx *ledger.Tx, rules Rules) error {
 		}
 	}
 	record := tx.Append
-	if r.Verdict == policy.Allow && OnlyReads(r.Effects) {
+	if r.Unattended() && OnlyReads(r.Effects) {
 		record = tx.AppendLazily
 	}
 	_, err := record(r.DecisionRecord)

@@ -18,6 +18,7 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/guardtest"
+	"github.com/writ/writ/internal/guard/undo"
 	"github.com/writ/writ/internal/host/home"
 )
 
@@ -35,7 +36,7 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t, scene: guardtest.NewScene(t)}
 	f.start()
 	f.write(f.Dirs.ConfigFile(), "profile: strict\n")
-	t.Cleanup(func() { f.must(f.Ledger.Close()) })
+	t.Cleanup(func() { f.stop() })
 	return f
 }
 
@@ -46,11 +47,17 @@ func (f *fixture) start() {
 	l, err := ledger.Open(dirs.Ledger(), now)
 	f.must(err)
 	f.Guard = &guard.Guard{Assessor: &guard.Assessor{Dirs: dirs, State: l}, Ledger: l, Key: keys.Key{1}, Now: now}
+	f.Journal = undo.NewJournal(l, dirs.Snapshots(), now)
 }
 
 func (f *fixture) restart() {
-	f.must(f.Ledger.Close())
+	f.stop()
 	f.start()
+}
+
+func (f *fixture) stop() {
+	f.must(f.Journal.Close())
+	f.must(f.Ledger.Close())
 }
 
 func (f *fixture) must(err error) {

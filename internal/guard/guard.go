@@ -2,7 +2,8 @@
 //
 // An [Assessor] takes an action to its effects and those to a verdict, and
 // changes nothing. A [Guard] adds what has to be remembered: it records each
-// verdict before it is given, and turns reviews into requests and grants.
+// verdict before it is given, turns reviews into requests and grants, and starts
+// the commands that are contained or approved.
 package guard
 
 import (
@@ -12,18 +13,24 @@ import (
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/box"
+	"github.com/writ/writ/internal/guard/undo"
 )
 
 // A Guard governs every run of one user. It is safe for concurrent use.
 type Guard struct {
 	*Assessor
-	Ledger *ledger.Ledger
-	Key    keys.Key
-	Now    func() time.Time
-	Desk   approval.Desk
+	Ledger  *ledger.Ledger
+	Key     keys.Key
+	Now     func() time.Time
+	Desk    approval.Desk
+	Boxes   *box.Pool
+	Journal *undo.Journal
 
 	workspaces memo[string]   // by run, once it is recorded
 	inFlight   memo[[]string] // by run and call: what a permitted change is to touch
+	tickets    memo[*ticket]
+	programs   memo[measured] // by path
 	answering  sync.Mutex
 }
 

@@ -9,7 +9,9 @@ import (
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/box"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/guard/shell"
 	"github.com/writ/writ/internal/host/durable"
@@ -19,6 +21,7 @@ import (
 type Card struct {
 	approval.Request
 	Preview string         `json:"preview"`          // the exact command or diff
+	Gets    []string       `json:"gets,omitempty"`   // what a command would have beyond the usual box
 	Always  *policy.Narrow `json:"always,omitempty"` // what "always" would allow, if it can be chosen
 }
 
@@ -47,10 +50,15 @@ func (g *Guard) Card(request *approval.Request) (Card, error) {
 	if exact, err := g.Key.Unseal(sealed); err == nil {
 		card.Preview = string(exact)
 	}
-	if rules, err := g.Rules(request.Workspace); err == nil && request.Risk != policy.High {
-		if rule, err := rules.Narrow(request.Question, shell.Prefix); err == nil {
-			card.Always = &rule
-		}
+	rules, err := g.Rules(request.Workspace)
+	if err != nil {
+		return card, nil //nolint:nilerr // the request can be seen, though not answered
+	}
+	if request.Boxed {
+		card.Gets = box.Openings(pick(request.Effects, rules.Uncontained(request.Question)))
+	}
+	if rule, err := rules.Narrow(request.Question, shell.Prefix); err == nil && request.Risk != policy.High {
+		card.Always = &rule
 	}
 	return card, nil
 }
@@ -96,7 +104,7 @@ func (g *Guard) Answer(answer approval.Answer) (Card, error) {
 	card := Card{Request: *request}
 	if answer.Choice == approval.Always {
 		card.Always = &rule
-		err = errors.Join(g.addRule(rule), g.Refresh())
+		err = errors.Join(g.AddRule(rule), g.Refresh())
 	}
 	return card, err
 }
@@ -104,14 +112,25 @@ func (g *Guard) Answer(answer approval.Answer) (Card, error) {
 // AlwaysFile is where an answer of "always" adds its rule.
 func (a *Assessor) AlwaysFile() string { return filepath.Join(a.Dirs.Policy(), "always.cedar") }
 
-func (g *Guard) addRule(rule policy.Narrow) error {
-	text, err := os.ReadFile(g.AlwaysFile())
+// RuleFor returns the narrow rule that would allow a command at the top of a workspace.
+func (a *Assessor) RuleFor(workspace string, env map[string]string, command string) (policy.Narrow, error) {
+	proposed := action.Action{Tool: "Bash", Dir: workspace, Op: action.Shell{Command: command}}
+	result := a.Assess(Proposal{Action: proposed, Workspace: workspace, Env: env})
+	if result.Boxed = false; !result.Judged() || result.Rules.Decide(result.Question).Verdict != policy.Review {
+		return policy.Narrow{}, policy.ErrNoNarrowRule
+	}
+	return result.Rules.Narrow(result.Question, shell.Prefix)
+}
+
+// AddRule adds a rule to the user's own.
+func (a *Assessor) AddRule(rule policy.Narrow) error {
+	text, err := os.ReadFile(a.AlwaysFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		text = []byte("// Each answer of \"always\" adds a rule here. Edit or delete them freely.\n")
 	} else if err != nil {
 		return err
 	}
-	return durable.WriteFile(g.AlwaysFile(), fmt.Appendf(text, "\n%s", rule.Text), 0o600)
+	return durable.WriteFile(a.AlwaysFile(), fmt.Appendf(text, "\n%s", rule.Text), 0o600)
 }
 
 // ErrRulesChanged is the error for trusting rules other than the ones that were shown.

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/box"
 	"github.com/writ/writ/internal/guard/policy"
 )
 
@@ -64,6 +65,35 @@ type ResultRecord struct {
 	DurationMS int64  `json:"duration_ms,omitzero"`
 }
 
+// ExecutionRecord is a command that Writ is about to start.
+type ExecutionRecord struct {
+	Run        string `json:"run"`
+	Call       string `json:"call"`
+	ActionHash string `json:"action_hash"` // as computed again at this moment
+	Program    string `json:"program"`
+	Digest     string `json:"digest"` // the program's plain SHA3-384
+	Boxed      bool   `json:"boxed"`
+	Snapshot   string `json:"snapshot,omitempty"`
+}
+
+// ExitRecord is how a command that Writ started ended, as Writ saw it.
+type ExitRecord struct {
+	Run        string     `json:"run"`
+	Call       string     `json:"call"`
+	Box        *box.Rules `json:"box,omitempty"`
+	Code       int        `json:"exit_code"`
+	Signal     int        `json:"signal,omitzero"`
+	DurationMS int64      `json:"duration_ms"`
+	Fault      string     `json:"fault,omitempty"` // why it never started, or was lost
+}
+
+// HostsRecord is an operator opening hosts to a workspace's box until a time.
+type HostsRecord struct {
+	Workspace string   `json:"workspace"`
+	Hosts     []string `json:"hosts"`
+	Until     string   `json:"until"`
+}
+
 // StopRecord is an agent ending its turn.
 type StopRecord struct {
 	Run string `json:"run"`
@@ -85,6 +115,15 @@ func (r DecisionRecord) Describe() ledger.Topic {
 
 // Describe implements [ledger.Fact].
 func (r ResultRecord) Describe() ledger.Topic { return ledger.Topic{Type: "result", Run: r.Run} }
+
+// Describe implements [ledger.Fact].
+func (r ExecutionRecord) Describe() ledger.Topic { return ledger.Topic{Type: "execution", Run: r.Run} }
+
+// Describe implements [ledger.Fact].
+func (r ExitRecord) Describe() ledger.Topic { return ledger.Topic{Type: "exit", Run: r.Run} }
+
+// Describe implements [ledger.Fact].
+func (HostsRecord) Describe() ledger.Topic { return ledger.Topic{Type: "hosts"} }
 
 // Describe implements [ledger.Fact].
 func (r StopRecord) Describe() ledger.Topic { return ledger.Topic{Type: "stop", Run: r.Run} }

@@ -154,7 +154,9 @@ func (a *Assessor) repositoryLayer(workspace string) ([]policy.Source, error) {
 	return sources, nil
 }
 
-func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
 
 func readLayer(dir string, layer policy.Layer) (sources []policy.Source, err error) {
 	entries, err := os.ReadDir(dir)

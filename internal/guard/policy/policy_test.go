@@ -64,7 +64,7 @@ func TestProfilesFitTheSchema(t *testing.T) {
 
 // They are evaluated without any, so one that used a name would quietly never match.
 func TestBuiltinRulesUseNoNames(t *testing.T) {
-	names := regexp.MustCompile(`resource\.|context\.(workspace|tool|command)|(Agent|File|Program|Tool|Host|Variable|Unknown)::`)
+	names := regexp.MustCompile(`resource\.|context\.(workspace|tool|command)\b|(Agent|File|Program|Tool|Host|Variable|Unknown)::`)
 	for _, profile := range config.Profiles {
 		sources, _ := policy.Builtin(profile)
 		for _, source := range sources {

@@ -59,6 +59,9 @@ func (d Dirs) Policy() string { return filepath.Join(d.Config, "policy") }
 // Ledger is the SQLite database.
 func (d Dirs) Ledger() string { return filepath.Join(d.State, "ledger.db") }
 
+// Snapshots is the private store behind undo.
+func (d Dirs) Snapshots() string { return filepath.Join(d.State, "snapshots") }
+
 // Key is the secret from which digests and sealed previews are keyed.
 func (d Dirs) Key() string { return filepath.Join(d.State, "digest.key") }
 

@@ -29,6 +29,13 @@ CREATE TABLE trust (
   digest    TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE open_hosts (
+  workspace TEXT NOT NULL,
+  host      TEXT NOT NULL,
+  until     TEXT NOT NULL,
+  PRIMARY KEY (workspace, host)
+) STRICT;
+
 -- A request is here from when it is made until it is used, withdrawn or expired.
 CREATE TABLE requests (
   id          TEXT PRIMARY KEY,

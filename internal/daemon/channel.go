@@ -1,0 +1,81 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/hook"
+)
+
+const checkEvent = "check"
+
+// A Checked is a verdict that changed nothing and was not recorded.
+type Checked struct {
+	policy.Decision
+	policy.Question
+	Judged bool `json:"judged"` // policy gave it, and not a failure on the way
+}
+
+// Check judges one Claude Code pre-tool payload. If workspace is empty, the payload decides it.
+func Check(assessor *guard.Assessor, payload []byte, from agent.Process, workspace string) Checked {
+	claude, _ := agent.Named("claude")
+	var result guard.Assessment
+	if message, err := claude.Parse(agent.Pre, payload, from); err != nil {
+		result = guard.Unreadable(claude.Name(), err)
+	} else {
+		if workspace == "" {
+			workspace = assessor.WorkspaceOf(message.Origin)
+		}
+		result = assessor.Assess(guard.Proposal{Action: message.Action, Workspace: workspace, Env: from.Env})
+	}
+	return Checked{result.Decision, result.Question, result.Judged()}
+}
+
+// serveChannel answers the one socket inside a box. Contained code may ask what
+// a verdict would be. It may not speak as the agent's hook, or it could report
+// results and answers that never were.
+func (s *server) serveChannel(_, workspace string, conn net.Conn) {
+	defer conn.Close()
+	// Judging can take much memory, and there is no limit to how often a box may ask.
+	s.channel.Lock()
+	defer s.channel.Unlock()
+	_ = conn.SetDeadline(time.Now().Add(ioTimeout))
+	request, err := hook.ReadRequest(conn)
+	response := hook.Response{Signal: hook.Answered}
+	if err == nil && request.Event == checkEvent {
+		response.Stdout, err = json.Marshal(Check(s.guard.Assessor, request.Payload, agent.Process{Dir: request.Dir, Env: request.Env}, workspace))
+	} else if err == nil {
+		err = errors.New("inside the box, Writ can only be asked to check a command")
+	}
+	if err != nil {
+		response = hook.Failure(request.Event, err)
+	}
+	_ = response.Send(conn)
+}
+
+// CheckByChannel is [Check] from inside a box, where the rules cannot be seen.
+func CheckByChannel(socket string, payload []byte, from agent.Process) (checked Checked, err error) {
+	conn, err := dial(context.Background(), socket)
+	if err != nil {
+		return checked, err
+	}
+	defer conn.Close()
+	if err := (hook.Request{Event: checkEvent, Dir: from.Dir, Env: from.Env, Payload: payload}).Send(conn); err != nil {
+		return checked, err
+	}
+	response, err := hook.ReadResponse(conn)
+	if err == nil && response.Exit != 0 {
+		err = errors.New(string(response.Stderr))
+	}
+	if err == nil {
+		err = json.Unmarshal(response.Stdout, &checked)
+	}
+	return checked, err
+}
