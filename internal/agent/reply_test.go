@@ -46,3 +46,30 @@ func TestReply(t *testing.T) {
 		}
 	}
 }
+
+func TestReplyRewritesOnlyTheCommand(t *testing.T) {
+	to := Message{Event: Pre, input: []byte(`{"timeout":5,"command":"ls"}`)}
+	const start, end = `{"hookSpecificOutput":{"hookEventName":"PreToolUse",`, `"updatedInput":{"command":"edge 'ls'","timeout":5}}}` + "\n"
+	for _, test := range []struct {
+		client   Client
+		decision Decision
+		want     string
+	}{
+		{claude{}, Permit, `"permissionDecision":"allow","permissionDecisionReason":"why",`},
+		{claude{}, Ask, `"permissionDecision":"ask","permissionDecisionReason":"why",`},
+		{claude{}, Abstain, ``},
+		{codex{}, Permit, `"permissionDecision":"allow",`},
+		{codex{}, Abstain, `"permissionDecision":"allow",`},
+	} {
+		answer := Answer{Decision: test.decision, Text: "why", Command: "edge 'ls'"}
+		if got := test.client.Reply(to, answer); string(got.Stdout) != start+test.want+end {
+			t.Errorf("%s, %v: got %s", test.client.Name(), test.decision, got.Stdout)
+		}
+		if got := test.client.Reply(Message{Event: Pre}, answer); got.Exit != exitBlock {
+			t.Errorf("%s did not refuse a call that it could not rewrite", test.client.Name())
+		}
+	}
+	if got := (codex{}).Reply(to, Answer{Decision: Ask, Command: "edge 'ls'"}); got.Exit != exitBlock {
+		t.Errorf("Codex cannot ask, yet got %s", got.Stdout)
+	}
+}

@@ -85,6 +85,7 @@ func (s *survey) command(words []string, nesting int) {
 			for _, arg := range args {
 				s.script(arg, nesting+1)
 			}
+			break
 		}
 		if !slices.Contains(wrappers, filepath.Base(words[0])) {
 			break
