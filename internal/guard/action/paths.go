@@ -94,12 +94,7 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 // guardedTargets returns where the guarded paths lead, which is often a repository of dotfiles.
 func (s *Scene) guardedTargets() []string {
 	if s.resolved == nil {
-		s.resolved = []string{}
-		for _, path := range s.Guarded {
-			if target := s.Resolve("", path); target != path {
-				s.resolved = append(s.resolved, target)
-			}
-		}
+		s.resolved = s.leadingElsewhere(s.Guarded)
 	}
 	return s.resolved
 }

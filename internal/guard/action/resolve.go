@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -83,4 +84,29 @@ func Within(folder, path string) bool {
 	rest, ok := strings.CutPrefix(path, folder)
 	return ok && folder != "" &&
 		(rest == "" || strings.HasPrefix(rest, separator) || strings.HasSuffix(folder, separator))
+}
+
+// leadingElsewhere returns where those of the paths lead that go through a link.
+// They share most of their folders, so each is looked at once.
+func (s *Scene) leadingElsewhere(paths []string) []string {
+	resolved := map[string]string{}
+	var resolve func(path string) string
+	resolve = func(path string) string {
+		parent := filepath.Dir(path)
+		if _, known := resolved[path]; !known && parent != path {
+			parent = resolve(parent)
+			resolved[path] = filepath.Join(parent, filepath.Base(path))
+			if _, isLink := s.link(resolved[path]); isLink {
+				resolved[path] = s.Resolve("", resolved[path])
+			}
+		}
+		return cmp.Or(resolved[path], path)
+	}
+	targets := []string{}
+	for _, path := range paths {
+		if target := resolve(path); target != path {
+			targets = append(targets, target)
+		}
+	}
+	return targets
 }
