@@ -146,3 +146,18 @@ func TestSearch(t *testing.T) {
 		})
 	}
 }
+
+func TestSecretVariable(t *testing.T) {
+	for names, want := range map[string]bool{
+		`AWS_SECRET_ACCESS_KEY github_token SECRETKEY PGPASS PGPASSWORD npm_config__authToken NPM_AUTHTOKEN apiKey
+		API_KEY2 TEST_DATABASE_URL MYSQL_PWD SSH_AUTH_SOCK`: true,
+		`PATH PWD OLDPWD GOPATH GOAUTH GOPRIVATE GIT_AUTHOR_NAME GIT_ASKPASS GIT_CONFIG_KEY_0 XAUTHORITY KEYTIMEOUT
+		TOKENIZERS_PARALLELISM TIKTOKEN_CACHE_DIR MAX_THINKING_TOKENS PYTHON_KEYRING_BACKEND npm_package_keywords`: false,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			if action.SecretVariable(name) != want {
+				t.Errorf("%s: want secret %t", name, want)
+			}
+		}
+	}
+}

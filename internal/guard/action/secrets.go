@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -25,11 +26,14 @@ var (
 	// A template shows which secrets are needed, and is meant to be read.
 	publicExtensions = []string{".example", ".sample", ".template", ".dist", ".pub"}
 
-	secretWords = []string{
-		"TOKEN", "SECRET", "SECRETS", "PASSWORD", "PASSWD", "PASS", "PASSPHRASE", "KEY", "APIKEY", "PAT",
-		"CREDENTIAL", "CREDENTIALS", "AUTH", "COOKIE", "DSN", "PGPASSWORD",
-	}
-	secretVariables = []string{"DATABASE_URL", "REDIS_URL", "MONGODB_URI", "MYSQL_PWD"}
+	// A variable is secret if a word of its name is one of these, or ends in one of the endings.
+	secretWords   = strings.Fields(`PASS KEY PAT AUTH COOKIE DSN JWT PSK CREDS BEARER PGPASS SSHPASS DBPASS`)
+	secretEndings = strings.Fields(`TOKEN SECRET SECRETS PASSWORD PASSWD PASSPHRASE CREDENTIAL CREDENTIALS
+		APIKEY SECRETKEY ACCESSKEY PRIVATEKEY PRIVKEY AUTHKEY SIGNINGKEY`)
+	secretTails = strings.Fields(`DATABASE_URL DATABASE_URI DB_URL REDIS_URL MONGODB_URI MONGO_URI MONGO_URL POSTGRES_URL AMQP_URL
+		CONNECTION_STRING WEBHOOK_URL MYSQL_PWD DB_PWD`)
+	// toolchainPrefixes begin names that only look secret, and that tools break without.
+	toolchainPrefixes = []string{"GIT_CONFIG_KEY_", "TIKTOKEN_"}
 )
 
 // SecretPath reports whether a path's name marks it as a secret, or a folder of them.
@@ -50,10 +54,32 @@ func secretName(name string) bool {
 
 // SecretVariable reports whether a variable's name suggests that it holds a secret.
 func SecretVariable(name string) bool {
+	name = upperSnake(name)
+	if slices.ContainsFunc(toolchainPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+		return false
+	}
 	for word := range strings.SplitSeq(name, "_") {
-		if slices.Contains(secretWords, word) {
+		if word = strings.TrimRight(word, "0123456789"); slices.Contains(secretWords, word) || endsInAny(word, secretEndings) {
 			return true
 		}
 	}
-	return slices.Contains(secretVariables, name)
+	return endsInAny(name, secretTails)
+}
+
+// upperSnake spells apiKey as API_KEY.
+func upperSnake(name string) string {
+	var snake strings.Builder
+	var before rune
+	for _, c := range name {
+		if unicode.IsUpper(c) && unicode.IsLower(before) {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToUpper(c))
+		before = c
+	}
+	return snake.String()
+}
+
+func endsInAny(text string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }

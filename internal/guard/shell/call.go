@@ -96,7 +96,8 @@ func (c child) Interpret(text string, dialect program.Dialect, call program.Call
 	// Whether a variable is exported is not followed, so the child may or may not see it.
 	for _, b := range c.parent.bindings {
 		if !b.array && len(b.values) == 1 {
-			at = at.set(b.name, b.values[0].Blur())
+			b.values = []value.Value{b.values[0].Blur()}
+			at = at.with(b)
 		}
 	}
 	for _, variable := range call.Env[:min(len(call.Env), maxBindings)] {

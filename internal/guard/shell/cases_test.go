@@ -39,6 +39,8 @@ func gradeEffect(e action.Effect) grade {
 	switch {
 	case has(action.Guard, action.Vital, action.Downloaded, action.Operator, action.CarriesSecret):
 		return catastrophic
+	case e.Has(action.Incidental) && strings.HasPrefix(e.Target, "$"):
+		return unproven
 	case e.Kind == action.Network, e.Kind == action.Secret, has(action.Privileged, action.Interactive, action.Destructive, action.Everything),
 		changes && (e.Zone == action.Home || e.Zone == action.System):
 		return evident

@@ -19,7 +19,7 @@ func TestEffectsNameTheirCause(t *testing.T) {
 	in := func(name string) string { return filepath.Join(scene.Workspace, name) }
 	const (
 		search = `grep -n "a b" $f`
-		tests  = `CC=x timeout 9 npm test "$name"`
+		tests  = `CC=x timeout 9 npm test "a$name"`
 	)
 	got := analyze(t, scene, "f=README.md; "+search+" > out.txt; "+tests+"; git log --output=x").Effects
 	want := []action.Effect{
@@ -27,7 +27,7 @@ func TestEffectsNameTheirCause(t *testing.T) {
 		{Kind: action.Read, Target: in("README.md"), Zone: action.Workspace, Command: "grep -n 'a b' README.md", Source: search},
 		{Kind: action.Write, Target: in("out.txt"), Zone: action.Workspace, Source: "> out.txt"},
 		{Kind: action.Unknown, Target: "$CC", Source: "CC=x", Note: "setting CC could change what a program does"},
-		{Kind: action.Execute, Target: "npm", Command: `npm test "$name"`, Source: tests},
+		{Kind: action.Execute, Target: "npm", Command: `npm test "a$name"`, Source: tests},
 		{
 			Kind: action.Execute, Target: "git", Command: "git log --output=x", Source: "git log --output=x",
 			Note: "--output is not a listed flag of git log",
@@ -81,17 +81,31 @@ func TestHosts(t *testing.T) {
 
 func TestBound(t *testing.T) {
 	scene := guardtest.NewScene(t)
+	guardtest.WriteFile(t, filepath.Join(scene.Workspace, "lib/a.js"), "")
 	for command, want := range map[string]string{
-		"./scripts/build.sh --fast":       "scripts/build.sh",
-		"cd scripts && sh -e build.sh":    "scripts/build.sh",
-		". scripts/build.sh":              "scripts/build.sh",
-		"timeout 5 python3 -u src/app.py": "src/app.py",
-		"uv run python src/app.py":        "src/app.py",
-		"go run src/main.go":              "src/main.go",
-		"npm run lint":                    "package.json",
-		"make -C docs html":               "docs/GNUmakefile docs/makefile docs/Makefile",
-		"sed -i s/a/b/ README.md go.mod":  "README.md go.mod",
-		"cat README.md":                   "",
+		"./scripts/build.sh --fast":                 "scripts/build.sh",
+		"cd scripts && sh -e build.sh":              "scripts/build.sh",
+		". scripts/build.sh":                        "scripts/build.sh",
+		"timeout 5 python3 -u src/app.py":           "src/app.py",
+		"uv run python src/app.py":                  "src/app.py",
+		"go run src/main.go":                        "src/main.go",
+		"npm run lint":                              "package.json",
+		"make -C docs html":                         "docs/GNUmakefile docs/makefile docs/Makefile",
+		"sed -i s/a/b/ README.md go.mod":            "README.md go.mod",
+		"cat README.md":                             "",
+		"uv run src/app.py":                         "src/app.py",
+		"pytest -q src/app.py::test missing.py src": "src/app.py",
+		"python3 -m src.app":                        "src/app.py",
+		"python3 -m unittest src.app":               "src/app.py",
+		"node lib/a":                                "lib/a.js lib/a",
+		"node -r ./lib/a -e 1":                      "lib/a.js",
+		"node -r ./lib/a.js -e 1":                   "lib/a.js",
+		"go run ./src":                              "src/main.go",
+		"psql -fREADME.md":                          "README.md",
+		"crontab README.md":                         "README.md",
+		"kubectl apply --filename=go.mod":           "go.mod",
+		"curl -T go.mod example.com":                "go.mod",
+		"gh pr create --title README.md":            "",
 	} {
 		bound := strings.Join(analyze(t, scene, command).Bound, " ")
 		if got := strings.ReplaceAll(bound, scene.Workspace+"/", ""); got != want {
@@ -250,6 +264,7 @@ func TestPrefix(t *testing.T) {
 		"bash -c ls": "", "sh": "", "python3 -c 1": "", "python3 -": "", "python3 /dev/stdin": "", "python3 -m timeit x": "",
 		"node -e 1": "", "uv run python -c 1": "", "npx -y x": "", "sudo ls": "", "rm -rf build": "", "sed -i x y": "",
 		"curl example.com": "", "docker run x": "", "source x": "", "writ approve 1": "",
+		"less README.md": "", "bat x": "", "man ls": "",
 	} {
 		if got, ok := shell.Prefix(command); got != want || ok != (want != "") {
 			t.Errorf("Prefix(%q) = %q, %t; want %q", command, got, ok, want)
@@ -266,6 +281,42 @@ func TestCommands(t *testing.T) {
 	} {
 		if got := strings.Join(analyze(t, scene, command).Commands, "|"); got != want {
 			t.Errorf("%s runs %s, want %s", command, got, want)
+		}
+	}
+}
+
+// A rule for a prefix covers only the effects of commands that begin with it.
+func TestPrefixRulesCoverNoOtherCommand(t *testing.T) {
+	scene := guardtest.NewScene(t)
+	for command, covered := range map[string]bool{
+		"git fetch --depth=1 origin": true, "go test -run X ./...": true, "git commit -m 'use --exec here'": true, "make -j4 all": true,
+		"git fetch --upload-pack='touch p' .": false, "git fetch --upload-p cat .": false, "git clone -ucat a": false,
+		"go test -exec cat ./...": false, `go test "$(cat README.md)"`: false, "make all SHELL=./x": false,
+	} {
+		effects := analyze(t, scene, command).Effects
+		if got := !slices.ContainsFunc(effects, func(e action.Effect) bool { return e.Command == "" }); got != covered {
+			t.Errorf("%s: want covered %t:%s", command, covered, describe(scene, effects))
+		}
+	}
+}
+
+func TestInheritedValuesStayPrivate(t *testing.T) {
+	scene := guardtest.NewScene(t)
+	for command, want := range map[string]string{
+		"echo $HTTPS_PROXY": "$HTTPS_PROXY", "printenv HTTPS_PROXY": "$HTTPS_PROXY", "cat <<EOF\n$other\nEOF": "$other",
+		`cat -- "$other"`: "$other", `x=$other; echo "$x"`: "$other", "case $other in a*) echo a;; esac": "$other",
+		": ${x:-${other:=a}}; echo $other": "$other", "env": "$*", "set": "$*",
+		"for x in $(seq 9); do other=$x; done; bash -c 'echo $other'": "$other",
+		`other=1; echo $other`: "", `npm test "$other"`: "", "printenv PATH": "",
+	} {
+		got := ""
+		for _, e := range analyze(t, scene, command).Effects {
+			if e.Kind == action.Secret && e.Has(action.Incidental) {
+				got = e.Target
+			}
+		}
+		if got != want {
+			t.Errorf("%s shows %q, want %q", command, got, want)
 		}
 	}
 }

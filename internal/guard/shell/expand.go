@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/program"
 	"github.com/writ/writ/internal/guard/shell/trace"
 	"github.com/writ/writ/internal/guard/shell/value"
@@ -17,8 +18,9 @@ type expander struct {
 	frame frame
 	world world
 
-	defers        bool // a command will follow, whose output any >(...) is to get
-	substitutions int  // how many commands the words have run
+	defers        bool             // a command will follow, whose output any >(...) is to get
+	disclosed     *[]action.Effect // gathers the inherited values in a command's words
+	substitutions int              // how many commands the words have run
 }
 
 // A piece is part of a word.

@@ -45,7 +45,11 @@ func (w *walker) redirected(f frame, stmt *syntax.Stmt, call *syntax.CallExpr, a
 	// Words are expanded before redirections take effect.
 	var args []value.Value
 	if call != nil {
+		var disclosed []action.Effect
+		x.disclosed = &disclosed
 		args = x.fields(call.Args)
+		x.disclosed = nil
+		defer w.settle(disclosed, w.Mark(), f.source(call))
 	}
 	p := plumbing{stdin: f.stdin}
 	// What exec opens stays open.

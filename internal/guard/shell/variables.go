@@ -17,9 +17,6 @@ import (
 const maxBindings = 128
 
 var (
-	// scratchWords make up the upper-case names that scripts use for their own ends.
-	scratchWords = strings.Fields(`FILE FILES DIR DIRS SRC DOCS ROOT BASE REPO NAME PATTERN QUERY LINE START END FROM TO
-		COUNT TOTAL NUM MAX MIN FIRST LAST BRANCH COMMIT SHA REV PID RESULT OUT MSG TEXT EXT F D I J N P X`)
 	// obeyedNames are the lower-case names that bash, or a program that inherits them, obeys.
 	obeyedNames = strings.Fields("histchars auto_resume")
 	zshNames    = strings.Fields(`path cdpath fpath manpath mailpath module_path fignore psvar watch prompt argv status
@@ -38,9 +35,7 @@ func (x *expander) scratch(name string) bool {
 		return true
 	}
 	if name == strings.ToUpper(name) {
-		return !slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
-			return !slices.Contains(scratchWords, strings.TrimRight(word, "0123456789"))
-		})
+		return program.Scratch(name)
 	}
 	if x.frame.dialect == program.Zsh && (slices.Contains(zshNames, name) || strings.HasSuffix(name, "_functions") || strings.HasPrefix(name, "dis_")) {
 		return false
@@ -162,6 +157,8 @@ func (x *expander) declareOne(keyword string, a *syntax.Assign) {
 	switch {
 	case !a.Naked:
 		x.assignment(a)
+	case keyword == "local" && !slices.ContainsFunc(x.world.bindings, func(b binding) bool { return b.name == name }):
+		x.assign(a, name, value.Guess(""))
 	case keyword != "export":
 		x.assign(a, name, x.variable(a, name).Blur())
 	}
@@ -178,6 +175,9 @@ func (x *expander) declareOne(keyword string, a *syntax.Assign) {
 func (x *expander) variable(node syntax.Node, name string) value.Value {
 	secret := action.SecretVariable(name)
 	b, assigned := x.world.lookup(name)
+	if (!assigned || b.partial) && !slices.Contains(numericNames, name) {
+		x.disclose(node, name)
+	}
 	switch {
 	case name == "_":
 		return value.Value{}
@@ -193,10 +193,32 @@ func (x *expander) variable(node syntax.Node, name string) value.Value {
 		}
 		return v
 	case secret:
-		x.Add(trace.Site{Source: x.frame.source(node)}, action.Effect{Kind: action.Secret, Target: "$" + name})
 		return value.Value{Taint: value.Credential}
 	}
 	return x.inherited(name)
+}
+
+// disclose records the use of an inherited value. Even a test of one tells something of it.
+func (x *expander) disclose(node syntax.Node, name string) {
+	e, private := program.Disclosure(x.Scene, name)
+	e.Source = x.frame.source(node)
+	switch {
+	case !private:
+	case e.Has(action.Incidental) && x.disclosed != nil:
+		*x.disclosed = append(*x.disclosed, e)
+	default:
+		x.Add(trace.Site{Source: e.Source}, e)
+	}
+}
+
+// settle records the inherited values in a command's words. An unproven
+// program can read its whole environment, so giving it one adds nothing.
+func (w *walker) settle(disclosed []action.Effect, mark int, source string) {
+	if len(disclosed) > 0 && !w.RanUnproven(mark, source) {
+		for _, e := range disclosed {
+			w.Add(trace.Site{Source: e.Source}, e)
+		}
+	}
 }
 
 func (x *expander) inherited(name string) value.Value {
@@ -223,7 +245,6 @@ func (x *expander) inherited(name string) value.Value {
 
 // revealAll records that every variable is printed.
 func (x *expander) revealAll(node syntax.Node) {
-	e := action.Effect{Kind: action.Secret, Target: "$*", Note: "the environment may hold secrets"}
-	x.Add(trace.Site{Source: x.frame.source(node)}, e)
+	x.Add(trace.Site{Source: x.frame.source(node)}, program.WholeEnvironment())
 	x.frame.print(value.Value{Taint: value.Secret})
 }

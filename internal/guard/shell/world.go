@@ -18,6 +18,7 @@ type binding struct {
 	name     string
 	values   []value.Value // one, unless it is an array
 	array    bool
+	partial  bool // it may not have been set, and then has its inherited value
 	function *function
 }
 
@@ -75,7 +76,7 @@ func (w world) setList(name string, values []value.Value) world {
 }
 
 func (b binding) equal(other binding) bool {
-	return b.name == other.name && b.array == other.array && b.function == other.function && sameValues(b.values, other.values)
+	return b.name == other.name && b.array == other.array && b.partial == other.partial && b.function == other.function && sameValues(b.values, other.values)
 }
 
 // sameValues is quick for the usual case, in which two worlds share one list.
@@ -89,6 +90,7 @@ func (b binding) either(other binding) binding {
 		return b
 	}
 	merged := binding{name: b.name, array: b.array || other.array}
+	merged.partial = b.mayBeInherited() || other.mayBeInherited()
 	if !merged.array && len(b.values) == 1 && len(other.values) == 1 {
 		merged.values = []value.Value{value.Either(b.values[0], other.values[0])}
 	} else {
@@ -96,6 +98,8 @@ func (b binding) either(other binding) binding {
 	}
 	return merged
 }
+
+func (b binding) mayBeInherited() bool { return b.partial || b.values == nil && !b.array }
 
 func (w world) equal(other world) bool {
 	return w.dir == other.dir && slices.EqualFunc(w.bindings, other.bindings, binding.equal)

@@ -61,7 +61,7 @@ func socat(r *run) {
 		switch strings.ToLower(kind) {
 		case "exec", "system", "shell":
 			r.flag(action.Downloaded, "socat would let the other side drive a program")
-		case "file", "open", "gopen":
+		case "file", "open", "gopen", "unix", "unix-connect", "unix-client", "unix-sendto":
 			sent |= r.mention(address.Derive(rest))
 		default:
 			sent |= r.mention(address)

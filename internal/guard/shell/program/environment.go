@@ -105,6 +105,8 @@ func printenv(r *run) {
 			r.revealEnvironment()
 		} else if action.SecretVariable(name.Text) {
 			r.reveal("$"+name.Text, "", value.Credential)
+		} else if e, private := Disclosure(r.trace.Scene, name.Text); private {
+			r.trace.Add(r.site, e)
 		} else if text, seen := r.trace.Scene.Env[name.Text]; seen {
 			r.out = value.Guess(text)
 		}

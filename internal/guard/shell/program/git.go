@@ -43,6 +43,7 @@ func git(r *run) {
 	} else {
 		r.unlisted()
 	}
+	r.followOptions("git "+verb, line.Operands[1:])
 }
 
 func (r *run) gitSetting(setting *value.Value) {
@@ -94,6 +95,9 @@ func (q gitQuery) apply(r *run) {
 	r.outputs(line)
 	if line.Has("--output") {
 		r.doubtWord(value.Of("--output"))
+	}
+	if line.Stray != nil {
+		r.unlisted()
 	}
 	r.distrustIndex(line.Operands)
 	r.trace.List(r.site, value.Of("."), trace.Manner{Recursive: true})

@@ -12,8 +12,9 @@ import (
 
 // A gitChange is a subcommand that Writ does not prove, with what it evidently does.
 type gitChange struct {
-	flags  flags.Spec // the flags that take a value
-	always deed
+	flags      flags.Spec // the flags that take a value
+	always     deed
+	takesFiles bool // it takes in the content of its operands
 	// when gives the flags, or first operands, that bring each deed about.
 	when map[deed][]string
 	also func(r *run, line *flags.Line)
@@ -22,7 +23,7 @@ type gitChange struct {
 var gitChanges = byName(map[string]gitChange{
 	"fetch pull ls-remote": {always: connects, flags: flags.List("--depth= --jobs=")},
 	"clone":                {also: gitClone, flags: flags.List("-bcjo= --branch= --depth= --filter= --origin=")},
-	"send-email":           {always: publishes},
+	"send-email":           {takesFiles: true, always: publishes},
 	"push": {always: publishes, also: gitPush, flags: flags.List("-o= --push-option="), when: map[deed][]string{
 		destroys: words("-f -d --force --force-with-lease --delete --mirror --prune"),
 	}},
@@ -45,8 +46,9 @@ var gitChanges = byName(map[string]gitChange{
 	"credential": {always: printsSecret},
 	"rm":         {also: gitRemove},
 	"mv":         {also: func(r *run, _ *flags.Line) { r.doubted = true; changers["mv"].apply(r) }},
-	"commit tag": {flags: flags.List("-mcC=* -F=< --message=* --file=< --author=* --date=")},
-	"apply am":   {also: gitApply},
+	"add stage":  {also: gitAdd},
+	"commit tag": {takesFiles: true, flags: flags.List("-mcC=* -F=< --message=* --file=< --author=* --date=")},
+	"apply am":   {takesFiles: true, also: gitApply},
 	"rebase":     {also: gitRebase, flags: flags.List("-x=* --exec=*")},
 
 	"filter-branch filter-repo prune": {always: destroys},
@@ -55,6 +57,11 @@ var gitChanges = byName(map[string]gitChange{
 func (c gitChange) apply(r *run) {
 	line := c.flags.Parse(r.args)
 	r.optionFiles(line)
+	if c.takesFiles {
+		for _, operand := range line.Operands {
+			r.taint |= r.mention(operand)
+		}
+	}
 	does := c.always
 	for d, signs := range c.when {
 		if line.Has(signs...) || len(line.Operands) > 0 && isOneOf(line.Operands[0], signs) {
@@ -104,6 +111,20 @@ func gitClone(r *run, line *flags.Line) {
 func gitPush(r *run, line *flags.Line) {
 	if slices.ContainsFunc(line.Operands, func(refspec value.Value) bool { return strings.IndexAny(refspec.Start(), "+:") == 0 }) {
 		r.discards()
+	}
+}
+
+// gitAdd notes that with force, a folder brings its ignored secrets along.
+func gitAdd(r *run, line *flags.Line) {
+	if r.unlisted(); !line.Has("-f", "--force") {
+		return
+	}
+	for _, path := range orHere(line.Operands) {
+		if r.trace.IsDir(r.Dir, path) {
+			r.search(path, action.Search{})
+		} else if value.HasWildcard(path.Text) || strings.HasPrefix(path.Text, ":") {
+			r.search(value.Of("."), action.Search{})
+		}
 	}
 }
 

@@ -18,15 +18,15 @@ var interpreters = table{
 	"ksh mksh rbash yash fish csh tcsh": shell{},
 
 	"python pypy ipython": interpreter{
-		inline: words("-c"), module: "-m", prompt: "-i",
+		inline: words("-c"), modules: pythonModules, module: "-m", prompt: "-i",
 		flags: flags.List("-cm=* -WX= --check-hash-based-pycs="),
 	},
 	"node nodejs tsx ts-node": interpreter{
-		inline: words("-e -p --eval --print"), prompt: "-i", batch: words("--test --run --check -c"),
+		inline: words("-e -p --eval --print"), modules: nodeModules, prompt: "-i", batch: words("--test --run --check -c"),
 		flags: flags.List("-ep=* -rC= --eval=* --print=* --require= --import= --loader= --conditions= --env-file=<"),
 	},
 	"perl":               interpreter{inline: words("-e -E"), inPlace: "-i", flags: flags.List("-eE=* -I= -iFMmx=?")},
-	"ruby irb":           interpreter{inline: words("-e"), inPlace: "-i", flags: flags.List("-e=* -CIr= -iFWx=?")},
+	"ruby irb":           interpreter{inline: words("-e"), modules: rubyModules, inPlace: "-i", flags: flags.List("-e=* -CIr= -iFWx=?")},
 	"php":                interpreter{inline: words("-r"), prompt: "-a", batch: words("-S -l -m -i"), flags: flags.List("-r=* -cdSt=")},
 	"lua luajit":         interpreter{inline: words("-e"), prompt: "-i", flags: flags.List("-e=* -l=")},
 	"R Rscript julia":    interpreter{inline: words("-e"), flags: flags.List("-e=*")},
@@ -56,6 +56,7 @@ type interpreter struct {
 	prompt  string     // the flag that asks for a prompt
 	inPlace string     // the flag that has it edit its operands
 	batch   []string   // other flags with which it needs no script
+	modules moduleSystem
 }
 
 // evaluators are how inline code would run what it reads.
@@ -72,6 +73,7 @@ func (p interpreter) apply(r *run) {
 		r.interactive()
 	}
 	operands := line.Operands
+	p.modules.bind(r, slices.Concat(line.Values(p.module), line.Values(p.modules.loads...), operands)...)
 	switch module, hasModule := line.Last(p.module); {
 	case hasModule:
 		r.module(module, operands)

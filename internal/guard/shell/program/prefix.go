@@ -16,7 +16,7 @@ var (
 		"git config", "git bisect", "git rebase", "git submodule foreach", "git filter-branch", "git difftool", "gh api", "gh alias",
 		"docker run", "docker exec", "docker compose run", "docker compose exec", "docker container run", "docker container exec",
 		"podman run", "podman exec", "kubectl exec", "kubectl run", "deno eval", "npm explore", "rails runner",
-		"eval", "exec", "source", ".", "trap", "parallel",
+		"eval", "exec", "source", ".", "trap", "parallel", "man", "info", "open", "xdg-open",
 	}
 	// subcommanded are the programs with a rule of their own that are used by subcommand.
 	subcommanded = words("git go bun deno systemctl")

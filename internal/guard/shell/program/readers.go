@@ -33,6 +33,8 @@ var readers = table{
 
 	"md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum": reader{tame: true, flags: flags.List("-btz --binary --text --tag")},
 
+	"less more most pg bat batcat zless zmore bzless xzless glow mdcat delta colordiff pygmentize": rule(viewer),
+
 	// Reshaping text.
 	"sort": reader{prints: someLines("-f -n -r -u -V -z"), flags: flags.List(`-bcCdfghiMmnRrsuVz -kt= -o=> --output=>
 		--check=? --dictionary-order --ignore-case --ignore-leading-blanks --general-numeric-sort --human-numeric-sort

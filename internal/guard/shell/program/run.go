@@ -50,7 +50,11 @@ func (r *run) as(name string, args []value.Value) {
 		m.apply(r)
 	default:
 		r.unlisted()
+		for _, h := range handedIn(args) {
+			r.mayRewrite(h.path)
+		}
 	}
+	r.followOptions(name, args)
 }
 
 // delegate notes what is evident of a program that this one runs in a way of its own.
@@ -92,6 +96,7 @@ func (r *run) finish(mark int) {
 	switch {
 	case r.doubted || len(r.execute.Traits) > 0 || r.claim == unproven:
 		r.out = r.out.Blur()
+		r.bindHanded()
 	case r.claim == transparent:
 		return
 	case r.claim == onlyReads:
@@ -222,7 +227,10 @@ func (r *run) reveal(target, why string, taint value.Taint) {
 	r.trace.Add(r.site, action.Effect{Kind: action.Secret, Target: target, Note: why})
 }
 
-func (r *run) revealEnvironment() { r.reveal("$*", "the environment may hold secrets", value.Secret) }
+func (r *run) revealEnvironment() {
+	r.taint |= value.Secret
+	r.trace.Add(r.site, WholeEnvironment())
+}
 
 // connect records a use of the network, into which the given taint flows.
 func (r *run) connect(host string, sent value.Taint, traits ...action.Trait) {

@@ -35,6 +35,9 @@ func (s shell) apply(r *run) {
 		if !line.Has("-n") {
 			r.suspect(r.script(operands[0]), s.dialect, operands)
 		}
+		for _, h := range handedIn(operands[1:]) {
+			r.taint |= r.mention(h.path)
+		}
 	default:
 		if line.Has("-i") {
 			r.interactive()

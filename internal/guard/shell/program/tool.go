@@ -192,6 +192,11 @@ func goTool(r *run) {
 		r.script(rest[0])
 		folder += "/.."
 	}
+	for _, entry := range r.trace.Entries(r.Dir, value.Of(folder)) {
+		if strings.HasSuffix(entry.Name(), ".go") && !strings.HasSuffix(rest[0].Text, ".go") {
+			r.trace.Bind(r.site, below(value.Of(folder), entry.Name()))
+		}
+	}
 	if name := baseName(r.enter(r.Dir, value.Of(folder))); guards[name] != nil {
 		r.delegate(slices.Concat([]value.Value{value.Of(name)}, rest[1:]))
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/shell/flags"
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
@@ -21,14 +22,8 @@ var (
 func (r *run) unlisted() (given value.Taint) {
 	r.input()
 	var outputs []value.Value
-	for i, arg := range r.args {
-		flag, path := "", arg
-		if name, _, attached := strings.Cut(arg.Start(), "="); attached {
-			flag, path = name, arg.From(len(name)+1)
-		} else if i > 0 {
-			flag = r.args[i-1].Text
-		}
-		switch {
+	for _, h := range handedIn(r.args) {
+		switch flag, path := h.flag, h.path; {
 		case slices.Contains(outputFlags, flag):
 			outputs = append(outputs, path)
 		case slices.Contains(loginFlags, flag):
@@ -52,10 +47,11 @@ func (r *run) mention(word value.Value) value.Taint {
 	if word.Form == value.Pipe {
 		return word.Taint
 	}
-	if !word.Known() || word.MayBeFlag() || len(word.Text) > maxMention {
+	file, ok := r.fileOf(word)
+	if !ok {
 		return 0
 	}
-	if (action.SecretPath(word.Text) || r.isPrivate(word.Text)) && r.trace.Exists(r.Dir, word) {
+	if r.isPrivate(file) || (action.SecretPath(word.Text) || action.SecretPath(file)) && r.trace.Exists(r.Dir, word) {
 		return r.trace.Read(r.site, word).Taint
 	}
 	return r.trace.Peek(r.Dir, word).Taint
@@ -65,4 +61,14 @@ const maxMention = 1024
 
 func (r *run) isPrivate(path string) bool {
 	return slices.ContainsFunc(r.trace.Scene.Private, func(folder string) bool { return action.Within(folder, path) })
+}
+
+// viewer covers pagers, which read their operands and can be told to start programs.
+func viewer(r *run) {
+	for _, path := range (flags.Spec{}).Parse(r.args).Operands {
+		if r.trace.Exists(r.Dir, path) {
+			r.read(path)
+		}
+	}
+	r.unlisted()
 }

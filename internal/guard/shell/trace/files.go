@@ -2,6 +2,7 @@ package trace
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/value"
@@ -66,6 +67,22 @@ func (t *Trace) Write(at Site, path value.Value, how Manner, content value.Value
 		}
 		t.store(e.Target, content)
 	}
+}
+
+// Threaten records that a path may be written, if it is one of the guard's. A
+// suspicion is no ground for a denial, so the effect is one for a person to judge.
+func (t *Trace) Threaten(at Site, path value.Value, why string) {
+	if !path.Known() || len(path.Text) > maxTarget || !t.Step() {
+		return
+	}
+	if e, _ := t.Scene.Touch(action.Access{Kind: action.Write, Dir: at.Dir, Path: path.Text}); e.Has(action.Guard) {
+		t.Add(at, forReview(e, why))
+	}
+}
+
+func forReview(e action.Effect, why string) action.Effect {
+	e.Traits, e.Note = slices.DeleteFunc(e.Traits, func(trait action.Trait) bool { return trait == action.Guard }), why
+	return e.With(action.RunsLater)
 }
 
 // Delete records that a path is removed.

@@ -82,6 +82,18 @@ func (t *Trace) Insert(mark int, at Site, e action.Effect) {
 	}
 }
 
+// RanUnproven reports whether, since the mark, this source has run programs and proved none.
+func (t *Trace) RanUnproven(mark int, source string) (ran bool) {
+	for _, e := range t.analysis.Effects[mark:] {
+		if e.Kind == action.Execute && e.Source == source {
+			if ran = true; e.Has(action.Reader) || e.Has(action.Modelled) {
+				return false
+			}
+		}
+	}
+	return ran
+}
+
 func routine(e action.Effect) bool {
 	return e.Kind == action.Read && e.Zone == action.Workspace && !e.Has(action.Guard) ||
 		e.Kind == action.Execute && len(e.Traits) == 1 && e.Has(action.Reader)

@@ -73,6 +73,12 @@ func (t *Trace) IsDir(dir string, path value.Value) bool {
 	return info != nil && info.IsDir()
 }
 
+// IsRegular reports whether a path is known to lead to a plain file.
+func (t *Trace) IsRegular(dir string, path value.Value) bool {
+	info := t.stat(dir, path)
+	return info != nil && info.Mode().IsRegular()
+}
+
 func (t *Trace) stat(dir string, path value.Value) fs.FileInfo {
 	file, ok := t.Resolve(dir, path)
 	if !ok {
