@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -21,9 +22,12 @@ type User struct {
 	Home, Project string
 	Bin           string
 	Env           []string
+
+	attributes *syscall.SysProcAttr
 }
 
 // NewUser returns a user whose daemon is stopped when the test ends.
+// Their profile is the default one.
 func NewUser(t testing.TB) *User {
 	t.Helper()
 	scene := guardtest.NewScene(t)
@@ -49,7 +53,7 @@ func (u *User) Command(program string, args ...string) *exec.Cmd {
 		program = filepath.Join(u.Bin, program)
 	}
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = u.Project, u.Env
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = u.Project, u.Env, u.attributes
 	return cmd
 }
 

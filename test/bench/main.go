@@ -31,6 +31,7 @@ var sections = []struct {
 	{"hook", (*lab).hook},
 	{"heavy", (*lab).heavy},
 	{"wake", (*lab).wake},
+	{"box", (*lab).box},
 	{"commands", (*lab).commands},
 }
 

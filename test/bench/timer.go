@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"log"
 	"math/rand/v2"
@@ -25,6 +26,9 @@ type trial struct {
 	argv  []string
 	input []byte
 	want  string // in its output, or a fast failure would pass for speed
+
+	then  func(output []byte) (argv []string) // a second process, which must succeed, and counts too
+	after func()                              // untimed
 
 	times []time.Duration
 }
@@ -49,25 +53,37 @@ func race(rounds int, trials ...*trial) {
 	}
 }
 
-// once times the process from fork to exit. It uses bare system calls and files,
-// since any overhead here would be added to both sides and flatter the ratio.
 func (t *trial) once() time.Duration {
-	in, out := must(os.CreateTemp(t.user.dir, "in")), must(os.CreateTemp(t.user.dir, "out"))
-	defer func() { _, _, _, _ = in.Close(), out.Close(), os.Remove(in.Name()), os.Remove(out.Name()) }()
-	must(in.WriteAt(bytes.ReplaceAll(t.input, []byte(fresh), fmt.Append(nil, rand.IntN(1e6))), 0))
-	attributes := &syscall.ProcAttr{Dir: t.user.project, Env: t.user.env, Files: []uintptr{in.Fd(), out.Fd(), out.Fd()}}
-
-	start := time.Now()
-	pid := must(syscall.ForkExec(t.argv[0], t.argv, attributes))
-	for _, err := syscall.Wait4(pid, nil, 0, nil); err == syscall.EINTR; { //nolint:errorlint // a bare Errno
-		_, err = syscall.Wait4(pid, nil, 0, nil)
-	}
-	took := time.Since(start)
-
-	if output := must(os.ReadFile(out.Name())); !bytes.Contains(output, []byte(t.want)) {
+	took, output, _ := t.user.time(t.argv, bytes.ReplaceAll(t.input, []byte(fresh), fmt.Append(nil, rand.IntN(1e6))))
+	if !bytes.Contains(output, []byte(t.want)) {
 		log.Panicf("%v printed %.500q, without %q", t.argv, output, t.want)
 	}
+	if t.then != nil {
+		more, output, status := t.user.time(t.then(output), nil)
+		if took += more; status != 0 {
+			log.Panicf("%v ended with %v: %.500s", t.argv, status, output)
+		}
+	}
+	if t.after != nil {
+		t.after()
+	}
 	return took
+}
+
+// time runs a process from fork to exit. It uses bare system calls and files,
+// since any overhead here would be added to both sides and flatter the ratio.
+func (u *user) time(argv []string, input []byte) (took time.Duration, output []byte, status syscall.WaitStatus) {
+	in, out := must(os.CreateTemp(u.dir, "in")), must(os.CreateTemp(u.dir, "out"))
+	defer func() { _, _, _, _ = in.Close(), out.Close(), os.Remove(in.Name()), os.Remove(out.Name()) }()
+	must(in.WriteAt(input, 0))
+	attributes := &syscall.ProcAttr{Dir: u.project, Env: u.env, Files: []uintptr{in.Fd(), out.Fd(), out.Fd()}}
+
+	start := time.Now()
+	pid := must(syscall.ForkExec(argv[0], argv, attributes))
+	for _, err := syscall.Wait4(pid, &status, 0, nil); errors.Is(err, syscall.EINTR); {
+		_, err = syscall.Wait4(pid, &status, 0, nil)
+	}
+	return time.Since(start), must(os.ReadFile(out.Name())), status
 }
 
 func percentile(times []time.Duration, p int) time.Duration {
