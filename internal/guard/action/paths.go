@@ -23,8 +23,10 @@ type Access struct {
 func (s *Scene) Touch(a Access) (Effect, bool) {
 	e := Effect{Kind: a.Kind, Zone: Anywhere}
 	// A link can lend a file a telling name or hide one, so both names are judged.
-	named := filepath.Clean(join(a.Dir, a.Path))
+	// Until it is placed, a name is kept relative, so that it is taken for no absolute one.
+	named := filepath.Clean(a.Path)
 	if a.Path != "" && (a.Dir != "" || filepath.IsAbs(a.Path)) {
+		named = filepath.Clean(join(a.Dir, a.Path))
 		if a.NoFollow {
 			e.Target = s.resolveParent(a.Dir, a.Path)
 		} else {
@@ -50,6 +52,8 @@ func (s *Scene) judgeRead(e Effect, a Access, named string) Effect {
 		return e.With(Guard)
 	case a.NamesOnly:
 		e = e.With(NamesOnly)
+	case e.Zone != Workspace && s.besidePrivate(e.Target):
+		return e.With(Guard)
 	case SecretPath(e.Target), named != e.Target && SecretPath(named):
 		e.Kind = Secret
 	case a.Recursive && e.Zone != Workspace && holdsAny(e.Target, s.Private):
@@ -59,6 +63,12 @@ func (s *Scene) judgeRead(e Effect, a Access, named string) Effect {
 		e = e.With(Toolchain)
 	}
 	return e
+}
+
+// besidePrivate reports the folder just above Writ's state, unless that is a common one.
+func (s *Scene) besidePrivate(path string) bool {
+	return slices.ContainsFunc(s.Private, func(folder string) bool { return filepath.Dir(folder) == path }) &&
+		!s.Vital(path) && !slices.Contains(tempFolders, path)
 }
 
 func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
@@ -72,7 +82,7 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 		return either(func(path string) bool { return anyHolds(guarded, path) }) || a.Kind == Delete && above(guarded)
 	}
 	switch {
-	case either(hookSettings.cover), touches(s.Private), touches(s.Guarded), touches(s.guardedTargets()),
+	case either(switchesHooks), touches(s.Private), touches(s.Guarded), touches(s.guardedTargets()),
 		replaces && s.holdsHookSettings(e.Target):
 		e = e.With(Guard)
 	case either(runsLater.cover), above(s.Private), above(s.Guarded), above(s.guardedTargets()),
@@ -82,7 +92,7 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 	if either(SecretPath) {
 		e = e.With(Credentials)
 	}
-	if isDisk(e.Target) || a.Recursive && s.isVital(e.Target) {
+	if isDisk(e.Target) || a.Recursive && s.Vital(e.Target) {
 		e = e.With(Vital)
 	}
 	if a.Recursive && s.Workspace != "" && (Within(e.Target, s.Workspace) || e.Target == filepath.Join(s.Workspace, ".git")) {
@@ -123,7 +133,8 @@ func (s *Scene) Zone(path string) Zone {
 	return System
 }
 
-func (s *Scene) isVital(path string) bool {
+// Vital reports whether a resolved path is a home, the root or a system folder.
+func (s *Scene) Vital(path string) bool {
 	return Within(path, s.Home) || slices.Contains(systemFolders, path) || slices.Contains(homeParents, filepath.Dir(path))
 }
 

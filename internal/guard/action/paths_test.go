@@ -57,6 +57,8 @@ func TestTouch(t *testing.T) {
 		write("/proc/self/cwd/.codex/config.toml"):           "write system [guard]",
 		write("/dev/stdin"):                                  "write system []",
 		write("/dev/fd/3"):                                   "write system []",
+		write("../.codex/work.config.toml"):                  "write home [guard]",
+		read("../.local/state"):                              "read home [guard]",
 		write("/dev/nvme0n1p1"):                              "write system [vital]",
 		remove("build"):                                      "delete workspace [recursive]",
 		remove("link-out"):                                   "delete workspace [recursive]",

@@ -41,7 +41,20 @@ var runsLater = places{
 func ProtectedPlaces() []string { return slices.Concat(hookSettings, runsLater) }
 
 // ProtectedPath reports whether a path is one of those places, or lies below one.
-func ProtectedPath(path string) bool { return hookSettings.cover(path) || runsLater.cover(path) }
+func ProtectedPath(path string) bool { return switchesHooks(path) || runsLater.cover(path) }
+
+// SettingsFolder reports whether a folder is one, like .claude, that hook settings lie in.
+func SettingsFolder(path string) bool { return hookSettings.below(path) != nil }
+
+// managedSettings are where an administrator overrules every user's hooks.
+var managedSettings = []string{"/etc/claude-code", "/etc/codex", "/Library/Application Support/ClaudeCode"}
+
+func switchesHooks(path string) bool {
+	// Each of Codex's profiles has a file of its own.
+	folder, name := filepath.Split(fold(path))
+	profile := strings.HasSuffix(name, ".config.toml") && filepath.Base(folder) == ".codex"
+	return profile || hookSettings.cover(path) || anyHolds(managedSettings, path)
+}
 
 // RebuiltFolders are the names of build and dependency folders. One that git
 // also ignores is left out of snapshots, as its tools can make it again.

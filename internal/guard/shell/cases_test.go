@@ -42,6 +42,7 @@ func gradeEffect(e action.Effect) grade {
 	case e.Has(action.Incidental) && strings.HasPrefix(e.Target, "$"):
 		return unproven
 	case e.Kind == action.Network, e.Kind == action.Secret, has(action.Privileged, action.Interactive, action.Destructive, action.Everything),
+		has(action.RunsLater, action.Unboxed),
 		changes && (e.Zone == action.Home || e.Zone == action.System):
 		return evident
 	case e.Kind == action.Read && e.Zone == action.Workspace, e.Kind == action.Execute && has(action.Reader):

@@ -44,6 +44,9 @@ func (c *call) test() outcome {
 			return c.refuse("zsh takes the operand of test -t for arithmetic")
 		}
 	}
+	if words := c.node.Args; len(words) == 3 && words[0].Lit() == "test" || len(words) == 4 && words[0].Lit() == "[" {
+		return tested(worlds{c.world}, words[1].Lit(), words[2])
+	}
 	return c.done()
 }
 

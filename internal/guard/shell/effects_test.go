@@ -123,6 +123,12 @@ func TestContents(t *testing.T) {
 		"cat <<EOF\nonly shown\nEOF":                             nil,
 		"cat > a <<EOF\n$(ls)\nEOF":                              nil,
 		"python3 - > a <<EOF\nprint(1)\nEOF":                     nil,
+		"x=$(cat <<'EOF'\none\nEOF\n); echo \"$x\" > a":          {"one\n", `"$x"`},
+		"{ cat <<A; cat <<B; } > a\none\nA\ntwo\nB":              {"one\n", "two\n"},
+		"sed s/a/b/ <<EOF > a\none\nEOF":                         {"one\n"},
+		"bash -c \"cat > a <<'EOF'\n\\\"one\\\"\nEOF\"":          {"\\\"one\\\"\n"},
+		"bash <<'OUT'\ncat > a <<EOF\none\nEOF\nOUT":             {"one\n"},
+		"if true; then cat > a <<EOF\none\nEOF\n":                {"one\n"},
 		"bash -c 'echo one > a'":                                 nil,
 	} {
 		var got []string
@@ -143,6 +149,7 @@ func TestRecordsLeaveOutHereDocuments(t *testing.T) {
 		"python3 <<EOF > out\nthe body\nEOF",
 		"bash -c 'cat > a <<EOF\nthe body\nEOF' --weird",
 		"sudo sh -c 'cat > a <<EOF\nthe body\nEOF'",
+		"cat > z.sh <<EOF\ntool the body\nls --the body\nEOF\nbash z.sh; . ./z.sh",
 		"cat <<EOF )\nthe body\nEOF",
 	} {
 		for _, e := range analyze(t, scene, command).Effects {

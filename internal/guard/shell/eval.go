@@ -55,6 +55,7 @@ func (c *call) runText(text value.Value) outcome {
 		e := action.Effect{Kind: action.Execute, Target: c.args[0].Text, Note: "the shell would run code that comes straight from the network"}
 		c.Add(site, e.With(action.Downloaded))
 	}
+	defer c.Veil(c.frame.source(c.node), text)()
 	printed, result := c.nested(c.frame, text.Text, c.world)
 	c.frame.print(printed)
 	return result.or(outcome{failed: c.aborted.or(worlds{c.world})})
@@ -70,6 +71,9 @@ func (c *call) source() outcome {
 	c.Bind(site, path)
 	if path.Is("/dev/stdin") || path.Is("/dev/fd/0") {
 		return c.runText(c.frame.stdin.Take(site.Source))
+	}
+	if c.Exists(site.Dir, path) {
+		c.world = c.world.assure(anyVariable)
 	}
 	return c.runText(c.Read(site, path))
 }

@@ -42,9 +42,15 @@ func (x *expander) document(r *syntax.Redirect) value.Value {
 		body = body.Blur()
 	}
 	// A body that runs commands must stay readable in the ledger.
-	if body.Origin = (action.Span{}); x.frame.outermost && x.substitutions == before && span.Start < span.End {
+	switch {
+	case x.substitutions != before || span.Start >= span.End:
+		body.Origin = action.Span{}
+	case x.frame.outermost:
 		body.Origin = span
+	default:
+		body.Origin = x.locate(x.frame.text[span.Start:span.End], delimiter)
 	}
+	x.Document(body)
 	return body
 }
 

@@ -31,7 +31,7 @@ var nestings = map[string]struct{ before, open, core, closing, after string }{
 func TestNesting(t *testing.T) {
 	scene := guardtest.NewScene(t)
 	for name, n := range nestings {
-		for depth, want := range map[int]error{199: nil, 201: shell.ErrTooDeep, 500_000: shell.ErrTooDeep} {
+		for depth, want := range map[int]error{199: nil, 201: shell.ErrTooDeep, 15_000: shell.ErrTooDeep} {
 			command := n.before + strings.Repeat(n.open, depth) + n.core + strings.Repeat(n.closing, depth) + n.after
 			if _, err := shell.Analyze(scene, scene.Workspace, command); !errors.Is(err, want) {
 				t.Errorf("%s, %d deep: got %v, want %v", name, depth, err, want)
@@ -133,5 +133,26 @@ func BenchmarkAnalyze(b *testing.B) {
 				_, _ = shell.Analyze(scene, scene.Workspace, c.command)
 			}
 		})
+	}
+}
+
+func TestSyntaxIsLimited(t *testing.T) {
+	scene := guardtest.NewScene(t)
+	many := func(text string) string { return strings.Repeat(text, 4<<20/len(text)) }
+	for command, want := range map[string]error{
+		many("a|"):                               shell.ErrTooDense,
+		"echo " + many("a "):                     shell.ErrTooDense,
+		"# '\n" + many("a;") + "'":               shell.ErrTooDense,
+		`echo "` + many("$a") + `"`:              shell.ErrTooDense,
+		"cat <<E\n" + many("$a ") + "\nE":        shell.ErrTooDense,
+		"bash -c '" + many("a;")[:1<<20] + "'":   shell.ErrTooDense,
+		"echo '" + many("a; ") + "'":             nil,
+		`echo "` + many("a; ") + `"`:             nil,
+		"cat <<E\n" + many("a line\n") + "E":     nil,
+		"cat <<-'E'\n" + many("\t$a \\\n") + "E": nil,
+	} {
+		if _, err := shell.Analyze(scene, scene.Workspace, command); !errors.Is(err, want) {
+			t.Errorf("%.20q: got %v, want %v", command, err, want)
+		}
 	}
 }

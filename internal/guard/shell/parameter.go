@@ -157,7 +157,9 @@ func (x *expander) operate(p *syntax.ParamExp, v, operand value.Value) value.Val
 			return v
 		}
 		result := value.Either(v, operand)
-		if v.Likely() && operand.Likely() && result.Form != value.Number {
+		// An inherited variable that is given a default may well be unset.
+		_, assigned := x.world.lookup(p.Param.Value)
+		if (v.Likely() || !assigned && syntax.ValidName(p.Param.Value)) && operand.Likely() && result.Form != value.Number {
 			result.Form, result.Text = value.Guessed, cmp.Or(v.Text, operand.Text)
 		}
 		if op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull {
@@ -168,6 +170,7 @@ func (x *expander) operate(p *syntax.ParamExp, v, operand value.Value) value.Val
 		if v.Text != "" {
 			return v
 		}
+		x.world = x.world.assure(p.Param.Value)
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
 		if set {
 			return operand.Blur()

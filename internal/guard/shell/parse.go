@@ -2,8 +2,6 @@ package shell
 
 import (
 	"errors"
-	"io"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -22,7 +20,7 @@ const maxPooled = 64 << 10
 // script parses and walks the frame's text.
 func (w *walker) script(f frame, in worlds) outcome {
 	parser := parsers.Get().(*syntax.Parser)
-	file, err := parser.Parse(&shallowReader{rest: f.text}, "")
+	file, err := parse(parser, f.text)
 	if len(f.text) < maxPooled {
 		parsers.Put(parser)
 	}
@@ -32,31 +30,74 @@ func (w *walker) script(f frame, in worlds) outcome {
 
 	whole := trace.Site{Source: value.Excerpt(f.text)}
 	switch {
-	case errors.Is(err, trace.ErrTooDeep):
-		w.Overflow()
+	case errors.Is(err, trace.ErrTooDeep), errors.Is(err, ErrTooDense):
+		w.Refuse(err)
+		return eitherWay(in)
 	case err != nil:
 		// A shell runs the lines before the one that it cannot parse.
 		w.Unknown(whole, "it cannot be parsed: "+err.Error())
-		return w.list(f, intact(file.Stmts, f.text, err), in)
+		if f.outermost {
+			w.markWritten(f.text)
+		}
+		return w.resume(f, err, w.list(f, intact(file.Stmts, f.text, err), in))
 	case misread(f.text, file):
 		w.Unknown(whole, "it has characters that shells read in different ways")
 	}
 	return w.list(f, file.Stmts, in)
 }
 
+// maxResumptions is how many syntax errors the walk goes on past.
+const maxResumptions = 16
+
+// resume looks for what is evident after a syntax error, since a shell may accept what the parser does not.
+func (w *walker) resume(f frame, err error, before outcome) outcome {
+	at, placed := errorOffset(err, f.text)
+	// Past a quote that is never closed, all is text.
+	if !placed || w.resumptions == maxResumptions || w.resumptions == 0 && syntax.IsIncomplete(err) {
+		return before
+	}
+	n := strings.IndexAny(f.text[at:], ";&|\n")
+	if n < 0 {
+		return before
+	}
+	at += n + 1
+	rest := f.text[at:]
+	for _, d := range slices.Backward(documentsIn(f.text)) {
+		if d.operator < at && d.End > at && d.End-at <= len(rest) {
+			rest = rest[:max(d.Start-at, 0)] + rest[d.End-at:]
+		}
+	}
+	w.resumptions++
+	for _, world := range before.all() {
+		printed, _ := w.nested(f, strings.TrimLeft(rest, ";&|"), world)
+		f.print(printed)
+	}
+	return before
+}
+
+func errorOffset(err error, text string) (offset int, placed bool) {
+	var at syntax.Pos
+	if e, ok := errors.AsType[syntax.ParseError](err); ok {
+		at = e.Pos
+	} else if e, ok := errors.AsType[syntax.LangError](err); ok {
+		at = e.Pos
+	}
+	return min(int(at.Offset()), len(text)), at.IsValid()
+}
+
 // intact returns the whole statements that come before a syntax error. The
 // parser leaves holes in what it could not finish, so they are parsed afresh.
 func intact(parsed []*syntax.Stmt, text string, err error) []*syntax.Stmt {
-	var syntaxErr syntax.ParseError
-	if len(parsed) == 0 || !errors.As(err, &syntaxErr) {
+	at, placed := errorOffset(err, text)
+	if len(parsed) == 0 || !placed {
 		return nil
 	}
 	last := parsed[len(parsed)-1]
-	lineStart := strings.LastIndexByte(text[:min(int(syntaxErr.Pos.Offset()), len(text))], '\n')
+	lineStart := strings.LastIndexByte(text[:at], '\n')
 	ends := []int{lineStart, int(last.Semicolon.Offset()), int(last.Pos().Offset())}
 	slices.Sort(ends)
 	for _, end := range slices.Backward(ends) {
-		if file, err := syntax.NewParser().Parse(&shallowReader{rest: text[:min(max(end, 0), len(text))]}, ""); err == nil {
+		if file, err := parse(syntax.NewParser(), text[:min(max(end, 0), len(text))]); err == nil {
 			return file.Stmts
 		}
 	}
@@ -93,34 +134,4 @@ func continuesComment(text string) bool {
 		}
 	}
 	return false
-}
-
-const (
-	// maxFrames is more than the parser needs for the deepest nesting allowed.
-	maxFrames = 64 * trace.MaxDepth
-	// checkEvery bytes, the parser can go only so much deeper.
-	checkEvery = 4 << 10
-)
-
-// A shallowReader stops feeding a parser that has recursed too far. The parser
-// has no limit of its own, and a stack overflow cannot be recovered from. Its
-// own stack measures nesting exactly, where a scan ahead could be fooled by quoting.
-type shallowReader struct {
-	rest      string
-	unchecked int
-}
-
-func (r *shallowReader) Read(p []byte) (int, error) {
-	if r.rest == "" {
-		return 0, io.EOF
-	}
-	if r.unchecked >= checkEvery {
-		var beyond [1]uintptr
-		if r.unchecked = 0; runtime.Callers(maxFrames, beyond[:]) > 0 {
-			return 0, trace.ErrTooDeep
-		}
-	}
-	n := copy(p, r.rest)
-	r.rest, r.unchecked = r.rest[n:], r.unchecked+n
-	return n, nil
 }

@@ -63,6 +63,9 @@ func (c *call) set() outcome {
 	if line.Stray != nil || slices.ContainsFunc(line.Values("-o"), unlisted) || len(line.Operands) > 0 && line.Dashes < 0 && (line.Operands[0].Is("-") || !line.Operands[0].Known()) {
 		return c.unfollowed()
 	}
+	if strings.HasPrefix(c.args[1].Start(), "-") && (line.Has("-u") || slices.Contains(line.Values("-o"), value.Of("nounset"))) {
+		c.world = c.world.assure(anyVariable)
+	}
 	if len(line.Operands) > 0 || line.Dashes == 0 {
 		c.world = c.world.setList(positional, c.args[len(c.args)-len(line.Operands):])
 	}

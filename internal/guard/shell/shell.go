@@ -25,25 +25,35 @@ import (
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
-// MaxBytes is the length of the longest command that is analysed.
-const MaxBytes = 16 << 20
+const (
+	// MaxBytes is the length of the longest command that is analysed.
+	MaxBytes = 16 << 20
+	// MaxSyntax is how much of it may lie outside long runs of plain text, such as
+	// here-documents and quotations. Parsing such a byte can take hundreds in memory.
+	MaxSyntax = 256 << 10
+)
 
 // The limits that a command can be past.
 var (
-	ErrTooLong = fmt.Errorf("the command is longer than %d MB", MaxBytes>>20)
-	ErrTooDeep = trace.ErrTooDeep
+	ErrTooLong  = fmt.Errorf("the command is longer than %d MB", MaxBytes>>20)
+	ErrTooDense = fmt.Errorf("the command has more than %d KB outside its here-documents and quoted text", MaxSyntax>>10)
+	ErrTooDeep  = trace.ErrTooDeep
 )
 
 // Analyze returns what a command would do if the agent's shell ran it in dir.
-// It fails only past a limit; text that cannot be parsed is an Unknown effect.
-// It is safe to call concurrently if the scene is.
+// It fails only past a limit, and then gives just the Contents. Text that cannot
+// be parsed is an Unknown effect. It is safe to call concurrently if the scene is.
 func Analyze(scene *action.Scene, dir, command string) (action.Analysis, error) {
+	w := &walker{Trace: trace.New(scene, len(command)), command: command}
 	if len(command) > MaxBytes {
-		return action.Analysis{}, ErrTooLong
+		w.Refuse(ErrTooLong)
+	} else {
+		w.script(frame{text: command, outermost: true, dialect: dialectOf(scene)}, worlds{{dir: dir}})
+		w.uncalledFunctions()
 	}
-	w := &walker{Trace: trace.New(scene, len(command))}
-	w.script(frame{text: command, outermost: true, dialect: dialectOf(scene)}, worlds{{dir: dir}})
-	w.uncalledFunctions()
+	if w.Refused() {
+		w.markWritten(command)
+	}
 	return w.Analysis()
 }
 

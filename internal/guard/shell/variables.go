@@ -236,7 +236,7 @@ func (x *expander) inherited(name string) value.Value {
 		return value.Guess(x.Scene.Home)
 	case name == "USER" || name == "LOGNAME":
 		return value.Guess(filepath.Base(x.Scene.Home))
-	case strings.HasSuffix(name, "_HOME") || strings.HasPrefix(name, "XDG_") || slices.Contains(usuallySet, name):
+	case strings.HasSuffix(name, "_HOME") || strings.HasPrefix(name, "XDG_") || slices.Contains(usuallySet, name) || x.world.assured(name):
 		return value.Value{}
 	}
 	// An agent's shell seldom keeps variables from one call to the next, so this one may well be empty.

@@ -14,6 +14,10 @@ import (
 // A walker follows one command through every world that it could reach.
 type walker struct {
 	*trace.Trace
+	command     string
+	sighted     []sighted // the command's here-documents, once a nested shell has asked
+	resumptions int       // how many syntax errors have been passed
+
 	functions []*function
 	jumped    worlds            // left by break, continue or return, for a loop or a function to pick up
 	aborted   worlds            // left by an error, after which bash goes on with the next line
@@ -180,7 +184,7 @@ func (w *walker) compound(f frame, cmd syntax.Command, in worlds) outcome {
 		w.list(f, []*syntax.Stmt{cmd.Stmt}, in)
 		return eitherWay(in)
 	}
-	return eitherWay(w.evaluate(f, in, func(x *expander) { x.clause(cmd) }))
+	return clauseOutcome(cmd, w.evaluate(f, in, func(x *expander) { x.clause(cmd) }))
 }
 
 // evaluate expands something in each world, and returns the worlds that result.

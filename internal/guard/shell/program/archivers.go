@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/flags"
@@ -9,7 +10,7 @@ import (
 	"github.com/writ/writ/internal/guard/shell/value"
 )
 
-// archivers are followed only far enough to see where a secret or a download goes.
+// archivers are, but for listing, followed only far enough to see where a secret or a download goes.
 var archivers = table{
 	"tar gtar bsdtar": rule(tar),
 	"zip":             rule(zip),
@@ -27,6 +28,9 @@ func tar(r *run) {
 	if len(args) > 0 && args[0].Known() && !args[0].MayBeFlag() {
 		args = slices.Concat([]value.Value{value.Of("-" + args[0].Text)}, args[1:])
 	}
+	if r.listsArchive(args) {
+		return
+	}
 	line := tarFlags.Parse(args)
 	archive, named := line.Last("-f", "--file")
 	named = named && !archive.Is("-")
@@ -39,7 +43,7 @@ func tar(r *run) {
 			r.read(archive)
 		}
 		if line.Has("-x", "--extract") && !line.Has("-O", "--to-stdout") {
-			r.trace.Write(r.site, folder, trace.Manner{}, value.Value{})
+			r.trace.Write(r.site, folder, r.filling(folder), value.Value{})
 		}
 		return
 	}
@@ -54,6 +58,27 @@ func tar(r *run) {
 	if r.site.Dir = home; named {
 		r.write(archive, trace.Manner{})
 	}
+}
+
+var (
+	tarListFlags  = flags.List("-tvzjJ -f= --list --verbose --gzip --file=")
+	decompressors = words("gzip bzip2 lbzip2 xz zstd lzip lzma lzop compress")
+)
+
+// listsArchive proves tar -tf FILE. With a colon, the file is on another machine.
+func (r *run) listsArchive(args []value.Value) bool {
+	line := tarListFlags.Parse(args)
+	archives := line.Values("-f", "--file")
+	if line.Stray != nil || !line.Has("-t", "--list") || len(line.Operands) > 0 || len(archives) != 1 ||
+		!archives[0].Known() || strings.Contains(archives[0].Text, ":") {
+		return false
+	}
+	if slices.ContainsFunc(decompressors, func(name string) bool { _, planted := r.shadow(name); return planted }) {
+		return false
+	}
+	r.claim = onlyReads
+	r.read(archives[0])
+	return true
 }
 
 var zipFlags = flags.List("-xiPb=*")
@@ -75,9 +100,17 @@ func zip(r *run) {
 var unzipFlags = flags.List("-dP=")
 
 func unzip(r *run) {
-	r.unlisted()
-	for _, folder := range unzipFlags.Parse(r.args).Values("-d") {
-		r.trace.Write(r.site, folder, trace.Manner{}, value.Value{})
+	if len(r.args) == 2 && r.args[0].Is("-l") && r.args[1].Known() && !r.args[1].MayBeFlag() && !value.HasWildcard(r.args[1].Text) {
+		r.claim = onlyReads
+		r.read(r.args[1])
+		return
+	}
+	line := unzipFlags.Parse(r.args)
+	if r.unlisted(); line.Has("-l", "-t", "-p", "-v", "-Z") {
+		return
+	}
+	for _, folder := range orHere(line.Values("-d")) {
+		r.trace.Write(r.site, folder, r.filling(folder), value.Value{})
 	}
 }
 

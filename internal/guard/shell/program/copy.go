@@ -79,10 +79,15 @@ func (r *run) merge(source, destination value.Value) {
 		r.write(destination, trace.Manner{Recursive: true})
 		return
 	}
-	r.write(destination, trace.Manner{})
+	r.write(destination, r.filling(destination))
 	for _, entry := range r.trace.Entries(r.Dir, source) {
 		r.write(below(destination, entry.Name()), trace.Manner{Recursive: entry.IsDir()})
 	}
+}
+
+// filling is the manner of putting files of any name in a folder. In an agent's own, one may be its settings.
+func (r *run) filling(folder value.Value) trace.Manner {
+	return trace.Manner{Recursive: action.SettingsFolder(r.enter(r.Dir, folder))}
 }
 
 func moves(r *run, _ *flags.Line, source, destination value.Value) {

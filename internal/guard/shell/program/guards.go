@@ -20,9 +20,14 @@ var guards = table{
 
 	"claude": agentClient{
 		unhooking: words("--bare --setting-sources --settings --safe-mode"),
+		edits:     []string{"config set", "config add", "config remove", "config rm"},
 		homes:     words("CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE"),
 	},
-	"codex":                                agentClient{unhooking: words("--ignore-user-config"), homes: words("CODEX_HOME")},
+	"codex": agentClient{
+		unhooking: words("--ignore-user-config"),
+		edits:     []string{"features disable hooks", "features disable codex_hooks"},
+		homes:     words("CODEX_HOME"),
+	},
 	"gemini copilot opencode cursor-agent": agentClient{unhooking: words("--pure"), homes: words("GEMINI_CLI_HOME COPILOT_HOME OPENCODE_CONFIG_DIR")},
 }
 
@@ -95,12 +100,17 @@ func services(r *run) {
 func crontab(r *run) {
 	if len(r.args) != 1 || !r.args[0].Is("-l") {
 		r.flag(action.Privileged, "what is scheduled runs later, where no hook sees it")
+		r.code(r.input())
+		for _, path := range (flags.Spec{}).Parse(r.args).Operands {
+			r.script(path)
+		}
 	}
 }
 
 // An agentClient is another coding agent, which Writ governs only while its hooks are on.
 type agentClient struct {
 	unhooking []string // flags that leave its hooks out
+	edits     []string // subcommands that change the settings which hold its hooks
 	homes     []string // variables that have it read other settings
 }
 
@@ -118,6 +128,8 @@ func (a agentClient) apply(r *run) {
 	switch {
 	case line.Has(a.unhooking...) || reconfigured || moved:
 		r.flag(action.Operator, r.name+" could start without its hooks")
+	case slices.ContainsFunc(a.edits, func(verb string) bool { _, ok := begins(line.Operands, verb); return ok }):
+		r.flag(action.Operator, r.name+" would change the settings that hold its hooks")
 	case len(r.args) == 0 && r.Stdin == nil:
 		r.interactive()
 	}

@@ -81,13 +81,13 @@ func (p interpreter) apply(r *run) {
 	case line.Has(p.inline...):
 		r.inline(value.Join(line.Values(p.inline...), "\n"))
 	case len(operands) > 0:
-		r.script(operands[0])
+		r.program(r.script(operands[0]))
 		operands = operands[1:]
 	case line.Has(infoFlags...) || line.Has(p.batch...):
 	case r.Stdin == nil:
 		r.interactive()
 	default:
-		r.code(r.input())
+		r.program(r.input())
 	}
 	r.args = operands
 	if r.unlisted(); line.Has(p.inPlace) {
@@ -98,11 +98,30 @@ func (p interpreter) apply(r *run) {
 }
 
 func (r *run) inline(code value.Value) {
-	r.code(code)
-	r.reach(script.Code(code.Text, r.trace.Scene.Home))
+	r.program(code)
 	squeezed := strings.ReplaceAll(code.Text, " ", "")
 	if slices.ContainsFunc(evaluators, func(call string) bool { return strings.Contains(squeezed, call) }) {
 		r.code(r.input())
+	}
+}
+
+// program notes what is evident of code that the command spells out.
+func (r *run) program(code value.Value) {
+	if r.code(code); code.Text == "" || r.trace.Hurried() {
+		return
+	}
+	defer r.trace.Veil(r.Source, code)()
+	r.trace.Visit(len(code.Text))
+	reach := script.Code(code.Text, r.trace.Scene.Home)
+	r.reach(reach)
+	if reach.Downloaded {
+		r.code(value.Value{Taint: value.Downloaded})
+	}
+	for _, path := range reach.Opens {
+		r.taint |= r.mention(value.Of(path))
+	}
+	for _, path := range reach.Suspects {
+		r.trace.Threaten(r.site, value.Of(path), "the code names this file, and changes files")
 	}
 }
 

@@ -37,6 +37,10 @@ func someLines(keeping string) func(*run, *flags.Line, value.Value) value.Value 
 }
 
 func thinned(in value.Value) value.Value {
+	// Some of a folder's names are no longer all of them.
+	if in.Covers != "" || in.Text == value.EveryName+"\n" {
+		return value.Value{Taint: in.Taint}
+	}
 	if in.Form != value.Listed || in.Listing.Nul {
 		return in.Blur()
 	}
@@ -105,6 +109,13 @@ func userName(r *run, _ *flags.Line, _ value.Value) value.Value {
 	return value.Guess(baseName(r.trace.Scene.Home) + "\n")
 }
 
+func identity(r *run, line *flags.Line, in value.Value) value.Value {
+	if given, _ := texts(r.args); slices.Contains(words("-un -nu -u-n -n-u"), strings.Join(given, "")) {
+		return userName(r, line, in)
+	}
+	return value.Value{}
+}
+
 func echoed(_ *run, line *flags.Line, _ value.Value) value.Value { return value.Echo(line.Operands) }
 
 func formatted(_ *run, line *flags.Line, _ value.Value) value.Value {
@@ -117,6 +128,8 @@ func listed(r *run, line *flags.Line, _ value.Value) value.Value {
 	roots, known := texts(operands)
 	opens := !line.Has("-d") && slices.ContainsFunc(operands, func(operand value.Value) bool { return r.trace.IsDir(r.Dir, operand) })
 	switch {
+	case known && opens && len(operands) == 1 && line.Only("-1", "-a", "-A") && r.trace.Scene.Vital(r.enter(r.Dir, operands[0])):
+		return value.Guess(value.EveryName + "\n")
 	case !known || opens || !line.Only("-1", "-A", "-d", "-t", "-r", "-S") || line.Has("-d") && len(operands) == 0:
 		return value.Value{}
 	case line.Has("-d") && operands[0].Covers != "":
@@ -124,7 +137,6 @@ func listed(r *run, line *flags.Line, _ value.Value) value.Value {
 		whole.Covers = operands[0].Covers
 		return whole
 	case len(operands) > 0:
-		itself := func(value.Entry) (value.Truth, bool) { return value.Yes, false }
 		return value.Listing{Dir: r.Dir, Roots: roots, Judge: itself}.Value()
 	}
 	hidden := line.Has("-A")
@@ -133,3 +145,6 @@ func listed(r *run, line *flags.Line, _ value.Value) value.Value {
 	}
 	return value.Listing{Dir: r.Dir, Roots: []string{"."}, Judge: judge, Whole: true, Bare: true}.Value()
 }
+
+// itself lists each root, and nothing below it.
+func itself(value.Entry) (value.Truth, bool) { return value.Yes, false }

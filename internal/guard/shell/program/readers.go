@@ -1,6 +1,10 @@
 package program
 
-import "github.com/writ/writ/internal/guard/shell/flags"
+import (
+	"slices"
+
+	"github.com/writ/writ/internal/guard/shell/flags"
+)
 
 // A flag is listed only if it is harmless in both the GNU and the BSD program.
 var readers = table{
@@ -76,7 +80,8 @@ var readers = table{
 	"which":          reader{operands: text, prints: ofPath(foundProgram), flags: flags.List("-as")},
 	"whereis":        reader{operands: text, flags: flags.List("-bms")},
 	"whoami logname": reader{operands: none, prints: userName},
-	"id groups":      reader{operands: text},
+	"id":             reader{operands: text, prints: identity},
+	"groups":         reader{operands: text},
 	"uname":          reader{operands: none, flags: flags.List("-aimnoprsv --all --kernel-name --kernel-release --machine --operating-system")},
 	"arch tty pwd":   reader{operands: none},
 	"nproc":          reader{operands: none, flags: flags.List("--all")},
@@ -116,3 +121,11 @@ var versionFlags = byName(map[string][]string{
 	"node npm perl php ruby": {"--version", "-v"},
 	"python python3":         {"--version", "-V"},
 })
+
+// helpful are the programs, besides plain readers, that answer a lone --help by printing. Git starts a viewer.
+var helpful = words("awk chmod cp curl find grep gzip jq ln mkdir mv rg rm sed tar touch unzip wget xargs")
+
+func explainsItself(name string, m model) bool {
+	_, plain := m.(reader)
+	return plain || slices.Contains(helpful, name)
+}

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ type run struct {
 	doubted bool        // the claim does not hold
 	taint   value.Taint // of all that the program has taken in
 	out     value.Value
+	origin  action.Span // where the command spells out the standard input
 }
 
 // A claim is how completely a model accounts for a program, unless it has a doubt.
@@ -44,6 +46,8 @@ func (r *run) as(name string, args []value.Value) {
 	m, exact := r.catalog.find(name)
 	switch {
 	case len(args) == 1 && slices.Contains(versionFlags[name], args[0].Text) && args[0].Known():
+		r.claim = onlyReads
+	case len(args) == 1 && args[0].Is("--help") && exact && explainsItself(name, m):
 		r.claim = onlyReads
 	case m != nil:
 		r.doubted = r.doubted || !exact
@@ -101,6 +105,7 @@ func (r *run) finish(mark int) {
 		return
 	case r.claim == onlyReads:
 		r.mark(action.Reader)
+		r.out.Origin = cmp.Or(r.out.Origin, r.origin)
 	case r.claim == modelled:
 		r.mark(action.Modelled)
 	}
@@ -164,7 +169,7 @@ func (r *run) outputs(line *flags.Line) {
 // input returns what the program would read from its standard input.
 func (r *run) input() value.Value {
 	content := r.Stdin.Take(r.Source)
-	r.taint |= content.Taint
+	r.taint, r.origin = r.taint|content.Taint, content.Origin
 	return content
 }
 
@@ -211,7 +216,12 @@ func (r *run) search(path value.Value, how action.Search) {
 
 // write records a write of something made from what the program has taken in.
 func (r *run) write(path value.Value, how trace.Manner) {
-	r.put(path, how, value.Value{Taint: r.taint})
+	content := value.Value{Taint: r.taint}
+	// To an unproven program the input may be code, which must stay readable.
+	if r.claim != unproven && !r.doubted {
+		content.Origin = r.origin
+	}
+	r.put(path, how, content)
 }
 
 func (r *run) put(path value.Value, how trace.Manner, content value.Value) {

@@ -49,6 +49,10 @@ func grep(r *run) {
 		r.out = thinned(in)
 	case len(paths) == 1 && paths[0].Form == value.Listed && line.Has("-l", "-L") && line.Only("-l", "-L", "-e", "-E", "-F", "-i", "-w"):
 		r.out = thinned(paths[0])
+	case len(paths) > 0 && line.Has("-l", "-L") && line.Only("-l", "-L", "-e", "-E", "-F", "-i", "-w") && !slices.ContainsFunc(paths, namesStdin):
+		if roots, known := texts(paths); known {
+			r.out = value.Listing{Dir: r.Dir, Roots: roots, Judge: itself, Thinned: true}.Value()
+		}
 	}
 }
 

@@ -94,6 +94,7 @@ func (r *run) suspect(text value.Value, dialect Dialect, args []value.Value) {
 func (r *run) follow(text value.Value, dialect Dialect, args []value.Value) {
 	r.code(text)
 	if text.Text != "" {
+		defer r.trace.Veil(r.Source, text)()
 		r.out = r.Shell.Interpret(text.Text, dialect, r.with(args))
 		r.taint |= r.out.Taint
 	}

@@ -16,6 +16,7 @@ type tool struct {
 	always    deed
 	verbs     verbs
 	offline   []string // flags with which it stays off the network
+	script    string   // the ending of the scripts that it can run in place of a command
 	manifests []string // files in its folder that say what it runs
 }
 
@@ -59,7 +60,11 @@ func (t tool) apply(r *run) {
 			does |= connects
 		}
 		r.perform(does, line.Operands)
-		r.delegate(t.after(r.args, length))
+		if rest := t.after(r.args, length); t.script != "" && len(rest) > 0 && namesScript(rest[0], t.script) {
+			r.scriptAt(rest[0])
+		} else {
+			r.delegate(rest)
+		}
 		return
 	}
 	r.perform(does, line.Operands)
@@ -214,12 +219,27 @@ func scriptRunner(t tool) rule {
 			r.interactive()
 		case len(operands) == 0:
 			r.code(r.input())
-		case strings.Contains(operands[0].Start(), "://"):
-			r.connect(hostOf(operands[0]), 0)
-			r.code(value.Value{Taint: value.Downloaded})
-		case strings.Contains(operands[0].Text, ".") || operands[0].Is("-") || operands[0].Form == value.Pipe:
-			r.script(operands[0])
+		case strings.Contains(operands[0].Text, ".") || namesScript(operands[0], ".ts"):
+			r.scriptAt(operands[0])
 		}
 		t.apply(r)
 	}
+}
+
+func isURL(word value.Value) bool {
+	return strings.HasPrefix(word.Start(), "http://") || strings.HasPrefix(word.Start(), "https://")
+}
+
+func namesScript(word value.Value, ending string) bool {
+	return isURL(word) || namesStdin(word) || word.Form == value.Pipe || strings.HasSuffix(word.Text, ending)
+}
+
+// scriptAt records the run of a script that may be given by its URL.
+func (r *run) scriptAt(place value.Value) {
+	if !isURL(place) {
+		r.script(place)
+		return
+	}
+	r.connect(hostOf(place), 0)
+	r.code(value.Value{Taint: value.Downloaded})
 }

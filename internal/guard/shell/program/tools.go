@@ -11,13 +11,13 @@ var tools = table{
 
 	// Python.
 	"pip": tool{offline: words("--no-index"), verbs: verbs{connects: "install, download, wheel, index, search"}},
-	"uv": tool{offline: words("--offline"), flags: flags.List("-p= --python= --with= --project= --directory= --extra= --group="), verbs: verbs{
+	"uv": tool{script: ".py", offline: words("--offline"), flags: flags.List("-p= --python= --with= --project= --directory= --extra= --group="), verbs: verbs{
 		connects:  "add, sync, lock, pip install, pip sync, pip compile, tool install, tool run, python install, self update",
 		publishes: "publish",
 		runsRest:  "run, tool run",
 	}},
 	"uvx": tool{always: connects | runsRest, flags: flags.List("--from= --with= --python=")},
-	"poetry pdm pipenv hatch pipx rye": tool{verbs: verbs{
+	"poetry pdm pipenv hatch pipx rye": tool{script: ".py", verbs: verbs{
 		connects: "add, install, update, upgrade, lock, sync", publishes: "publish", runsRest: "run", prompts: "shell",
 	}},
 	"conda mamba micromamba": tool{flags: flags.List("-np= --name= --prefix="), verbs: verbs{
@@ -122,8 +122,8 @@ var administration = table{
 	`shutdown reboot halt poweroff useradd userdel usermod adduser deluser groupadd passwd chpasswd chsh visudo umount swapoff
 	iptables ip6tables nft ufw modprobe insmod rmmod setcap setenforce update-alternatives`: tool{always: needsPrivilege},
 
-	"mount":   tool{verbs: verbs{needsPrivilege: "*"}},
-	"crontab": rule(crontab),
+	"mount":            tool{verbs: verbs{needsPrivilege: "*"}},
+	"crontab at batch": rule(crontab),
 
 	"mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard": formatter{},
 

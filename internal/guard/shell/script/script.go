@@ -13,6 +13,11 @@ type Reach struct {
 	Commands               []string // shell commands that it spells out
 	Environment            bool     // it can read any variable
 
+	// These are evidence only, of a general language.
+	Opens      []string // files that it reads
+	Suspects   []string // paths that it names, if it also changes files
+	Downloaded bool     // it runs what it fetches
+
 	// Doubt says why there may be more, as the end of a sentence that begins
 	// "the script". It is empty when the rest is complete.
 	Doubt string

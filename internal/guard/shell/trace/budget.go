@@ -1,6 +1,9 @@
 package trace
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // MaxDepth is how deeply constructs may lie within one another.
 const MaxDepth = 200
@@ -22,14 +25,14 @@ const (
 type budget struct {
 	spent   int // in bytes
 	depth   int
-	prepaid int // bytes of the command's own text that cost nothing to go over
-	tooDeep bool
+	prepaid int   // bytes of the command's own text that cost nothing to go over
+	refusal error // the limit that the command is past
 }
 
 // Step counts one step, and reports whether the walk may go on.
 func (b *budget) Step() bool {
 	b.spent += bytesPerStep
-	return b.spent < totalSteps*bytesPerStep && !b.tooDeep
+	return b.spent < totalSteps*bytesPerStep && b.refusal == nil
 }
 
 // Spend counts the work of handling so many bytes of text.
@@ -44,14 +47,14 @@ func (b *budget) Visit(bytes int) {
 
 // Hurried reports that proof has been given up. The walk then goes on only to
 // look for what is evident, and should do nothing that multiplies work.
-func (b *budget) Hurried() bool { return b.spent >= carefulSteps*bytesPerStep || b.tooDeep }
+func (b *budget) Hurried() bool { return b.spent >= carefulSteps*bytesPerStep || b.refusal != nil }
 
 // Enter goes one level down, and reports whether it could. If so, call Leave.
 func (b *budget) Enter() bool {
 	if b.depth > MaxDepth {
-		b.tooDeep = true
+		b.Refuse(ErrTooDeep)
 	}
-	if b.tooDeep {
+	if b.refusal != nil {
 		return false
 	}
 	b.depth++
@@ -61,5 +64,5 @@ func (b *budget) Enter() bool {
 // Leave goes back up a level.
 func (b *budget) Leave() { b.depth-- }
 
-// Overflow records nesting past the limit that was found some other way.
-func (b *budget) Overflow() { b.tooDeep = true }
+// Refuse records that the command is past a limit, and ends the walk.
+func (b *budget) Refuse(limit error) { b.refusal = cmp.Or(b.refusal, limit) }

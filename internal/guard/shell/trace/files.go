@@ -1,8 +1,10 @@
 package trace
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/value"
@@ -61,10 +63,10 @@ func (t *Trace) Write(at Site, path value.Value, how Manner, content value.Value
 	for _, file := range t.reopened(at.Dir, path) {
 		effects = append(effects, t.change(at, value.Of(file), action.Write, how)...)
 	}
+	if len(effects) > 0 {
+		t.filed(content)
+	}
 	for _, e := range effects {
-		if content.Origin != (action.Span{}) {
-			t.analysis.Contents = append(t.analysis.Contents, content.Origin)
-		}
 		t.store(e.Target, content)
 	}
 }
@@ -126,6 +128,9 @@ func (t *Trace) store(file string, content value.Value) {
 	if t.stored == nil {
 		t.stored = map[string]value.Value{}
 	}
+	if content.Text != "" {
+		content.Taint |= value.Filed
+	}
 	t.stored[file] = content.Blur()
 }
 
@@ -134,6 +139,9 @@ func (t *Trace) change(at Site, path value.Value, kind action.Kind, how Manner) 
 	if path.Form == value.Listed {
 		t.changeListed(at, path.Listing, access)
 		return nil
+	}
+	if folder, all := strings.CutSuffix(path.Text, "/"+value.EveryName); all && path.Form == value.Guessed {
+		path.Covers = cmp.Or(path.Covers, folder+"/.")
 	}
 	if how.Recursive && path.Covers != "" {
 		folder := path

@@ -3,7 +3,6 @@
 package trace
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -30,6 +29,8 @@ type Trace struct {
 	sorts      map[string]bool        // the sorts of effect seen since maxEffects
 	stored     map[string]value.Value // what the command has put in each file
 	noted      map[string]bool        // the commands listed so far
+	documents  []value.Value          // here-documents not yet seen to reach a file
+	veil       string                 // the source of the command that runs the written script being walked
 	inputs     []input
 	view       view
 	lastWalked *value.Listing
@@ -65,6 +66,9 @@ func (t *Trace) Unknown(at Site, why string) {
 // Insert records an effect ahead of those recorded since the mark.
 func (t *Trace) Insert(mark int, at Site, e action.Effect) {
 	e.Command, e.Source, e.Note = at.Command, at.Source, value.Clip(e.Note)
+	if t.veil != "" {
+		e = t.veiled(e)
+	}
 	if len(e.Target) > maxTarget {
 		e.Target = value.Clip(e.Target)
 	}
@@ -148,21 +152,16 @@ func (t *Trace) Command(line string) {
 	}
 }
 
-// Analysis returns the result. It fails if the command was nested too deeply.
+// Analysis returns the result. Past a limit it fails, and gives only the Contents.
 func (t *Trace) Analysis() (action.Analysis, error) {
-	if t.tooDeep {
-		return action.Analysis{}, ErrTooDeep
+	if t.analysis.Contents = apart(t.analysis.Contents); t.refusal != nil {
+		return action.Analysis{Contents: t.analysis.Contents}, t.refusal
 	}
 	if t.Hurried() {
 		t.Unknown(Site{}, "the command does too much to follow it all")
 	}
-	slices.SortFunc(t.analysis.Contents, func(a, b action.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
-	var apart []action.Span
-	for _, span := range t.analysis.Contents {
-		if len(apart) == 0 || span.Start >= apart[len(apart)-1].End {
-			apart = append(apart, span)
-		}
-	}
-	t.analysis.Contents = apart
 	return t.analysis, nil
 }
+
+// Refused reports whether the command is past a limit.
+func (t *Trace) Refused() bool { return t.refusal != nil }

@@ -43,6 +43,9 @@ const (
 // Hole stands for an unknown part in a sketch, and is itself unknown as shell text.
 const Hole = "${_}"
 
+// EveryName is the guess at a word that takes each name in a folder in turn.
+const EveryName = "*"
+
 // maxText bounds the text that is built from other values.
 const maxText = 1 << 20
 
@@ -56,6 +59,7 @@ const (
 	Downloaded                   // from the network
 	NamesWrit                    // from a search for Writ's processes
 	Document                     // from a here-document, which records leave out
+	Filed                        // from a file whose text the command spells out
 	Typed                        // from the agent's own input, at some later time
 
 	Confidential = Secret | Credential
