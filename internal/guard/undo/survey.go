@@ -38,12 +38,12 @@ type findings struct {
 func (w *workspace) take(step *Step, atEnd bool) (*findings, error) {
 	whole := step.Scope == WholeWorkspace
 	take := func(rules snapshot.Rules) (snapshot.Capture, error) { return w.store.TakeOnly(step.paths, rules) }
+	roots := w.roots()
 	var standings map[string]git.Standing
 	if whole {
 		if !filepath.IsAbs(w.root) {
 			return nil, errors.New("there is no workspace")
 		}
-		roots := w.roots()
 		take = func(rules snapshot.Rules) (snapshot.Capture, error) { return w.store.Take(roots, rules) }
 		standings = w.standings.Of(w.doubtful)
 	}
@@ -78,8 +78,8 @@ type surveyor struct {
 }
 
 func (s *surveyor) rule(at snapshot.Path, kind snapshot.Kind, held bool) snapshot.Ruling {
-	if ruling, ok := s.ruleOnGit(at, kind); ok {
-		return ruling
+	if s.w.inGitFolder(at) {
+		return s.w.ruleOnGit(at, kind)
 	}
 	name := at.Rel
 	if at.Root != s.w.root {
@@ -134,24 +134,21 @@ func (s *surveyor) guessedWrong(standings map[string]git.Standing) bool {
 
 // ruleOnGit rules on what lies in a git folder, where a name such as that of a
 // branch says nothing about secrets.
-func (s *surveyor) ruleOnGit(at snapshot.Path, kind snapshot.Kind) (_ snapshot.Ruling, ok bool) {
-	inTop, isTop := strings.CutPrefix(at.Rel, ".git/")
-	outside := at.Root != s.w.root && (at.Root == s.w.ownGit || at.Root == s.w.commonGit)
-	if outside {
-		inTop, isTop = at.Rel, true
-	}
-	shared := func(state string) bool { return leadsTo(at.Rel, state) || leadsTo(state, at.Rel) }
+func (w *workspace) ruleOnGit(at snapshot.Path, kind snapshot.Kind) snapshot.Ruling {
+	name, top := strings.CutPrefix(at.Rel, ".git/")
+	outside := at.Root != w.root
+	shared := func(state string) bool { return leadsTo(name, state) || leadsTo(state, name) }
 	switch {
-	case !isTop && !strings.Contains(at.Rel, "/.git/"):
-		return 0, false
-	case !s.whole || at.Rel == "":
-		return snapshot.Plain, true
-	case kind == snapshot.File && strings.HasSuffix(at.Rel, ".lock"), // one brought back would stop git
-		isTop && slices.Contains(notGitState, inTop),
-		outside && at.Root != s.w.ownGit && !slices.ContainsFunc(sharedGitState, shared):
-		return snapshot.Skip, true
+	case kind == snapshot.File && strings.HasSuffix(name, ".lock"), // one brought back would stop git
+		(top || outside) && slices.Contains(notGitState, name),
+		outside && at.Root != w.ownGit && name != "" && !slices.ContainsFunc(sharedGitState, shared):
+		return snapshot.Skip
 	}
-	return snapshot.Plain, true
+	return snapshot.Plain
+}
+
+func (w *workspace) inGitFolder(at snapshot.Path) bool {
+	return strings.Contains("/"+at.Rel, "/.git/") || at.Root == w.ownGit || at.Root == w.commonGit
 }
 
 func leadsTo(folder, rel string) bool { return strings.HasPrefix(rel+"/", folder+"/") }
