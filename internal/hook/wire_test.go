@@ -36,6 +36,25 @@ func FuzzRequest(f *testing.F) {
 	})
 }
 
+func FuzzCall(f *testing.F) {
+	call := hook.Call{
+		Ticket: "T", Command: "ls", Argv: []string{"", "a b", ""}, Dir: "/app", Env: []string{"A=b\nc"},
+		Manner: hook.Manner{
+			Umask: 0o027, Streams: [3]hook.Stream{hook.Null, hook.Terminal, hook.Merged}, Window: hook.Window{Rows: 30, Columns: 300}, KeepsDir: true,
+		},
+	}
+	if got, err := hook.DecodeCall(call.Encode()); err != nil || !reflect.DeepEqual(got, call) {
+		f.Fatalf("got %+v, %v", got, err)
+	}
+	f.Add(call.Encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		first, err := hook.DecodeCall(data)
+		if second, _ := hook.DecodeCall(first.Encode()); err == nil && !reflect.DeepEqual(first, second) {
+			t.Errorf("%+v came back as %+v", first, second)
+		}
+	})
+}
+
 // An agent that cannot parse a refusal runs the tool.
 func FuzzFailureIsValidJSON(f *testing.F) {
 	f.Add("a \"quote\", a \\, a\nnew line, \x00 and \xff")
