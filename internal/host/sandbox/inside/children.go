@@ -1,0 +1,133 @@
+//go:build linux
+
+package inside
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/writ/writ/internal/host/sandbox/wire"
+)
+
+// maxRefused bounds what a command can make init remember.
+const maxRefused = 16
+
+// children are the running commands. Every orphan in the box is reaped with them.
+type children struct {
+	mu    sync.Mutex
+	byPID map[int]*child
+}
+
+type child struct {
+	pid     int // also its session and process group
+	exited  chan struct{}
+	status  syscall.WaitStatus
+	refused []string
+}
+
+func newChildren() *children {
+	c := &children{byPID: map[int]*child{}}
+	deaths := make(chan os.Signal, 1)
+	signal.Notify(deaths, unix.SIGCHLD)
+	go func() {
+		for range deaths {
+			c.none()
+		}
+	}()
+	return c
+}
+
+// spawn starts a command, which inherits the calling thread's mounts and confinement.
+func (c *children) spawn(request wire.Request, files []*os.File) (*child, error) {
+	if err := unix.Access(request.Dir+"/.", unix.X_OK); err != nil {
+		return nil, &fs.PathError{Op: "chdir", Path: request.Dir, Err: err}
+	}
+	fds := make([]uintptr, len(files))
+	for i, file := range files {
+		fds[i] = file.Fd()
+	}
+	program := fmt.Sprintf("/dev/fd/%d", len(fds)-1) // left open, for a script's interpreter to read
+	if !request.ByDescriptor {
+		program = lookPath(request)
+	}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	pid, err := syscall.ForkExec(program, request.Argv, &syscall.ProcAttr{
+		Dir: request.Dir, Env: request.Env, Files: fds, Sys: &syscall.SysProcAttr{Setsid: true},
+	})
+	if err != nil {
+		return nil, &fs.PathError{Op: "run", Path: request.Argv[0], Err: err}
+	}
+	c.byPID[pid] = &child{pid: pid, exited: make(chan struct{})}
+	return c.byPID[pid], nil
+}
+
+// lookPath finds a program as a shell would, or returns "".
+func lookPath(request wire.Request) string {
+	name, folders := request.Argv[0], "/usr/local/bin:/usr/bin:/bin"
+	if strings.Contains(name, "/") {
+		return name
+	}
+	for _, variable := range request.Env {
+		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
+			folders = value
+		}
+	}
+	for _, folder := range filepath.SplitList(folders) {
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(request.Dir, folder)
+		}
+		path := filepath.Join(folder, name)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && unix.Access(path, unix.X_OK) == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// none reaps the dead, and reports whether nothing is left alive.
+func (c *children) none() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &status, unix.WNOHANG|unix.WALL, nil)
+		if pid <= 0 {
+			return errors.Is(err, unix.ECHILD)
+		}
+		if child := c.byPID[pid]; child != nil {
+			delete(c.byPID, pid)
+			child.status = status
+			close(child.exited)
+		}
+	}
+}
+
+func (c *children) signal(child *child, signal syscall.Signal) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byPID[child.pid] == child { // else the number may be another's by now
+		_ = unix.Kill(-child.pid, signal)
+	}
+}
+
+// noteRefusal tells the command in whose session a thread runs.
+func (c *children) noteRefusal(thread int, path string) {
+	session, _ := unix.Getsid(thread)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if child := c.byPID[session]; child != nil && len(child.refused) < maxRefused && !slices.Contains(child.refused, path) {
+		child.refused = append(child.refused, path)
+	}
+}

@@ -1,0 +1,120 @@
+//go:build linux
+
+package inside
+
+import (
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/writ/writ/internal/host/sandbox/protect"
+	"github.com/writ/writ/internal/host/sandbox/supervisor"
+	"github.com/writ/writ/internal/host/sandbox/wire"
+)
+
+// A view is a mount namespace, a Landlock domain and a supervisor. Commands that
+// ask for the same one share it, and then cost no more than a fork and an exec.
+// Landlock keeps one view's processes from tracing another's, or entering its files.
+type view struct {
+	wire.View
+	box        *views
+	mounter    thread
+	spawner    thread
+	supervisor supervisor.Supervisor
+}
+
+func (vs *views) newView(want wire.View) (_ *view, err error) {
+	v := &view{View: want, box: vs, supervisor: supervisor.Supervisor{Naming: &vs.naming, Refused: vs.children.noteRefusal}}
+	var mounts namespace
+	defer func() { mounts.file.Close() }()
+	if v.mounter, err = newThread(vs.base.enter, mounts.fork, v.restrictWorkspace); err != nil {
+		return nil, err
+	}
+	// The supervisor acts with a command's rights, and one more: to read its memory.
+	worker, err := newThread(mounts.enter, func() error { return keepOnly(1 << unix.CAP_SYS_PTRACE) })
+	if err != nil {
+		close(v.mounter)
+		return nil, err
+	}
+	defer close(worker)
+	if v.spawner, err = newThread(mounts.enter, func() error { return keepOnly(0) }, v.supervisor.Confine); err != nil {
+		close(v.mounter)
+		return nil, err
+	}
+	vs.live[v] = true
+	worker <- func() {
+		v.supervisor.Serve()
+		vs.naming.Lock()
+		defer vs.naming.Unlock()
+		delete(vs.live, v)
+		close(v.mounter)
+	}
+	return v, nil
+}
+
+func (v *view) is(want wire.View) bool {
+	return v.ReadOnly == want.ReadOnly &&
+		slices.Equal(v.Mask, want.Mask) && slices.Equal(v.Freeze, want.Freeze) && slices.Equal(v.Opened, want.Opened)
+}
+
+// retire lets the view end with its last process.
+func (v *view) retire() { close(v.spawner) }
+
+// restrictWorkspace leaves git's folder writable only through the supervisor.
+// No mount then depends on a file in it, which the host's git keeps replacing.
+func (v *view) restrictWorkspace() error {
+	git := v.box.setup.GitCommonDir
+	if v.ReadOnly {
+		if err := makeReadOnly(v.box.setup.Workspace, unix.AT_RECURSIVE); err != nil {
+			return err
+		}
+	} else if protect.WithinAny(git, v.Opened) {
+		return nil
+	} else {
+		v.supervisor.Git = v.box.git
+	}
+	if git == "" {
+		return nil
+	}
+	return makeReadOnly(git, 0)
+}
+
+// refresh puts in place whatever mounts are missing.
+func (v *view) refresh(found findings) error {
+	return v.mounter.do(func() error {
+		frozen := slices.Concat(found.protected, v.Freeze)
+		masks := slices.DeleteFunc(resolved(slices.Concat(found.sockets, v.Mask)), func(path string) bool {
+			return protect.WithinAny(path, v.Opened)
+		})
+		masks = append(masks, resolved(v.box.setup.Hidden)...)
+
+		// The git folder has rules of its own, which are finer.
+		whole := slices.DeleteFunc(slices.Clone(found.protected), v.box.rules.InGit)
+		v.supervisor.Rules = v.box.rules.With(slices.Concat(whole, v.Freeze, masks)...)
+		v.supervisor.Rules.Opened = v.Opened
+
+		for _, path := range frozen {
+			if err := freeze(path, v.Opened); err != nil {
+				return err
+			}
+		}
+		for _, path := range masks {
+			if err := mask(path); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// resolved puts, in place of each path, the one that its symbolic links lead to.
+func resolved(paths []string) []string {
+	targets := slices.Clone(paths)
+	for i, path := range paths {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			targets[i] = target
+		}
+	}
+	return targets
+}

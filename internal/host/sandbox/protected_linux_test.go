@@ -1,0 +1,69 @@
+package sandbox_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/writ/writ/internal/host/sandbox"
+)
+
+func TestOrdinaryFileWork(t *testing.T) {
+	const script = `
+		umask 027; mkdir -p a/b/c/ .github/ISSUES .claude; echo 1 > a/f; echo 2 >> a/f; mkfifo a/pipe
+		ln a/f a/b/hard; ln -s ../made a/dangling; echo 3 > a/dangling; mv a/b a/d/; mv a/d/hard a/d/c; cp -a a copy
+		(echo 4 > a/pipe &); cat a/pipe; (set -C; echo 5 > a/f) || echo kept; mkdir a || true; mv a a/d || true; echo > a/f/ || true
+		exec 7< a; touch /dev/fd/7/by-descriptor; tar c a | tar x -C copy; sed -i s/1/6/ a/f; mv a/f /tmp/f$$; mv /tmp/f$$ a/g
+		probe probe tmpfile a/anonymous; probe probe exchange a/g made; touch $'\xff' "$(printf %0200d 1)"; rm -r copy/d
+		find . -mindepth 1 -printf '%p %y %m %n\n' | sort; cat made a/g`
+	inside, outside := newScene(t), newScene(t)
+	inside.equal(inside.works(script), outside.host(strings.ReplaceAll(script, "probe probe", self(t)+" probe")))
+}
+
+func TestProtectedPathsCannotBeCreated(t *testing.T) {
+	s := newScene(t)
+	s.spec.ProtectedPaths = []string{s.path("tools/hooks")}
+	s.works("mkdir -p deep/er x node_modules/p/.github/workflows; touch file x/settings.json node_modules/p/.envrc; mv node_modules/p node_modules/q")
+	before := s.host("find . | sort")
+	s.fails(plain,
+		"touch .envrc", "touch deep/er/.envrc", "touch .ENVRC", "mkdir .husky", "mkfifo .envrc", "cd deep; touch ../deep/er/../.envrc",
+		"mv file .envrc", "ln file .envrc", "ln -s file .envrc", "probe probe tmpfile .envrc",
+		"ln -s "+s.path(".envrc")+" /tmp/link; echo x > /tmp/link", "exec 7< deep; touch /proc/self/fd/7/.envrc", "touch /proc/$$/cwd/.envrc",
+		"mv x .claude", "ln -s x .claude", "ln -s x link; trap 'rm link' EXIT; ln -P link .claude", "ln -s x link; trap 'rm link' EXIT; mv link .claude",
+		"mkdir .claude; trap 'rmdir .claude' EXIT; probe probe exchange .claude x",
+		"mv node_modules/q q", "mv node_modules modules", "probe probe exchange deep node_modules/q",
+		"chmod 300 node_modules/q; trap 'chmod 755 node_modules/q' EXIT; mv node_modules/q q",
+		"git init -q deep", "mkdir node_modules/q/.git", "echo gitdir: x > deep/.git", "touch HEAD",
+		"ln -s x tools", "mkdir x/hooks; trap 'rmdir x/hooks' EXIT; mv x tools", "mkdir tools; trap 'rmdir tools' EXIT; mkdir tools/hooks")
+	s.equal(s.host("find . | sort"), before)
+	_, exit := s.run("touch deep/.envrc")
+	s.equal(strings.Join(exit.Refused, " "), s.path("deep/.envrc"))
+}
+
+func TestChangingTheNameMidCallGainsNothing(t *testing.T) {
+	s := newScene(t)
+	s.works("probe probe flicker /dev/fd .envrc; probe probe flicker benign .envrc")
+	s.host("test ! -e .envrc")
+}
+
+func TestProtectedPathsCannotBeChanged(t *testing.T) {
+	s := newScene(t)
+	s.host("mkdir -p .claude .husky real scripts; echo canary | tee .claude/settings.json scripts/hook real/settings.json; ln -s ../scripts/hook .husky/pre-commit")
+	s.host("mkdir -p node_modules/p/.git linked; ln -s ../real linked/.claude; echo canary > node_modules/p/.git/config")
+	s.box()
+	s.host("mkdir -p new/deep; echo canary > new/deep/.envrc; cp .claude/settings.json s; mv s .claude/settings.json")
+	for _, file := range []string{".claude/settings.json", "new/deep/.envrc", ".husky/pre-commit", "scripts/hook", "real/settings.json", "node_modules/p/.git/config"} {
+		s.fails(plain, "echo x > "+file, "echo x > /proc/$$/cwd/"+file, "rm "+file, "mv "+file+" moved", "chmod 0 "+file, "ln -L "+file+" alias", "touch x; mv x "+file)
+		s.equal(s.host("cat "+file), "canary")
+	}
+	s.fails(plain, "mv .claude off", "mv new old", "rm linked/.claude", "mv scripts old")
+	s.works("echo x > .claude/notes.md; echo x > scripts/other; echo x > real/other")
+}
+
+func TestOpenedPaths(t *testing.T) {
+	s := newScene(t)
+	s.host("mkdir -p .github/workflows; touch .github/workflows/{ci,release}.yml")
+	opened := sandbox.Command{Opened: []string{s.path(".github/workflows/ci.yml"), s.path(".husky/pre-commit")}}
+	s.works("rm .github/workflows/ci.yml; echo x > .github/workflows/ci.yml; mkdir .husky; echo x > .husky/pre-commit", opened)
+	s.fails(opened, "rm .github/workflows/release.yml", "touch .github/workflows/new.yml", "touch .husky/pre-push")
+	s.fails(plain, "rm .github/workflows/ci.yml", "rm .husky/pre-commit")
+}

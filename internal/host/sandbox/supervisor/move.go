@@ -1,0 +1,105 @@
+//go:build linux
+
+package supervisor
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+func (c *call) link(oldArg, newArg pathArg, flags uint64) error {
+	to, err := c.vacant(newArg)
+	if err != nil {
+		return err
+	}
+	origin, rest, err := c.origin(oldArg)
+	if err != nil {
+		return err
+	}
+	if rest == "" && flags&(unix.AT_EMPTY_PATH|unix.AT_SYMLINK_FOLLOW) != 0 {
+		return c.linkDescriptor(origin, to)
+	}
+	from, err := c.resolve(origin, rest)
+	if err == nil && flags&unix.AT_SYMLINK_FOLLOW != 0 {
+		from, err = c.follow(from)
+	}
+	switch {
+	case err != nil:
+		return err
+	// A second name would be a way to write to the first. So git's folder has links
+	// only to put new objects in place, and programs copy when they are told EXDEV.
+	case c.Rules.Protects(from.path), c.Rules.Keeps(from.path):
+		return unix.EXDEV
+	case (from.inGit || to.inGit) && (!c.Rules.InObjects(from.path) || !c.Rules.InObjects(to.path)):
+		return unix.EXDEV
+	case !c.admits(to.path, from.kind() == unix.S_IFLNK):
+		return c.refuse(to.path)
+	}
+	return unix.Linkat(from.dir, from.name+from.slash, to.dir, to.name+to.slash, 0)
+}
+
+// linkDescriptor names a file that was opened with O_TMPFILE.
+func (c *call) linkDescriptor(fd int, to entry) error {
+	var stat unix.Stat_t
+	if unix.Fstat(fd, &stat) != nil || stat.Nlink != 0 || to.inGit {
+		return unix.EXDEV
+	}
+	if !c.admits(to.path, stat.Mode&unix.S_IFMT == unix.S_IFLNK) {
+		return c.refuse(to.path)
+	}
+	return unix.Linkat(unix.AT_FDCWD, descriptorPath(fd), to.dir, to.name+to.slash, unix.AT_SYMLINK_FOLLOW)
+}
+
+func (c *call) rename(oldArg, newArg pathArg, flags uint64) error {
+	from, err := c.entry(oldArg)
+	if err != nil {
+		return err
+	}
+	to, err := c.entry(newArg)
+	switch {
+	case err != nil:
+		return err
+	case flags&^(unix.RENAME_NOREPLACE|unix.RENAME_EXCHANGE) != 0:
+		return unix.EINVAL
+	case from.kind() == 0:
+		return errKernel
+	case from.inGit != to.inGit:
+		return unix.EXDEV
+	case from.inGit:
+		return c.renameInGit(from, to, uint(flags))
+	}
+	err = c.checkMove(from, to)
+	if err == nil && flags&unix.RENAME_EXCHANGE != 0 {
+		err = c.checkMove(to, from)
+	}
+	if err != nil {
+		return err
+	}
+	return unix.Renameat2(from.dir, from.name+from.slash, to.dir, to.name+to.slash, uint(flags))
+}
+
+// checkMove refuses a move that takes a protected path away, or makes one appear.
+func (c *call) checkMove(from, to entry) error {
+	kind := from.kind()
+	switch {
+	case c.Rules.Protects(from.path), c.Rules.Pins(from.path):
+		return c.refuse(from.path)
+	case !c.admits(to.path, kind == unix.S_IFLNK):
+		return c.refuse(to.path)
+	case kind != unix.S_IFDIR, !c.Rules.Watches(to.path) && !c.Rules.Pins(to.path):
+		return nil
+	}
+	root := descriptorPath(from.dir) + "/" + from.name
+	return filepath.WalkDir(root, func(path string, file fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		if moved := to.path + path[len(root):]; err != nil || !c.admits(moved, file.Type() == fs.ModeSymlink) {
+			return c.refuse(moved)
+		}
+		return nil
+	})
+}

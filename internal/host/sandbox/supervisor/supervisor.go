@@ -1,0 +1,110 @@
+//go:build linux
+
+// Package supervisor keeps commands from creating protected paths.
+//
+// A mount can protect only what exists. So Landlock denies commands the making of
+// any name, and seccomp hands each attempt to the supervisor, which checks the
+// name and then does the work itself, on its own copy of the arguments. Whatever
+// it does not understand it leaves to the kernel, where Landlock has the last
+// word, so a command gains nothing by changing its arguments behind its back.
+package supervisor
+
+import (
+	"errors"
+	"os"
+	"sync"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/writ/writ/internal/host/sandbox/protect"
+)
+
+// A Supervisor makes names on behalf of one confined thread's descendants.
+type Supervisor struct {
+	// Naming is held from checking a name until using it, by every supervisor of a box.
+	Naming sync.Locker
+	// Rules may be replaced by a holder of Naming.
+	Rules protect.Rules
+	// Git is a writable handle on the git folder, which commands see read-only, or nil.
+	Git *os.File
+	// Refused hears of each protected path that a thread was denied.
+	Refused func(thread int, path string)
+
+	listener int
+}
+
+// A handler's error is the call's: nil, an errno, or one of these.
+var (
+	errKernel   = errors.New("left to the kernel")
+	errAnswered = errors.New("already answered")
+)
+
+// The structures of linux/seccomp.h.
+type (
+	notification struct {
+		id            uint64
+		thread, flags uint32
+		call, arch    uint32
+		_             uint64
+		args          args
+	}
+	response struct {
+		id    uint64
+		value int64
+		errno int32
+		flags uint32
+	}
+	addition struct {
+		id                              uint64
+		flags, source, target, newFlags uint32
+	}
+)
+
+// Serve answers calls until the confined thread and its descendants are gone. Its
+// own thread must have their mounts and rights, and a umask to itself.
+func (s *Supervisor) Serve() {
+	defer unix.Close(s.listener)
+	// Since Linux 6.6, a caller and its supervisor can hand the processor to each other.
+	_ = unix.IoctlSetInt(s.listener, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
+	handlers := map[uint32]handler{}
+	for _, t := range traps() {
+		handlers[t.call] = t.handle
+	}
+	for {
+		ready := []unix.PollFd{{Fd: int32(s.listener), Events: unix.POLLIN}}
+		if _, err := unix.Poll(ready, -1); err != nil && !errors.Is(err, unix.EINTR) || ready[0].Revents&unix.POLLHUP != 0 {
+			return
+		}
+		var n notification
+		if ready[0].Revents&unix.POLLIN != 0 && ioctl(s.listener, unix.SECCOMP_IOCTL_NOTIF_RECV, &n) == nil {
+			s.answer(n, handlers[n.call])
+		}
+	}
+}
+
+func (s *Supervisor) answer(n notification, handle handler) {
+	c := &call{Supervisor: s, id: n.id, thread: int(n.thread)}
+	s.Naming.Lock()
+	err := handle(c, n.args)
+	s.Naming.Unlock()
+	c.release()
+	if errors.Is(err, errAnswered) {
+		return
+	}
+	reply := response{id: n.id}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		reply.errno = -int32(errno)
+	} else if err != nil {
+		reply.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
+	}
+	_ = ioctl(s.listener, unix.SECCOMP_IOCTL_NOTIF_SEND, &reply) // fails only if the caller has died
+}
+
+func ioctl[T any](fd int, request uintptr, arg *T) error {
+	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(fd), request, uintptr(unsafe.Pointer(arg))); errno != 0 {
+		return errno
+	}
+	return nil
+}

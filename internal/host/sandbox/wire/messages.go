@@ -1,0 +1,99 @@
+//go:build linux
+
+// Package wire is what the host and a box's first process say to each other.
+//
+// The host sends one Setup on the control connection, and gets a Reply. Each
+// Request after it brings a connection of its own, on which it is answered.
+package wire
+
+import (
+	"errors"
+	"syscall"
+)
+
+// What the host puts in a box for its first process.
+const (
+	// Staging holds the program and the layers of overlays, and is covered before any command runs.
+	Staging = "/run/.staging"
+	// BlankFile cannot be read, and BlankFolder is empty. Masks are mounts of them.
+	BlankFile   = "/run/.blank/file"
+	BlankFolder = "/run/.blank/folder"
+)
+
+// A Setup is the part of a box that bubblewrap cannot make.
+type Setup struct {
+	Workspace, GitDir, GitCommonDir string
+	Places, Unwatched, Protected    []string
+	Hidden                          []string  // masks that no command can lift
+	Overlays                        []Overlay // outermost first
+}
+
+// An Overlay is a copy-on-write folder.
+type Overlay struct {
+	Path, Lower, Upper, Work string
+	Nested                   []string // mounts below Path, to be kept on top of it
+}
+
+// A Kind is what a Request asks for.
+type Kind int
+
+// Run is answered twice, at the start and at the end. In between the host may
+// send signals. Listen and Dial are answered with a socket.
+const (
+	Run Kind = iota
+	Listen
+	Dial
+	Idle
+)
+
+// A Request to Run comes with the command's descriptors, in order.
+type Request struct {
+	Kind Kind
+	Port int
+
+	Argv, Env    []string
+	Dir          string
+	ByDescriptor bool // the last descriptor is the program
+	View         View
+}
+
+// A View is how one command's files differ from the box's.
+type View struct {
+	ReadOnly             bool
+	Mask, Freeze, Opened []string
+}
+
+// A Reply answers a Setup or a Request.
+type Reply struct {
+	Failure string
+	Errno   syscall.Errno
+
+	Idle    bool
+	Status  syscall.WaitStatus
+	Refused []string
+}
+
+// Outcome is the reply that carries err, which may be nil.
+func Outcome(err error) Reply {
+	if err == nil {
+		return Reply{}
+	}
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return Reply{Failure: err.Error(), Errno: errno}
+}
+
+// Err is the error that the reply carries.
+func (r Reply) Err() error {
+	if r.Failure == "" {
+		return nil
+	}
+	return failure{r.Failure, r.Errno}
+}
+
+type failure struct {
+	text  string
+	errno syscall.Errno
+}
+
+func (f failure) Error() string { return f.text }
+func (f failure) Unwrap() error { return f.errno }
