@@ -48,6 +48,26 @@ type Git interface {
 	// Ignored maps each of the absolute paths that an ignore rule matches to
 	// true, or to false if that rule brings it back with "!".
 	Ignored(dir string, paths []string) (map[string]bool, error)
+
+	// These four return absolute paths, and only those that keep picks.
+
+	// Changed returns the files that differ between two revisions. If from ends
+	// in "...", it stands for where that revision and to last agreed.
+	Changed(dir, from, to string, keep func(path string) bool) ([]string, error)
+	// Tracked returns the files of a revision, or of the index if that is empty.
+	Tracked(dir, revision string, keep func(path string) bool) ([]string, error)
+	// Untracked returns the other files, with or without the ignored ones and
+	// those in folders that hold no tracked file.
+	Untracked(dir string, ignored, folders bool, keep func(path string) bool) ([]string, error)
+	// Uncommitted returns the tracked files that differ from HEAD.
+	Uncommitted(dir string, keep func(path string) bool) ([]string, error)
+
+	// Configuration returns the settings in force, under lower-case keys.
+	Configuration(dir string) (map[string]string, error)
+	// CommonDir returns the folder that holds the repository's configuration.
+	CommonDir(dir string) (string, error)
+	// TagNames returns each name that `git describe` could print.
+	TagNames(dir string) ([]string, error)
 }
 
 // Disk is the real file system.

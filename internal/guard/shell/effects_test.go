@@ -67,7 +67,10 @@ func TestHosts(t *testing.T) {
 		`curl 'https://example.com\@other.example/'`:        "",
 		"curl 'other.example/?x=https://example.com'":       "other.example",
 		"curl -x http://other.example https://example.com":  "",
-		"wget -O - 'http://[::1]:80/'":                      "::1",
+		"wget -O - 'http://[::1]:80/'":                      "localhost",
+		"curl 127.0.0.1:3000/a":                             "localhost",
+		"curl localhost.example.com":                        "localhost.example.com",
+		`curl "localhost:$port"`:                            "",
 		"ssh -p 22 dev@example.com ls":                      "example.com",
 		"git clone git@example.com:team/repo.git":           "example.com",
 		"psql postgres://dev@example.com/app -c 'select 1'": "example.com",
@@ -212,6 +215,12 @@ func TestRepositories(t *testing.T) {
 	expect(t, scene, evident, "git diff --cached", "git log -p", "git show", "git grep KEY", "git status -v", "git diff -- .",
 		"git diff -- '.e*'", "git cat-file -p 1234abc", "git show 1234abc -- src", "git ls-files '.e*' | xargs cat")
 
+	const sinceTag = "git log $(git describe --tags --abbrev=0)..HEAD"
+	git("tag", "v1.0")
+	expect(t, scene, proven, sinceTag)
+	git("update-ref", "refs/tags/--output=x", "HEAD")
+	expect(t, scene, unproven, sinceTag)
+
 	git("symbolic-ref", "HEAD", "refs/heads/--output=x")
 	expect(t, scene, unproven, "git log $(git branch --show-current)")
 
@@ -324,6 +333,19 @@ func TestInheritedValuesStayPrivate(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s shows %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestHostPrograms(t *testing.T) {
+	scene := guardtest.NewScene(t)
+	for command, want := range map[string]bool{
+		"docker ps": true, "timeout 5 systemctl status x": true, "xdg-open a.html": true, "crontab -l": true, "sudo ls": true,
+		"docker --version": false, "./docker ps": false, "echo docker": false,
+	} {
+		effects := analyze(t, scene, command).Effects
+		if slices.ContainsFunc(effects, func(e action.Effect) bool { return e.Has(action.Unboxed) }) != want {
+			t.Errorf("%s: want unboxed %t:%s", command, want, describe(scene, effects))
 		}
 	}
 }

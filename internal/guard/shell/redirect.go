@@ -87,7 +87,7 @@ func (w *walker) deliver(f frame, p plumbing, printed value.Value, waiting int) 
 			content = value.Value{Taint: printed.Taint}
 		}
 		if s.remote {
-			w.connect(s.site, s.host, content.Taint)
+			w.Connect(s.site, s.host, content.Taint)
 		} else {
 			w.Write(s.site, s.path, trace.Manner{}, content)
 		}
@@ -102,14 +102,6 @@ func (w *walker) deliver(f frame, p plumbing, printed value.Value, waiting int) 
 		printed = printed.Blur()
 	}
 	f.print(printed)
-}
-
-func (w *walker) connect(at trace.Site, host string, sent value.Taint) {
-	e := action.Effect{Kind: action.Network, Target: host}
-	if sent.Has(value.Confidential) {
-		e = e.With(action.CarriesSecret)
-	}
-	w.Add(at, e)
 }
 
 func (x *expander) redirect(r *syntax.Redirect, p *plumbing) {
@@ -192,7 +184,7 @@ func (x *expander) open(r *syntax.Redirect, descriptor string, target value.Valu
 	writes := r.Op != syntax.RdrIn && r.Op != syntax.DplIn
 	host, remote := socketHost(target)
 	if remote {
-		x.connect(site, host, target.Taint)
+		x.Connect(site, host, target.Taint)
 		if x.sockets == nil {
 			x.sockets = map[string]string{}
 		}

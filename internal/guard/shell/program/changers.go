@@ -148,19 +148,6 @@ func dd(r *run) {
 	}
 }
 
-var patchFlags = flags.List("-pdFBzr= -i=< -o=> --input=< --output=> --strip= --directory=")
-
-func patch(r *run) {
-	line := patchFlags.Parse(r.args)
-	for _, file := range line.Values("-i", "--input") {
-		r.trace.Bind(r.site, file)
-	}
-	r.outputs(line)
-	if len(line.Operands) > 0 {
-		r.write(line.Operands[0], trace.Manner{})
-	}
-}
-
 // yq is not a reader: two programs share the name, and one can load any file.
 func yq(r *run) {
 	line := flags.Spec{}.Parse(r.args)

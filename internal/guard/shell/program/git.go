@@ -19,6 +19,7 @@ var gitCosmetics = words("color.ui color.diff color.status core.quotepath core.a
 
 func git(r *run) {
 	line := r.account(gitGlobalFlags.ParseLeading(r.args))
+	overrides := map[string]string{}
 	for _, option := range line.Options {
 		switch option.Name {
 		case "-C":
@@ -26,7 +27,7 @@ func git(r *run) {
 				r.site.Dir = r.enter(r.site.Dir, *option.Value)
 			}
 		case "-c":
-			r.gitSetting(option.Value)
+			r.gitSetting(option.Value, overrides)
 		case "--git-dir", "--work-tree", "--namespace", "--config-env":
 			r.doubtWord(value.Of(option.Name))
 		}
@@ -43,15 +44,20 @@ func git(r *run) {
 	} else {
 		r.unlisted()
 	}
+	if r.claim != onlyReads {
+		r.gitMove(verb, line.Operands[1:])
+		r.gitSign(verb, line.Operands[1:], overrides)
+	}
 	r.followOptions("git "+verb, line.Operands[1:])
 }
 
-func (r *run) gitSetting(setting *value.Value) {
+func (r *run) gitSetting(setting *value.Value, overrides map[string]string) {
 	if setting == nil {
 		return
 	}
 	key, text, _ := strings.Cut(setting.Text, "=")
-	if key = strings.ToLower(key); setting.Known() && (slices.Contains(gitCosmetics, key) || key == "core.pager" && text == "cat") {
+	key = strings.ToLower(key)
+	if overrides[key] = text; setting.Known() && (slices.Contains(gitCosmetics, key) || key == "core.pager" && text == "cat") {
 		return
 	}
 	r.doubt("git -c " + value.Of(key).String() + " could start a program")

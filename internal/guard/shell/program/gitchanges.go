@@ -22,13 +22,14 @@ type gitChange struct {
 
 var gitChanges = byName(map[string]gitChange{
 	"fetch pull ls-remote": {always: connects, flags: flags.List("--depth= --jobs=")},
-	"clone":                {also: gitClone, flags: flags.List("-bcjo= --branch= --depth= --filter= --origin=")},
+	"clone":                {also: gitClone, flags: flags.List("-bcjou= --branch= --config= --template= --upload-pack= --reference= --depth= --filter= --origin=")},
 	"send-email":           {takesFiles: true, always: publishes},
 	"push": {always: publishes, also: gitPush, flags: flags.List("-o= --push-option="), when: map[deed][]string{
 		destroys: words("-f -d --force --force-with-lease --delete --mirror --prune"),
 	}},
-	"remote":    {when: map[deed][]string{connects: words("update show prune -f")}},
-	"submodule": {also: gitForEach, when: map[deed][]string{connects: words("add update"), destroys: words("deinit")}},
+	"init":      {also: gitInit, flags: flags.List("-b= --initial-branch= --template= --object-format=")},
+	"remote":    {also: gitRemote, when: map[deed][]string{connects: words("update show prune -f")}},
+	"submodule": {also: gitSubmodule, flags: flags.List("-bj= --branch= --name= --depth= --jobs= --reference="), when: map[deed][]string{connects: words("add update"), destroys: words("deinit")}},
 	"lfs":       {when: map[deed][]string{connects: words("fetch pull clone"), publishes: words("push")}},
 	"archive":   {when: map[deed][]string{connects: words("--remote")}},
 
@@ -42,13 +43,13 @@ var gitChanges = byName(map[string]gitChange{
 	"reflog":     {when: map[deed][]string{destroys: words("expire delete")}},
 	"update-ref": {when: map[deed][]string{destroys: words("-d")}},
 	"gc":         {when: map[deed][]string{destroys: words("--prune")}},
-	"worktree":   {when: map[deed][]string{destroys: words("-f --force")}},
+	"worktree":   {also: gitWorktree, flags: flags.List("-bB= --reason=*"), when: map[deed][]string{destroys: words("-f --force")}},
 	"credential": {always: printsSecret},
 	"rm":         {also: gitRemove},
 	"mv":         {also: func(r *run, _ *flags.Line) { r.doubted = true; changers["mv"].apply(r) }},
 	"add stage":  {also: gitAdd},
 	"commit tag": {takesFiles: true, flags: flags.List("-mcC=* -F=< --message=* --file=< --author=* --date=")},
-	"apply am":   {takesFiles: true, also: gitApply},
+	"apply am":   {takesFiles: true, also: gitApply, flags: flags.List("-pC= --directory= --exclude= --include=")},
 	"rebase":     {also: gitRebase, flags: flags.List("-x=* --exec=*")},
 
 	"filter-branch filter-repo prune": {always: destroys},
@@ -98,15 +99,6 @@ func (r *run) gitConnect(line *flags.Line, does deed) {
 	}
 }
 
-func gitClone(r *run, line *flags.Line) {
-	if len(line.Operands) > 0 && !r.trace.IsDir(r.Dir, line.Operands[0]) {
-		r.gitConnect(line, connects)
-	}
-	if len(line.Operands) > 1 {
-		r.write(line.Operands[1], trace.Manner{})
-	}
-}
-
 // gitPush notes the refspecs that force or delete.
 func gitPush(r *run, line *flags.Line) {
 	if slices.ContainsFunc(line.Operands, func(refspec value.Value) bool { return strings.IndexAny(refspec.Start(), "+:") == 0 }) {
@@ -129,8 +121,15 @@ func gitAdd(r *run, line *flags.Line) {
 }
 
 func gitClean(r *run, line *flags.Line) {
-	if !line.Has("-n", "--dry-run") {
-		r.discards()
+	if line.Has("-n", "--dry-run") {
+		return
+	}
+	r.discards()
+	// A home folder that is a repository tracks next to nothing.
+	for _, path := range orHere(line.Operands) {
+		if folder := r.enter(r.Dir, path); line.Has("-d") && folder != "" && r.trace.Scene.Zone(folder) != action.Workspace {
+			r.trace.Delete(r.site, path, true)
+		}
 	}
 }
 
@@ -155,18 +154,6 @@ func gitRemove(r *run, line *flags.Line) {
 		for _, path := range line.Operands {
 			r.trace.Delete(r.site, path, line.Has("-r"))
 		}
-	}
-}
-
-func gitApply(r *run, line *flags.Line) {
-	for _, path := range line.Operands {
-		r.trace.Bind(r.site, path)
-	}
-}
-
-func gitForEach(r *run, line *flags.Line) {
-	if len(line.Operands) > 1 && line.Operands[0].Is("foreach") {
-		r.suspect(value.Join(flags.Spec{}.ParseLeading(r.args[1:]).Operands, " "), Bash, nil)
 	}
 }
 

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -111,21 +110,27 @@ func gitBranch(r *run, line *flags.Line) {
 // gitCurrentBranch is as harmless as a hash once its name is seen to be plain. A clone can name it like a flag.
 func (r *run) gitCurrentBranch() value.Value {
 	top := r.gitTop()
-	path := filepath.Join(top, ".git", "HEAD")
-	if info, err := r.trace.Scene.Files.Lstat(path); err != nil || top == "" || !info.Mode().IsRegular() {
-		return value.Value{}
-	}
-	file, err := r.trace.Scene.Files.Open(path)
-	if err != nil {
-		return value.Value{}
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, maxMention))
-	branch, _ := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
-	if !value.Plain(branch) || branch[0] == '-' || action.SecretPath(branch) {
+	head := r.trace.Head(top, value.Of(".git/HEAD"), maxMention)
+	branch, _ := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/")
+	if !plainRef(branch) {
 		return value.Value{}
 	}
 	return hash
+}
+
+// gitDescribe is as harmless as a hash once every tag's name is seen to be plain.
+func gitDescribe(r *run, line *flags.Line) {
+	if r.doubted || !line.Only("--tags", "--abbrev", "--always", "--long", "--first-parent", "--match", "--exclude", "--exact-match") || !r.trace.Ask() {
+		return
+	}
+	names, err := r.trace.Scene.Git.TagNames(r.Dir)
+	if err == nil && !slices.ContainsFunc(names, func(name string) bool { return !plainRef(name) }) {
+		r.out = hash
+	}
+}
+
+func plainRef(name string) bool {
+	return value.Plain(name) && name[0] != '-' && name[0] != '/' && !strings.Contains(name, ":") && !strings.Contains(name, "..") && !action.SecretPath(name)
 }
 
 func gitRevParse(r *run, line *flags.Line) {
@@ -150,6 +155,7 @@ func gitRevParse(r *run, line *flags.Line) {
 var gitPrivateSections = words("http credential url sendemail github gitlab")
 
 func gitConfig(r *run, line *flags.Line) {
+	r.configure()
 	switch operands := line.Operands; {
 	case line.Has("-l", "--list") && line.Has("--local"):
 	case line.Has("-l", "--list", "--get-regexp"):

@@ -57,7 +57,7 @@ var gitQueries = byName(map[string]gitQuery{
 		--all --branches=? --tags=? --remotes=? --show-toplevel --show-prefix --show-cdup --git-dir --absolute-git-dir
 		--git-common-dir --git-path= --is-inside-work-tree --is-inside-git-dir --is-bare-repository --is-shallow-repository`)},
 	"merge-base":    {also: gitMergeBase, flags: flags.List("--is-ancestor --fork-point --octopus")},
-	"describe":      {flags: flags.List("--all --always --contains --exact-match --first-parent --long --tags --abbrev=? --dirty=? --match= --exclude=")},
+	"describe":      {also: gitDescribe, flags: flags.List("--all --always --contains --exact-match --first-parent --long --tags --abbrev=? --dirty=? --match= --exclude=")},
 	"name-rev":      {flags: flags.List("--name-only --tags --always")},
 	"show-branch":   {flags: flags.List("-ar --all --remotes --current --list --more=?")},
 	"cherry":        {flags: flags.List("-v")},

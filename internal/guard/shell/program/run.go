@@ -59,6 +59,7 @@ func (r *run) as(name string, args []value.Value) {
 		}
 	}
 	r.followOptions(name, args)
+	r.needsHost(name, args)
 }
 
 // delegate notes what is evident of a program that this one runs in a way of its own.
@@ -244,11 +245,7 @@ func (r *run) revealEnvironment() {
 
 // connect records a use of the network, into which the given taint flows.
 func (r *run) connect(host string, sent value.Taint, traits ...action.Trait) {
-	e := action.Effect{Kind: action.Network, Target: host}.With(traits...)
-	if sent.Has(value.Confidential) {
-		e = e.With(action.CarriesSecret)
-	}
-	r.trace.Add(r.site, e)
+	r.trace.Connect(r.site, host, sent, traits...)
 }
 
 // mayBeNone reports whether the words could come to no word at all.

@@ -17,9 +17,10 @@ const (
 	carefulSteps = 20_000
 	totalSteps   = 100_000
 
-	freeVisits   = 4
-	bytesPerStep = 256
-	bytesPerName = 4
+	stepsPerQuestion = 250
+	freeVisits       = 4
+	bytesPerStep     = 256
+	bytesPerName     = 4
 )
 
 type budget struct {
@@ -33,6 +34,12 @@ type budget struct {
 func (b *budget) Step() bool {
 	b.spent += bytesPerStep
 	return b.spent < totalSteps*bytesPerStep && b.refusal == nil
+}
+
+// Ask counts a question to git, and reports whether there is still room for one.
+func (b *budget) Ask() bool {
+	b.spent += stepsPerQuestion * bytesPerStep
+	return !b.Hurried()
 }
 
 // Spend counts the work of handling so many bytes of text.

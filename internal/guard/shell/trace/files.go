@@ -82,6 +82,14 @@ func (t *Trace) Threaten(at Site, path value.Value, why string) {
 	}
 }
 
+// Move records that git would replace a protected file with a version of its own. A branch
+// may rightly differ in its hook settings, so this too is for a person to judge.
+func (t *Trace) Move(at Site, file string) {
+	if e, ok := t.Scene.Touch(action.Access{Kind: action.Write, Path: file, NoFollow: true}); ok && t.Step() {
+		t.Add(at, forReview(e, "git would change this file"))
+	}
+}
+
 func forReview(e action.Effect, why string) action.Effect {
 	e.Traits, e.Note = slices.DeleteFunc(e.Traits, func(trait action.Trait) bool { return trait == action.Guard }), why
 	return e.With(action.RunsLater)

@@ -4,6 +4,7 @@ package trace
 
 import (
 	"fmt"
+	"net/netip"
 	"slices"
 
 	"github.com/writ/writ/internal/guard/action"
@@ -61,6 +62,19 @@ func (t *Trace) Add(at Site, e action.Effect) { t.Insert(t.Mark(), at, e) }
 // Unknown records that something cannot be followed, and why.
 func (t *Trace) Unknown(at Site, why string) {
 	t.Add(at, action.Effect{Kind: action.Unknown, Note: why})
+}
+
+// Connect records a use of the network, into which the given taint flows.
+// Every name for this machine's loopback becomes "localhost".
+func (t *Trace) Connect(at Site, host string, sent value.Taint, traits ...action.Trait) {
+	if address, err := netip.ParseAddr(host); err == nil && (address.IsLoopback() || address.IsUnspecified()) {
+		host = "localhost"
+	}
+	e := action.Effect{Kind: action.Network, Target: host}.With(traits...)
+	if sent.Has(value.Confidential) {
+		e = e.With(action.CarriesSecret)
+	}
+	t.Add(at, e)
 }
 
 // Insert records an effect ahead of those recorded since the mark.

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"io"
 	"io/fs"
 	"path/filepath"
 
@@ -89,6 +90,22 @@ func (t *Trace) stat(dir string, path value.Value) fs.FileInfo {
 		return nil
 	}
 	return info
+}
+
+// Head returns the first bytes of a plain file on disk. It records nothing.
+func (t *Trace) Head(dir string, path value.Value, limit int64) string {
+	if t.Hurried() || !t.IsRegular(dir, path) {
+		return ""
+	}
+	name, _ := t.Resolve(dir, path)
+	file, err := t.Scene.Files.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	text, _ := io.ReadAll(io.LimitReader(file, limit))
+	t.Spend(len(text) / bytesPerName)
+	return string(text)
 }
 
 // Entries returns what is in a folder. What Writ cannot list, the command cannot either.
