@@ -70,22 +70,17 @@ func candidates(r Request, steps []*Step) (groups [][]*Step, err error) {
 // A deed is what one step did to one path.
 type deed struct {
 	snapshot.Change
-	unsure bool // the step's end was not seen
+	by *Step
 }
 
 // gather fills in a plan's steps, and what they did to each path, newest first.
 func (w *workspace) gather(plan *Plan, chosen, steps []*Step, all bool) error {
-	add := func(changes []snapshot.Change, unsure bool) {
-		for _, change := range changes {
-			plan.history[change.Path] = append(plan.history[change.Path], deed{change, unsure})
-		}
-	}
 	if first := firstCommand(chosen); all && first != nil {
 		since, err := w.changesSince(first)
 		if err != nil {
 			return err
 		}
-		add(since, false)
+		plan.note(since, &Step{}) // these are nobody's in particular
 		for _, step := range steps {
 			if step == first || step.began > first.began && !step.Undone && step.mayHaveChanged() {
 				plan.Steps = append(plan.Steps, step)
@@ -93,17 +88,41 @@ func (w *workspace) gather(plan *Plan, chosen, steps []*Step, all bool) error {
 		}
 		chosen = slices.DeleteFunc(slices.Clone(chosen), func(step *Step) bool { return step.began >= first.began })
 	}
-	for _, step := range chosen {
-		if step.mayHaveChanged() {
-			changes, err := w.changesBy(step, steps)
-			if err != nil {
-				return err
-			}
-			add(changes, step.Unfinished)
-			plan.Steps = append(plan.Steps, step)
+	for _, step := range withEnclosed(chosen, steps) {
+		if slices.Contains(plan.Steps, step) {
+			continue
 		}
+		changes, err := w.changesBy(step, steps)
+		if err != nil {
+			return err
+		}
+		plan.note(changes, step)
+		plan.Steps = append(plan.Steps, step)
 	}
 	return nil
+}
+
+// note adds a step's changes to the history, except those that a longer step already saw.
+func (p *Plan) note(changes []snapshot.Change, by *Step) {
+	for _, change := range changes {
+		deeds := p.history[change.Path]
+		if !slices.ContainsFunc(deeds, func(d deed) bool { return d.by.encloses(by) }) {
+			p.history[change.Path] = append(deeds, deed{change, by})
+		}
+	}
+}
+
+// withEnclosed returns the chosen steps that changed something, and those that
+// ran during them, whose changes cannot be told from theirs.
+func withEnclosed(chosen, steps []*Step) []*Step {
+	chosen = slices.DeleteFunc(slices.Clone(chosen), func(step *Step) bool { return !step.mayHaveChanged() })
+	if len(chosen) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool {
+		takes := func(outer *Step) bool { return outer == step || outer.encloses(step) }
+		return step.Undone || !step.mayHaveChanged() || !slices.ContainsFunc(chosen, takes)
+	})
 }
 
 // firstCommand returns the earliest of some steps to have a whole snapshot.

@@ -82,7 +82,7 @@ func (d *draft) earliest(path snapshot.Path, deeds []deed) (state snapshot.Entry
 			d.left[path] = keepsEdit
 			return state, conflict
 		}
-		if state = deed.From; deed.unsure {
+		if state = deed.From; deed.by.Unfinished {
 			conflict = cmp.Or(conflict, endUnseen)
 		}
 	}

@@ -51,6 +51,11 @@ func (s *Step) about() About { return About{s.ID, s.workspace, s.Run, s.Call} }
 
 func (s *Step) mayHaveChanged() bool { return s.Changed > 0 || s.Unfinished }
 
+// encloses reports whether s saw the whole workspace both before and after another step.
+func (s *Step) encloses(other *Step) bool {
+	return s.Scope == WholeWorkspace && !other.Unfinished && s.began < other.began && other.last < s.last
+}
+
 func (s *Step) begin(record ledger.Fact) entry {
 	return func(tx *ledger.Tx) error {
 		index, err := tx.Append(record)

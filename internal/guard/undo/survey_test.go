@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/writ/writ/internal/host/snapshot"
 )
@@ -71,6 +72,18 @@ func TestRunsNothingThatARepositoryConfigures(t *testing.T) {
 	f.act("echo agent > a")
 	f.undo(Request{})
 	f.sh("test ! -e ../ran")
+}
+
+func TestPipesHoldNothingUp(t *testing.T) {
+	f := newFixture(t)
+	f.sh("mkdir node_modules; echo x > .env")
+	start := time.Now()
+	f.act("rm .gitignore .git/index; mkfifo .gitignore .git/index")
+	f.undo(Request{})
+	if took := time.Since(start); took > 4*time.Second {
+		t.Errorf("it took %v", took)
+	}
+	f.prints("git status --short", "")
 }
 
 func TestForgedGitPointerIsNotFollowed(t *testing.T) {

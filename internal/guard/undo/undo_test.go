@@ -133,9 +133,12 @@ func TestOverlappingActions(t *testing.T) {
 	want := f.picture()
 	f.begin()
 	f.act("echo inner > a")
+	f.act("echo edit | tee a ../note", "a", "../note")
 	f.sh("echo outer | tee a c")
 	f.After(f.run, "1")
+	f.leaves(f.preview(Request{Run: true}))
 	f.undo(Request{})
+	f.sh("test ! -e ../note")
 	f.looksLike(want)
 	f.refuses(Request{}, ErrNothing)
 }

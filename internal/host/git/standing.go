@@ -1,6 +1,7 @@
 package git
 
 import (
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -61,7 +62,8 @@ func (s *standings) answers(paths []string) bool {
 func readStandings(root string, paths []string) *standings {
 	own, common, _ := StateFolders(root)
 	sources := map[string]bool{
-		filepath.Join(own, "index"): true, filepath.Join(common, "config"): true, filepath.Join(common, "info", "exclude"): true,
+		filepath.Join(own, "HEAD"): true, filepath.Join(own, "index"): true,
+		filepath.Join(common, "config"): true, filepath.Join(common, "info", "exclude"): true,
 	}
 	for _, path := range paths {
 		sources[path] = true // a rule can depend on its being a folder
@@ -71,6 +73,11 @@ func readStandings(root string, paths []string) *standings {
 		}
 	}
 	s := &standings{sources: stamp(slices.Collect(maps.Keys(sources))...), paths: map[string]Standing{}}
+	for _, info := range s.sources {
+		if info != nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 {
+			return s // git would wait on it
+		}
+	}
 	output, err := run(root, "", "ls-files", "-z")
 	if err != nil {
 		return s
