@@ -1,0 +1,141 @@
+package box_test
+
+import (
+	"testing"
+
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/writtest"
+)
+
+const everydayGit = `
+	edit() { echo $1 > $1; git add -A; git commit -qm $1; }
+	git switch -qc base; git switch -qc topic; edit a
+	echo more >> README.md; touch loose; git stash -qu; git switch -q base; edit b; git switch -q topic; git stash pop -q; edit c
+	git rebase -q base; git commit -q --amend -m last; git tag -am tag v1; git clean -fdq; git status -s`
+
+func TestEverydayGit(t *testing.T) {
+	f := newFixture(t)
+	f.write("server.key", "canary")
+	f.equal(f.works(everydayGit), "")
+	f.equal(f.host("git log -1 --format='%an %s'; git status -s; cat server.key"), "Dev last\n?? server.key\ncanary")
+}
+
+func TestEverydayGitInALinkedWorkTree(t *testing.T) {
+	f := newFixture(t)
+	f.host("git worktree add -q ../linked; git worktree add -q ../sibling")
+	f.job.Workspace = f.path("~/linked")
+	f.equal(f.works(everydayGit), "")
+	f.fails("cat ../project/.env", "")
+	f.run("git worktree prune")
+	f.host("git -C ../sibling status; git fsck")
+}
+
+func TestGitGetsHarmlessSettingsOnly(t *testing.T) {
+	f := newFixture(t)
+	f.write("~/work.inc", "[user]\nemail = \"work \\\"desk\\\"@example.com\"\n")
+	f.write("~/ignores", "*.swp")
+	f.host(`git config --global includeIf.gitdir:~/project/.path ~/work.inc; git config --global core.excludesFile ~/ignores
+		git config --global alias.st 'status -s'; git config --global credential.helper '!echo canary'
+		git config --global http.extraHeader canary; git config --global url.https://x:canary@example.com/.insteadOf https://example.com/`)
+	f.equal(f.works("touch a.swp; git st; git config user.email; git config gc.auto; ! git config -l | grep canary"), "work \"desk\"@example.com\n0")
+
+	f.works("touch /tmp/kept")
+	f.host("git config --global user.name Renamed")
+	f.equal(f.works("git config user.name; ls /tmp/kept"), "Renamed\n/tmp/kept")
+}
+
+func TestHooksAreProtectedWhereverTheyAre(t *testing.T) {
+	f := newFixture(t)
+	f.works("true")
+	f.write("tools/hooks/pre-commit", "#!/bin/sh\necho hooked\n")
+	f.host("chmod +x tools/hooks/*; git config core.hooksPath tools/hooks; git config include.path ../tools/shared.conf")
+	for _, script := range []string{"echo x >> tools/hooks/pre-commit", "touch tools/hooks/post-commit", "mv tools other", "touch tools/shared.conf"} {
+		f.fails(script, "# writ: write ./tools")
+	}
+	f.equal(f.works("git commit -q --allow-empty -m x"), "hooked")
+	f.works("touch tools/hooks/post-commit", f.touch(action.Write, "tools/hooks/post-commit"))
+}
+
+func TestHidingASecretNeverChangesACommit(t *testing.T) {
+	f := newFixture(t)
+	f.write(".env.test", "tracked\n")
+	f.host("git add -A; git commit -qm tracked")
+	f.write("odd [name].pem", "canary")
+	f.fails("cat .env", "# writ: secret ./.env")
+	f.fails("cat odd*", "")
+	f.equal(f.works("cat .env.test; echo x > x; git add -A; git stash -q; git stash pop -q; git commit -qm x"), "tracked")
+	f.equal(f.host("git show --name-only --format="), "x")
+
+	f.write(".env.test", "canary\n")
+	f.fails("cat .env.test", "")
+	f.fails("echo y > y; git add -A; git commit -qm y", "# writ: secret ./.env.test")
+	f.fails("git add -f .env", "")
+	f.works("git add y; git commit -qm y")
+	f.equal(f.host("git show HEAD:.env.test; cat .env.test"), "tracked\ncanary")
+	f.works("git commit -qam secret", f.touch(action.Read, ".env.test"))
+	f.equal(f.host("git show HEAD:.env.test"), "canary")
+}
+
+func TestASecretCannotBeCarriedOutOfSight(t *testing.T) {
+	f := newFixture(t)
+	f.write("api/.env", "canary")
+	f.fails("mkdir node_modules; mv api node_modules/", "")
+	f.fails("ln api/.env alias", "")
+}
+
+func TestACheckoutOfAProtectedPathSaysSo(t *testing.T) {
+	f := newFixture(t)
+	f.host("git switch -qc other; mkdir -p .github/workflows; echo x > .github/workflows/ci.yml; git add -A; git commit -qm ci; git switch -q main")
+	if r := f.run("git switch -q other"); r.hint == "" {
+		t.Errorf("no hint: %+v", r)
+	}
+	f.host("git switch -qf main")
+	f.works("git switch -q other", f.touch(action.Write, ".github/workflows/ci.yml"))
+	f.equal(f.host("git status -s; cat .github/workflows/ci.yml"), "x")
+}
+
+func TestPushSetsAnUpstreamWithTheUsersCredentials(t *testing.T) {
+	f := newFixture(t)
+	f.write("~/.git-credentials", "https://dev:stored@example.com\n")
+	f.host("git init -q --bare ~/origin; git remote add origin ~/origin; git config --global credential.helper store")
+	f.setenv("SSH_AUTH_SOCK=" + f.listen("unix", f.path("~/agent")))
+	push := action.Effect{Kind: action.Network, Command: "git push -u origin main"}
+	const credentials = "echo url=https://example.com | git credential fill 2>/dev/null | grep stored"
+
+	f.equal(f.works(credentials+"; writ call unix $SSH_AUTH_SOCK; test -r ~/.ssh/id_rsa", push), "password=stored\nhost")
+	f.fails(credentials+" || cat ~/.ssh/id_rsa || writ call unix ~/agent", "", network)
+	f.works("git push -qu origin main", push, f.touch(action.Write, "~/origin"))
+	f.equal(f.host("git rev-parse --abbrev-ref main@{upstream}"), "origin/main")
+}
+
+func TestSigningNeedsAGrant(t *testing.T) {
+	f := newFixture(t)
+	writtest.Need(t, "ssh-keygen")
+	f.host("ssh-keygen -qt ed25519 -N '' -f ~/.ssh/sign; git config --global gpg.format ssh; git config --global user.signingKey ~/.ssh/sign.pub; git config --global commit.gpgSign true")
+	f.fails("git commit -q --allow-empty -m x", "# writ: secret ~/.ssh")
+	f.works("git commit -q --allow-empty -m x", f.touch(action.Read, "~/.ssh"))
+	f.host("git cat-file commit HEAD | grep gpgsig")
+}
+
+func TestAddingAWorkTree(t *testing.T) {
+	f := newFixture(t)
+	f.fails("git worktree add -q ../lost", "")
+	add := f.touch(action.Write, "~/fix")
+	add.Command = "git worktree add ../fix"
+	f.works("git worktree add -q ../fix", add)
+	f.equal(f.host("git -C ../fix status -sb"), "## fix")
+
+	f.job.Workspace = f.path("~/fix")
+	f.works("git commit -q --allow-empty -m x")
+}
+
+func TestAFolderCanBecomeARepository(t *testing.T) {
+	f := newFixture(t)
+	f.write("~/plain/file", "")
+	f.job.Workspace = f.path("~/plain")
+	f.scene.Workspace = f.job.Workspace
+	f.fails("git init -q", "# writ: write ./.git")
+	f.works("git init -q", f.touch(action.Write, ".git"))
+	f.works("git add -A; git commit -qm first")
+	f.fails("touch .git/hooks/pre-commit", "")
+}

@@ -1,0 +1,231 @@
+package box
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/writ/writ/internal/guard/action"
+)
+
+// A kit is the credentials that work only together.
+type kit struct {
+	words     string
+	files     []string // under the home folder
+	variables []string
+}
+
+var (
+	sshKit = &kit{"use your SSH keys and agent", []string{".ssh"}, []string{"SSH_AUTH_SOCK"}}
+	gitKit = &kit{
+		"use git's stored credentials",
+		[]string{".git-credentials", ".config/git/credentials", ".netrc", ".config/gh", ".config/glab-cli"},
+		[]string{"GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN"},
+	}
+	gpgKit = &kit{"sign with your GnuPG keys", []string{".gnupg"}, nil}
+
+	// kitFolders bring their kit with them when they are granted as a secret.
+	kitFolders = map[string]*kit{".ssh": sshKit, ".gnupg": gpgKit}
+)
+
+// A grant is what the effects of an approved request add to the usual box.
+// [Openings] and the box both go by it, so what is shown is what is opened.
+type grant struct {
+	network       bool
+	kits          []*kit
+	variables     []string
+	everyVariable bool
+	workTree      bool // adds, moves or removes a work tree
+
+	outside []opening
+
+	// Paths, in the workspace or not.
+	secretReads, secretChanges, protected, changes []string
+}
+
+// An opening is a path beyond the workspace.
+type opening struct {
+	path string
+	use  use
+}
+
+// A use of a path takes in those before it.
+type use int
+
+const (
+	toList use = iota
+	toRead
+	toWrite
+	toDelete
+)
+
+var useWords = [...]string{"list ", "read ", "change ", "change or delete "}
+
+func useOf(e action.Effect) use {
+	switch {
+	case e.Kind == action.Delete:
+		return toDelete
+	case e.Kind == action.Write:
+		return toWrite
+	case e.Has(action.NamesOnly) && !e.Has(action.Recursive):
+		return toList
+	}
+	return toRead
+}
+
+func grantOf(effects []action.Effect) (g grant) {
+	for _, e := range effects {
+		switch {
+		case e.Has(action.Incidental), e.Has(action.Guard):
+		case e.Kind == action.Network:
+			g.network = true
+			if isGit(e) {
+				g.addKits(sshKit, gitKit)
+			}
+		case e.Kind == action.Secret && e.Target == "$*":
+			g.everyVariable = true
+		case e.Kind == action.Secret && strings.HasPrefix(e.Target, "$"):
+			g.variables = append(g.variables, e.Target[1:])
+		case e.Kind == action.Execute || e.Kind == action.Unknown:
+		case filepath.IsAbs(e.Target):
+			g.addPath(e)
+		}
+		if !e.Has(action.Incidental) {
+			g.workTree = g.workTree || isGit(e, "worktree") && isGit(e, "add", "move", "remove")
+		}
+	}
+	return g
+}
+
+// isGit reports whether an effect is git's and, if words are given, has one among its arguments.
+func isGit(e action.Effect, words ...string) bool {
+	argv := strings.Fields(e.Command)
+	return len(argv) > 0 && filepath.Base(argv[0]) == "git" &&
+		(words == nil || slices.ContainsFunc(argv[1:], func(word string) bool { return slices.Contains(words, word) }))
+}
+
+func (g *grant) addKits(kits ...*kit) {
+	for _, k := range kits {
+		if !g.has(k) {
+			g.kits = append(g.kits, k)
+		}
+	}
+}
+
+func (g *grant) addPath(e action.Effect) {
+	path, changes := filepath.Clean(e.Target), useOf(e) >= toWrite
+	if changes {
+		g.changes = append(g.changes, path)
+	}
+	if changes && e.Has(action.RunsLater) {
+		g.protected = append(g.protected, path)
+	}
+	if changes && e.Has(action.Credentials) {
+		g.secretChanges = append(g.secretChanges, path)
+	}
+	if e.Kind == action.Secret {
+		g.secretReads = append(g.secretReads, path)
+		if k := kitFolders[filepath.Base(path)]; k != nil && e.Zone == action.Home {
+			g.addKits(k)
+		}
+	}
+	switch {
+	case e.Zone == action.Workspace, e.Has(action.Toolchain), withinAny(kernelFolders, path):
+	case e.Kind == action.Read && withinAny(systemFolders, path):
+	case e.Zone == action.Temp && (slices.Contains(tempFolders, path) || !exists(path) && !isGit(e, "worktree")):
+		// This means the box's own /tmp, where the next command will look.
+	default:
+		g.outside = append(g.outside, opening{path, useOf(e)})
+	}
+}
+
+func (g grant) has(k *kit) bool { return slices.Contains(g.kits, k) }
+
+// passes reports whether a variable was granted by name.
+func (g grant) passes(name string) bool {
+	return slices.Contains(g.variables, name) || slices.ContainsFunc(g.kits, func(k *kit) bool { return slices.Contains(k.variables, name) })
+}
+
+// needsRoom reports whether the grant changes what is fixed for the life of a box.
+func (g grant) needsRoom(s *site) bool {
+	return g.network || g.kits != nil || g.passes("SSH_AUTH_SOCK") || slices.ContainsFunc(g.outside, func(o opening) bool { return !s.owns(o.path) })
+}
+
+// opened returns the paths of the workspace whose protection is lifted.
+func (g grant) opened(s *site) (paths []string) {
+	wanted := slices.Clone(g.protected)
+	if g.workTree && s.git.Common != "" {
+		wanted = append(wanted, filepath.Join(s.git.Common, "worktrees"))
+	}
+	for _, path := range g.changes {
+		if g.workTree {
+			wanted = append(wanted, filepath.Join(path, ".git"))
+		}
+		if withinAny(s.spec.ProtectedPaths, path) {
+			wanted = append(wanted, path)
+		}
+	}
+	for _, path := range wanted {
+		for _, path := range s.lessGuards(path) {
+			if s.owns(path) {
+				paths = append(paths, path, path+".lock") // git writes by way of the latter
+			}
+		}
+	}
+	return sorted(paths)
+}
+
+// lessGuards narrows a path to what in it is not Writ's state or hook settings.
+// A folder such as .claude gives way to the other protected places in it.
+func (s *site) lessGuards(path string) []string {
+	if s.isGuard(path) || action.Within(path, s.workspace) || action.Within(path, s.state) || holdsAny(path, s.guarded) {
+		return nil
+	}
+	var below []string
+	for _, place := range s.spec.ProtectedPlaces {
+		if rest, ok := strings.CutPrefix(place, strings.ToLower(filepath.Base(path))+"/"); ok {
+			below = append(below, filepath.Join(path, rest))
+		}
+	}
+	if !slices.ContainsFunc(below, s.isGuard) {
+		return []string{path}
+	}
+	return slices.DeleteFunc(below, s.isGuard)
+}
+
+// Openings says in plain words what a command would get beyond the usual box.
+func Openings(effects []action.Effect) []string { return grantOf(effects).words() }
+
+func (g grant) words() (lines []string) {
+	say := func(when bool, line string) {
+		if when && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	say(g.network, "reach any host, and this machine's own ports")
+	for _, k := range g.kits {
+		say(true, k.words)
+	}
+	say(g.everyVariable, "see every secret variable")
+	for _, name := range g.variables {
+		say(true, "see the secret $"+name)
+	}
+	for _, path := range g.secretReads {
+		say(true, "read the secret "+path)
+	}
+	for _, path := range g.secretChanges {
+		say(true, "read and change the secret "+path)
+	}
+	for _, path := range g.protected {
+		say(true, "change "+path+", which other programs will run or obey")
+	}
+	say(g.workTree, "change git's records of other work trees")
+	for _, o := range g.outside {
+		line := useWords[o.use] + o.path
+		if o.use != toList && isFolder(o.path) {
+			line += " and all in it but secrets"
+		}
+		say(!slices.Contains(slices.Concat(g.secretReads, g.secretChanges, g.protected), o.path), line)
+	}
+	return lines
+}

@@ -1,0 +1,157 @@
+package box
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/writ/writ/internal/config"
+	"github.com/writ/writ/internal/host/sandbox"
+)
+
+// A run holds the boxes of one conversation. What is costly to find out is kept
+// here, and found again only when the files behind it change.
+type run struct {
+	pool *Pool
+	runKey
+
+	// These two are guarded by the pool's lock.
+	commands int
+	lastUsed time.Time
+
+	mu     sync.Mutex
+	ended  bool
+	site   *site
+	survey survey
+	shared *room
+	rooms  []*room // all that are open: also those of grants, and shared ones since outgrown
+	lentAt time.Time
+}
+
+func (r *run) start(job Job) (*Process, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ended {
+		return nil, sandbox.ErrClosed
+	}
+	process, err := r.try(job)
+	if errors.Is(err, sandbox.ErrClosed) && r.shared != nil {
+		// A box can be killed from outside, and the run should not end with it.
+		r.shared = nil
+		return r.try(job)
+	}
+	return process, err
+}
+
+func (r *run) try(job Job) (_ *Process, err error) {
+	env := parseEnvironment(job.Env)
+	if err := r.settle(env); err != nil {
+		return nil, err
+	}
+	r.survey.update(r.site, job)
+	p := &Process{run: r, site: r.site, room: r.shared, env: env, grant: grantOf(job.Granted)}
+	if p.grant.needsRoom(r.site) {
+		if p.room, err = r.open(r.site, p.grant, env); err != nil {
+			return nil, err
+		}
+		defer func() {
+			if err != nil {
+				err = errors.Join(err, p.room.close())
+			}
+		}()
+	}
+	if err := p.room.excludeFromGit(r.site, r.survey.excludes); err != nil {
+		return nil, err
+	}
+	// Boxes that live on lose what the needs no longer list, and give up published ports.
+	for _, other := range r.rooms {
+		if other.private {
+			other.network.connect(job.Needs)
+		} else if other != r.shared {
+			other.network.connect(config.Needs{})
+		}
+	}
+	r.shared.network.connect(job.Needs)
+	p.hosts = p.room.network.reachable()
+	pointers, err := p.room.network.variables(p.hosts)
+	if err != nil {
+		return nil, err
+	}
+
+	p.command = sandbox.Command{
+		Argv: job.Argv, Program: job.Program, Dir: job.Dir, Env: append(env.inside(p.grant), pointers...),
+		Stdin: job.Stdio[0], Stdout: job.Stdio[1], Stderr: job.Stdio[2], ExtraFiles: job.Extra,
+		ReadOnly: job.ReadOnly,
+	}
+	p.command.Mask, p.command.Freeze, p.command.Opened = r.survey.restrictions(r.site, job.Needs, p.grant)
+	p.needs, p.changedSecrets, p.started = job.Needs, r.survey.comparison.Changed, time.Now()
+	if p.inner, err = p.room.box.Run(p.command); err != nil {
+		return nil, err
+	}
+	r.relend()
+	return p, nil
+}
+
+// settle makes sure that the shared box is up, and suits the machine as it now is.
+func (r *run) settle(env environment) error {
+	if r.shared != nil && r.site.holds(env) {
+		return nil
+	}
+	s, err := r.pool.newSite(r.workspace, env)
+	if err != nil {
+		return err
+	}
+	if r.shared == nil || !reflect.DeepEqual(s.spec, r.site.spec) {
+		if err := s.lend(); err != nil {
+			return err
+		}
+		next, err := r.open(s, grant{}, env)
+		if err != nil {
+			return err
+		}
+		r.pool.chores.Go(s.dropDeadLinks)
+		r.shared, r.lentAt = next, time.Now()
+	} else if err := r.shared.writeGitFiles(s, grant{}); err != nil {
+		return err
+	}
+	r.site = s
+	return nil
+}
+
+// relend picks up, in the background, what the user has downloaded since the box opened.
+func (r *run) relend() {
+	if s := r.site; time.Since(r.lentAt) > relendAfter {
+		r.lentAt = time.Now()
+		r.pool.chores.Go(func() { _ = s.lend() }) // at worst a tool has to download again
+	}
+}
+
+// release closes a granted command's box, unless jobs that it started live on there.
+func (r *run) release(used *room) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !used.private || len(used.stages) == 0 && !used.box.Idle() {
+		return nil
+	}
+	r.rooms = slices.DeleteFunc(r.rooms, func(other *room) bool { return other == used })
+	return used.close()
+}
+
+// empty reports whether no process is left in any of the run's boxes.
+func (r *run) empty() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return !slices.ContainsFunc(r.rooms, func(open *room) bool { return !open.box.Idle() })
+}
+
+func (r *run) end() (err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.ended = true
+	for _, open := range slices.Backward(r.rooms) {
+		err = errors.Join(err, open.close())
+	}
+	return err
+}

@@ -1,0 +1,174 @@
+package box
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/git"
+	"github.com/writ/writ/internal/host/sandbox"
+)
+
+// A site is one workspace on this machine, as an agent's environment presents
+// it, and the usual box that follows from that. It never changes once made.
+type site struct {
+	workspace string
+	home      string   // as the agent spells it
+	homes     []string // resolved
+	state     string   // Writ's, resolved
+	guarded   []string // by name, and resolved
+	folder    string   // see Pool.folder
+
+	read   map[string]string // the variables on which all this depends
+	git    *git.Layout
+	caches []placedCache
+	spec   sandbox.Spec
+	view   string // the digest of spec
+}
+
+func (p *Pool) newSite(workspace string, env environment) (*site, error) {
+	layout, err := git.ReadLayout(workspace)
+	if err != nil {
+		// Without its settings, there is no telling where the hooks are.
+		if _, inRepository := git.Root(workspace); inRepository {
+			return nil, fmt.Errorf("read git's settings: %w", err)
+		}
+		layout = &git.Layout{}
+	}
+	s := &site{workspace: workspace, git: layout, folder: p.folder(workspace), read: map[string]string{}}
+	lookup := func(name string) string {
+		s.read[name] = env.get(name)
+		return s.read[name]
+	}
+	s.home = cmp.Or(absolute(lookup("HOME")), p.Dirs.User)
+	s.homes = []string{resolve(s.home), resolve(p.Dirs.User)}
+	s.state = resolve(p.Dirs.State)
+	s.guarded = []string{p.Dirs.Config, p.Dirs.ConfigFile(), p.Dirs.Policy(), p.Program}
+	if p.Guarded != nil {
+		s.guarded = append(s.guarded, p.Guarded(s.home, env.asMap())...)
+	}
+	s.guarded = withTargets(s.guarded)
+
+	v := view{site: s}
+	v.hideHomes()
+	v.showToolchains(lookup)
+	s.caches = v.addCaches(lookup)
+	v.hideSecrets()
+	v.add(sandbox.Mount{Path: programInside, Source: p.Program})
+
+	s.spec = sandbox.Spec{
+		Program: p.Program, Workspace: workspace, GitDir: layout.Own, GitCommonDir: layout.Common,
+		Mounts:          v.mounts,
+		ProtectedPlaces: action.ProtectedPlaces(),
+		ProtectedPaths: slices.DeleteFunc(withTargets(slices.Concat(s.guarded, layout.Obeyed, []string{s.state})), func(path string) bool {
+			// WRIT_HOME may be above the workspace; what matters in it is listed apart.
+			return !s.owns(path) || path == workspace
+		}),
+		Unwatched: action.RebuiltFolders,
+	}
+	s.view = viewDigest(s.spec)
+	return s, nil
+}
+
+// holds reports whether the site is still true, at the cost of a few stats.
+func (s *site) holds(env environment) bool {
+	for name, value := range s.read {
+		if env.get(name) != value {
+			return false
+		}
+	}
+	return !s.git.Stale()
+}
+
+// owns reports whether a path is in the workspace or its git folders, where
+// contained code can write.
+func (s *site) owns(path string) bool {
+	return action.Within(s.workspace, path) || action.Within(s.git.Common, path)
+}
+
+// expand gives the absolute path of one in a table, which starts from the home folder.
+func (s *site) expand(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(s.home, path)
+}
+
+// shorten spells a path for a message.
+func (s *site) shorten(path string) string {
+	if rest, ok := strings.CutPrefix(path, s.workspace+string(filepath.Separator)); ok {
+		return "./" + rest
+	}
+	if rest, ok := strings.CutPrefix(path, s.home+string(filepath.Separator)); ok {
+		return "~/" + rest
+	}
+	return path
+}
+
+// isGuard reports whether a path is Writ's state or an agent's hook settings.
+func (s *site) isGuard(path string) bool {
+	scene := action.Scene{Workspace: s.workspace, Home: s.homes[0], Private: []string{s.state}, Guarded: s.guarded, Files: action.Disk{}}
+	e, _ := scene.Touch(action.Access{Kind: action.Write, Path: path})
+	return e.Has(action.Guard)
+}
+
+// resolveTrusted follows links, but none that contained code could have made:
+// a path that passes through the workspace comes back inside it.
+func (s *site) resolveTrusted(path string) string {
+	return (&action.Scene{Files: trustedFiles{site: s}}).Resolve("", path)
+}
+
+type trustedFiles struct {
+	action.Disk
+	site *site
+}
+
+func (f trustedFiles) Lstat(path string) (fs.FileInfo, error) {
+	if f.site.owns(path) {
+		return nil, fs.ErrPermission
+	}
+	return os.Lstat(path)
+}
+
+// resolve follows links as far as a path exists.
+func resolve(path string) string { return (&action.Scene{Files: action.Disk{}}).Resolve("", path) }
+
+func withTargets(paths []string) (all []string) {
+	for _, path := range paths {
+		if path = absolute(path); path != "" {
+			all = append(all, path, resolve(path))
+		}
+	}
+	return sorted(all)
+}
+
+// absolute cleans an absolute path, and gives nothing for any other.
+func absolute(path string) string {
+	if !filepath.IsAbs(path) {
+		return ""
+	}
+	return filepath.Clean(path)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+func withinAny(folders []string, path string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return action.Within(folder, path) })
+}
+
+func holdsAny(folder string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return action.Within(folder, path) })
+}
