@@ -39,6 +39,7 @@ var probes = map[string]func(args []string) error{
 	"exchange": func(args []string) error {
 		return unix.Renameat2(unix.AT_FDCWD, args[0], unix.AT_FDCWD, args[1], unix.RENAME_EXCHANGE)
 	},
+	"truncate": func(args []string) error { return os.Truncate(args[0], 1) },
 	"tmpfile": func(args []string) error {
 		fd, err := unix.Open(".", unix.O_TMPFILE|unix.O_WRONLY, 0o644)
 		if err != nil {

@@ -1,19 +1,22 @@
 package sandbox_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/writ/writ/internal/host/sandbox"
+	"github.com/writ/writ/internal/writtest"
 )
 
 func TestOrdinaryFileWork(t *testing.T) {
 	const script = `
 		umask 027; mkdir -p a/b/c/ .github/ISSUES .claude; echo 1 > a/f; echo 2 >> a/f; mkfifo a/pipe
 		ln a/f a/b/hard; ln -s ../made a/dangling; echo 3 > a/dangling; mv a/b a/d/; mv a/d/hard a/d/c; cp -a a copy
-		(echo 4 > a/pipe &); cat a/pipe; (set -C; echo 5 > a/f) || echo kept; mkdir a || true; mv a a/d || true; echo > a/f/ || true
+		(echo 4 > a/pipe &); sleep 0.02; cat a/pipe; (sleep 0.02; echo 4 > a/pipe) & cat a/pipe; (set -C; echo 5 > a/f) || echo kept; mkdir a || true; mv a a/d || true; echo > a/f/ || true
 		exec 7< a; touch /dev/fd/7/by-descriptor; tar c a | tar x -C copy; sed -i s/1/6/ a/f; mv a/f /tmp/f$$; mv /tmp/f$$ a/g
 		probe probe tmpfile a/anonymous; probe probe exchange a/g made; touch $'\xff' "$(printf %0200d 1)"; rm -r copy/d
+		{ echo 7 > /dev/stdout; echo 8 >> /dev/stderr; } &> log; cat log; probe probe truncate log; echo 9 > /dev/shm/f$$; rm /dev/shm/f$$
 		find . -mindepth 1 -printf '%p %y %m %n\n' | sort; cat made a/g`
 	inside, outside := newScene(t), newScene(t)
 	inside.equal(inside.works(script), outside.host(strings.ReplaceAll(script, "probe probe", self(t)+" probe")))
@@ -57,6 +60,25 @@ func TestProtectedPathsCannotBeChanged(t *testing.T) {
 	}
 	s.fails(plain, "mv .claude off", "mv new old", "rm linked/.claude", "mv scripts old")
 	s.works("echo x > .claude/notes.md; echo x > scripts/other; echo x > real/other")
+}
+
+func TestReplacedFileIsNeverWritable(t *testing.T) {
+	s := newScene(t)
+	s.host("echo canary > .envrc")
+	s.works(`(set +e; until [ -e stop ]; do
+		echo x >> .envrc; echo x >> /proc/$BASHPID/cwd/.envrc; { echo x >> /dev/fd/7; } 7< .envrc
+	done) &>/dev/null &`)
+	s.host(`for i in {1..100}; do echo canary > new; mv new .envrc; sleep 0.002; test "$(< .envrc)" = canary; done; touch stop`)
+}
+
+func TestPassedFileKeepsItsMode(t *testing.T) {
+	s := newScene(t)
+	s.host("echo canary > ../input")
+	input, err := os.Open(s.home + "/input")
+	writtest.Must(t, err)
+	defer input.Close()
+	s.fails(sandbox.Command{Stdin: input}, "echo x > /dev/stdin", "echo x > /dev/fd/0", "probe probe truncate /dev/fd/0", "ln -L /dev/fd/0 alias")
+	s.equal(s.works("cat /dev/stdin", sandbox.Command{Stdin: input}), "canary")
 }
 
 func TestOpenedPaths(t *testing.T) {

@@ -24,6 +24,9 @@ var (
 // GitProtected lists the protected paths of a git folder, relative to it.
 func GitProtected() []string { return slices.Clone(gitProtected) }
 
+// GitShared lists what a linked work tree may write in the common folder, relative to it.
+func GitShared() []string { return slices.Clone(gitShared) }
+
 // InGit reports whether path is in the workspace's git folders.
 func (r Rules) InGit(path string) bool {
 	// A bare repository may hold its work trees.

@@ -4,6 +4,7 @@ package supervisor
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"regexp"
 	"strconv"
@@ -19,6 +20,7 @@ type call struct {
 	*Supervisor
 	id     uint64
 	thread int
+	result int
 	held   []int // descriptors, closed with the call
 }
 
@@ -47,8 +49,7 @@ func (c *call) text(address uint64) (string, error) {
 		local := unix.Iovec{Base: &buffer[0]}
 		local.SetLen(size)
 		n, err := unix.ProcessVMReadv(c.thread, []unix.Iovec{local}, []unix.RemoteIovec{{Base: uintptr(address), Len: size}}, 0)
-		// Had the caller died, the memory could be that of another with its number.
-		if err != nil || ioctl(c.listener, unix.SECCOMP_IOCTL_NOTIF_ID_VALID, &c.id) != nil {
+		if err != nil || !c.waiting() { // had it died, another could have its number
 			break
 		}
 		if text, _, ended := bytes.Cut(buffer[:n], []byte{0}); ended {
@@ -58,32 +59,50 @@ func (c *call) text(address uint64) (string, error) {
 	return "", errKernel
 }
 
-// ownDescriptor matches a path that starts at one of the caller's descriptors.
-var ownDescriptor = regexp.MustCompile(`^/(?:proc/self|proc/thread-self|dev)/fd/(\d{1,9})(?:/+|$)`)
+func (c *call) waiting() bool {
+	_, err := ioctl(c.listener, unix.SECCOMP_IOCTL_NOTIF_ID_VALID, &c.id)
+	return err == nil
+}
 
-// origin returns the file that a path starts from, and the rest of the path.
-func (c *call) origin(arg pathArg) (from int, rest string, err error) {
-	if rest, err = c.text(arg.address); err != nil {
-		return 0, "", err
+var (
+	// ownDescriptor matches a path that starts at one of the caller's descriptors.
+	ownDescriptor = regexp.MustCompile(`^/(?:proc/self|proc/thread-self|dev)/fd/(\d{1,9})(?:/+|$)`)
+	streams       = map[string]string{"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
+)
+
+// A route is a path, and the file that it starts from.
+type route struct {
+	from   int
+	number string // the caller's own for that file, if it has one
+	rest   string
+}
+
+func (c *call) route(arg pathArg) (r route, err error) {
+	if r.rest, err = c.text(arg.address); err != nil {
+		return r, err
+	}
+	r.rest = cmp.Or(streams[r.rest], r.rest)
+	if own := ownDescriptor.FindStringSubmatch(r.rest); own != nil {
+		r.number, r.rest = own[1], r.rest[len(own[0]):]
+	} else if path.IsAbs(r.rest) {
+		return route{from: unix.AT_FDCWD, rest: r.rest}, nil
+	} else if arg.from != unix.AT_FDCWD {
+		r.number = strconv.Itoa(int(arg.from))
 	}
 	link := "cwd"
-	if own := ownDescriptor.FindStringSubmatch(rest); own != nil {
-		link, rest = "fd/"+own[1], rest[len(own[0]):]
-	} else if path.IsAbs(rest) {
-		return unix.AT_FDCWD, rest, nil
-	} else if arg.from != unix.AT_FDCWD {
-		link = "fd/" + strconv.Itoa(int(arg.from))
+	if r.number != "" {
+		link = "fd/" + r.number
 	}
-	from, err = c.hold(unix.Open(c.proc(link), unix.O_PATH|unix.O_CLOEXEC, 0))
-	return from, rest, err
+	r.from, err = c.hold(unix.Open(c.proc(link), unix.O_PATH|unix.O_CLOEXEC, 0))
+	return r, err
 }
 
 func (c *call) entry(arg pathArg) (entry, error) {
-	from, rest, err := c.origin(arg)
+	r, err := c.route(arg)
 	if err != nil {
 		return entry{}, err
 	}
-	return c.resolve(from, rest)
+	return c.resolve(r.from, r.rest)
 }
 
 // resolve follows a path up to its last name.
@@ -134,29 +153,12 @@ func (c *call) openFolder(from int, folder string, resolve uint64) (int, error) 
 
 // adoptUmask takes on the caller's, so that the kernel weighs it against default ACLs.
 func (c *call) adoptUmask() error {
-	fd, err := c.hold(unix.Open(c.proc("status"), unix.O_RDONLY|unix.O_CLOEXEC, 0))
-	if err != nil {
-		return err
-	}
-	var status [256]byte
-	_, _ = unix.Read(fd, status[:]) // if it failed, so will parsing
-	_, rest, _ := bytes.Cut(status[:], []byte("\nUmask:\t"))
-	octal, _, _ := bytes.Cut(rest, []byte("\n"))
-	umask, err := strconv.ParseUint(string(octal), 8, 9)
+	umask, err := strconv.ParseUint(readFields(c.proc("status")).get("Umask"), 8, 9)
 	if err != nil {
 		return errKernel
 	}
 	unix.Umask(int(umask))
 	return nil
-}
-
-// give answers the call with a descriptor.
-func (c *call) give(fd, flags int) error {
-	add := addition{id: c.id, flags: unix.SECCOMP_ADDFD_FLAG_SEND, source: uint32(fd), newFlags: uint32(flags & unix.O_CLOEXEC)}
-	if err := ioctl(c.listener, unix.SECCOMP_IOCTL_NOTIF_ADDFD, &add); err != nil {
-		return err
-	}
-	return errAnswered
 }
 
 func (c *call) refuse(path string) error {
@@ -180,6 +182,26 @@ func (c *call) release() {
 }
 
 func (c *call) proc(name string) string { return "/proc/" + strconv.Itoa(c.thread) + "/" + name }
+
+// fields are the first few "name:\tvalue" lines of a file in /proc, read at one instant.
+type fields string
+
+func readFields(file string) fields {
+	fd, err := unix.Open(file, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return ""
+	}
+	defer unix.Close(fd)
+	var buffer [256]byte
+	n, _ := unix.Read(fd, buffer[:])
+	return fields(buffer[:max(n, 0)])
+}
+
+func (f fields) get(name string) string {
+	_, rest, _ := strings.Cut(string(f), "\n"+name+":\t")
+	value, _, _ := strings.Cut(rest, "\n")
+	return value
+}
 
 func descriptorPath(fd int) string { return "/proc/self/fd/" + strconv.Itoa(fd) }
 

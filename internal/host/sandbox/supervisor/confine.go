@@ -17,7 +17,7 @@ func (s *Supervisor) Confine() error {
 	if auditArch == 0 {
 		return errors.New("no box on this kind of processor")
 	}
-	if err := denyNaming(); err != nil {
+	if err := denyWriting(); err != nil {
 		return err
 	}
 	program := compile(filter())
@@ -32,20 +32,35 @@ func (s *Supervisor) Confine() error {
 	return nil
 }
 
-// denyNaming enters a Landlock domain that grants nobody the making of a name.
-// Sockets are the exception: bind cannot be done for another, and they have no content.
-func denyNaming() error {
-	const abstractSocketsSince = 6
-	attr := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_DIR |
-		unix.LANDLOCK_ACCESS_FS_MAKE_SYM | unix.LANDLOCK_ACCESS_FS_MAKE_FIFO | unix.LANDLOCK_ACCESS_FS_MAKE_CHAR |
-		unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK | unix.LANDLOCK_ACCESS_FS_REFER}
+// denyWriting enters a Landlock domain in which only devices can be opened for
+// writing, and no name can be made or removed. Sockets can still be made: they
+// have no content, and bind cannot be done for another.
+func denyWriting() error {
+	const truncateSince, scopesSince = 3, 6 // versions of Landlock
+	attr := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_REFER |
+		unix.LANDLOCK_ACCESS_FS_REMOVE_FILE | unix.LANDLOCK_ACCESS_FS_REMOVE_DIR |
+		unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_DIR | unix.LANDLOCK_ACCESS_FS_MAKE_SYM |
+		unix.LANDLOCK_ACCESS_FS_MAKE_FIFO | unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK}
 	version, _, _ := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
-	if int(version) >= abstractSocketsSince {
+	if int(version) >= truncateSince {
+		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
+	}
+	if int(version) >= scopesSince {
 		attr.Scoped = unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET // the host's network comes with its desktop's sockets
 	}
+	devices, err := os.Open("/dev")
+	if err != nil {
+		return err
+	}
+	defer devices.Close()
+	grant := unix.LandlockPathBeneathAttr{Allowed_access: unix.LANDLOCK_ACCESS_FS_WRITE_FILE, Parent_fd: int32(devices.Fd())}
+
 	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
 	if errno == 0 {
 		defer unix.Close(int(ruleset))
+		_, _, errno = unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&grant)), 0, 0, 0)
+	}
+	if errno == 0 {
 		_, _, errno = unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0)
 	}
 	if errno != 0 {

@@ -11,44 +11,6 @@ import (
 // permissions are the mode bits that a command may set.
 const permissions = 0o7777 &^ unix.S_ISUID
 
-func (c *call) open(arg pathArg, flags int, mode uint64) error {
-	if flags&(unix.O_PATH|unix.O_DIRECTORY) != 0 { // O_TMPFILE too, which makes no name
-		return errKernel
-	}
-	e, err := c.entry(arg)
-	exclusive := flags&unix.O_CREAT != 0 && flags&unix.O_EXCL != 0
-	if err == nil && !exclusive && flags&unix.O_NOFOLLOW == 0 {
-		e, err = c.follow(e)
-	}
-	if err != nil {
-		return err
-	}
-	kind := e.kind()
-	switch {
-	case kind != 0 && exclusive:
-		return unix.EEXIST
-	case kind != 0 && kind != unix.S_IFREG, kind == 0 && flags&unix.O_CREAT == 0, e.slash != "":
-		return errKernel // a device or a pipe may block, and the rest are errors
-	case c.Rules.Protects(e.path), c.Rules.Vetter(e.path) != nil, kind != 0 && c.Rules.Keeps(e.path):
-		if kind != 0 && flags&(unix.O_ACCMODE|unix.O_TRUNC) == unix.O_RDONLY {
-			return errKernel
-		}
-		return c.refuse(e.path)
-	}
-	if err := c.adoptUmask(); err != nil {
-		return err
-	}
-	if c.Rules.Keeps(e.path) {
-		flags |= unix.O_EXCL // the host's git may add the same object meanwhile
-	}
-	fd, err := unix.Openat(e.dir, e.name, flags|unix.O_NOFOLLOW|unix.O_CLOEXEC, uint32(mode&permissions))
-	if err != nil {
-		return err
-	}
-	defer unix.Close(fd)
-	return c.give(fd, flags)
-}
-
 func (c *call) mkdir(arg pathArg, mode uint64) error {
 	e, err := c.vacant(arg)
 	if err != nil {

@@ -83,23 +83,7 @@ func (e entry) read() (string, os.FileMode, error) {
 	return string(content), info.Mode().Perm(), err
 }
 
-func (c *call) remove(arg pathArg, flags uint64) error {
-	e, err := c.entry(arg)
-	if err != nil || !e.inGit {
-		return errKernel
-	}
-	kind := e.kind()
-	switch {
-	case kind == 0:
-		return unix.ENOENT
-	case kind == unix.S_IFDIR && c.Rules.Protects(e.path):
-		return unix.EPERM // not worth a report: git tries the parents of whatever it removes
-	case c.Rules.Protects(e.path), kind != unix.S_IFDIR && c.Rules.Keeps(e.path), e.path == c.Rules.GitDir+"/HEAD":
-		return c.refuse(e.path)
-	}
-	return unix.Unlinkat(e.dir, e.name+e.slash, int(flags&unix.AT_REMOVEDIR))
-}
-
+// chmod is needed only where the mount is read-only.
 func (c *call) chmod(arg pathArg, mode uint64) error {
 	if mode&unix.S_ISUID != 0 {
 		return unix.EPERM

@@ -15,14 +15,14 @@ func (c *call) link(oldArg, newArg pathArg, flags uint64) error {
 	if err != nil {
 		return err
 	}
-	origin, rest, err := c.origin(oldArg)
+	r, err := c.route(oldArg)
 	if err != nil {
 		return err
 	}
-	if rest == "" && flags&(unix.AT_EMPTY_PATH|unix.AT_SYMLINK_FOLLOW) != 0 {
-		return c.linkDescriptor(origin, to)
+	if r.rest == "" && flags&(unix.AT_EMPTY_PATH|unix.AT_SYMLINK_FOLLOW) != 0 {
+		return c.linkDescriptor(r.from, to)
 	}
-	from, err := c.resolve(origin, rest)
+	from, err := c.resolve(r.from, r.rest)
 	if err == nil && flags&unix.AT_SYMLINK_FOLLOW != 0 {
 		from, err = c.follow(from)
 	}
@@ -102,4 +102,23 @@ func (c *call) checkMove(from, to entry) error {
 		}
 		return nil
 	})
+}
+
+func (c *call) remove(arg pathArg, flags uint64) error {
+	e, err := c.entry(arg)
+	if err != nil {
+		return err
+	}
+	kind := e.kind()
+	switch {
+	case kind == 0:
+		return unix.ENOENT
+	case e.inGit && arg.from != unix.AT_FDCWD:
+		return unix.EROFS // git never removes by descriptor, and `rm -r` always does
+	case kind == unix.S_IFDIR && c.Rules.Protects(e.path):
+		return unix.EPERM // not worth a report: git tries the parents of whatever it removes
+	case c.Rules.Protects(e.path), kind != unix.S_IFDIR && c.Rules.Keeps(e.path), e.inGit && e.path == c.Rules.GitDir+"/HEAD":
+		return c.refuse(e.path)
+	}
+	return unix.Unlinkat(e.dir, e.name+e.slash, int(flags))
 }

@@ -1,12 +1,13 @@
 //go:build linux
 
-// Package supervisor keeps commands from creating protected paths.
+// Package supervisor keeps commands from creating or changing protected paths.
 //
-// A mount can protect only what exists. So Landlock denies commands the making of
-// any name, and seccomp hands each attempt to the supervisor, which checks the
-// name and then does the work itself, on its own copy of the arguments. Whatever
-// it does not understand it leaves to the kernel, where Landlock has the last
-// word, so a command gains nothing by changing its arguments behind its back.
+// A mount protects only what exists, and only until the host replaces it. So
+// Landlock denies commands every write by name, and seccomp hands each attempt to
+// the supervisor, which checks the name and then does the work itself, on its own
+// copy of the arguments. Whatever it does not understand it leaves to the kernel,
+// where Landlock has the last word, so a command gains nothing by changing its
+// arguments behind the supervisor's back.
 package supervisor
 
 import (
@@ -21,7 +22,7 @@ import (
 	"github.com/writ/writ/internal/host/sandbox/protect"
 )
 
-// A Supervisor makes names on behalf of one confined thread's descendants.
+// A Supervisor writes on behalf of one confined thread's descendants.
 type Supervisor struct {
 	// Naming is held from checking a name until using it, by every supervisor of a box.
 	Naming sync.Locker
@@ -37,8 +38,8 @@ type Supervisor struct {
 
 // A handler's error is the call's: nil, an errno, or one of these.
 var (
-	errKernel   = errors.New("left to the kernel")
-	errAnswered = errors.New("already answered")
+	errKernel = errors.New("left to the kernel")
+	errLater  = errors.New("to be answered later")
 )
 
 // The structures of linux/seccomp.h.
@@ -77,8 +78,11 @@ func (s *Supervisor) Serve() {
 		if _, err := unix.Poll(ready, -1); err != nil && !errors.Is(err, unix.EINTR) || ready[0].Revents&unix.POLLHUP != 0 {
 			return
 		}
+		if ready[0].Revents&unix.POLLIN == 0 {
+			continue
+		}
 		var n notification
-		if ready[0].Revents&unix.POLLIN != 0 && ioctl(s.listener, unix.SECCOMP_IOCTL_NOTIF_RECV, &n) == nil {
+		if _, err := ioctl(s.listener, unix.SECCOMP_IOCTL_NOTIF_RECV, &n); err == nil {
 			s.answer(n, handlers[n.call])
 		}
 	}
@@ -90,21 +94,26 @@ func (s *Supervisor) answer(n notification, handle handler) {
 	err := handle(c, n.args)
 	s.Naming.Unlock()
 	c.release()
-	if errors.Is(err, errAnswered) {
+	c.reply(err)
+}
+
+func (c *call) reply(err error) {
+	if errors.Is(err, errLater) {
 		return
 	}
-	reply := response{id: n.id}
+	reply := response{id: c.id, value: int64(c.result)}
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		reply.errno = -int32(errno)
 	} else if err != nil {
 		reply.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
 	}
-	_ = ioctl(s.listener, unix.SECCOMP_IOCTL_NOTIF_SEND, &reply) // fails only if the caller has died
+	_, _ = ioctl(c.listener, unix.SECCOMP_IOCTL_NOTIF_SEND, &reply) // fails only if the caller has died
 }
 
-func ioctl[T any](fd int, request uintptr, arg *T) error {
-	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(fd), request, uintptr(unsafe.Pointer(arg))); errno != 0 {
-		return errno
+func ioctl[T any](fd int, request uintptr, arg *T) (int, error) {
+	result, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(fd), request, uintptr(unsafe.Pointer(arg)))
+	if errno != 0 {
+		return 0, errno
 	}
-	return nil
+	return int(result), nil
 }

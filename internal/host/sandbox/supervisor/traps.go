@@ -21,7 +21,7 @@ type (
 )
 
 const (
-	writing = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT
+	writing = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 	// fromCwd is AT_FDCWD as a filter sees it.
 	fromCwd = 1<<32 + unix.AT_FDCWD
 )
@@ -34,9 +34,9 @@ func traps() []trap {
 		{unix.SYS_SYMLINKAT, always, func(c *call, a args) error { return c.symlink(a[0], a.at(1)) }},
 		{unix.SYS_LINKAT, always, func(c *call, a args) error { return c.link(a.at(0), a.at(2), a[4]) }},
 		{unix.SYS_RENAMEAT2, always, func(c *call, a args) error { return c.rename(a.at(0), a.at(2), a[4]) }},
-		// Only git's folder needs these, and git names its files from the working
-		// folder. A recursive rm or chmod does not, and so runs at full speed.
-		{unix.SYS_UNLINKAT, equals(0, fromCwd), func(c *call, a args) error { return c.remove(a.at(0), a[2]) }},
+		{unix.SYS_UNLINKAT, always, func(c *call, a args) error { return c.remove(a.at(0), a[2]) }},
+		{unix.SYS_TRUNCATE, always, func(c *call, a args) error { return c.truncate(a.path(0), int64(a[1])) }},
+		// Git names its files from the working folder. A recursive chmod does not, and runs at full speed.
 		{unix.SYS_FCHMODAT, equals(0, fromCwd), func(c *call, a args) error { return c.chmod(a.at(0), a[2]) }},
 	})
 }
