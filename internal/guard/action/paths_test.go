@@ -91,10 +91,11 @@ func TestResolveAgreesWithTheKernel(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	compared := 0
 	for range 5000 {
-		path := "."
+		steps := []string{"."}
 		for range random.IntN(7) {
-			path += "/" + names[random.IntN(len(names))]
+			steps = append(steps, names[random.IntN(len(names))])
 		}
+		path := strings.Join(steps, "/")
 		want, err := os.Stat(s.Workspace + "/" + path)
 		if err != nil {
 			continue

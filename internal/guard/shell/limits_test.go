@@ -70,6 +70,7 @@ var costly = []string{
 	"x=(a b); " + strings.Repeat(`x=("${x[@]}" "${x[@]}"); `, 100) + `cat "${x[@]}"`,
 	"cat " + strings.Repeat("{a,b}", 60),
 	"cat {1..999999999}",
+	strings.Repeat("git commit; ", 500) + "ls",
 	"ls " + strings.Repeat("*/../", 40),
 	"f0() { ls; }; " + doubling(60) + "f60",
 	strings.Repeat("cd a; ", 500) + "ls",

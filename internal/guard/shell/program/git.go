@@ -102,6 +102,11 @@ func (q gitQuery) apply(r *run) {
 	if line.Has("--output") {
 		r.doubtWord(value.Of("--output"))
 	}
+	for _, format := range line.Values("--format", "--pretty", "--sort") {
+		if !format.Known() || strings.Contains(format.Text, "%G") || strings.Contains(format.Text, "signature") {
+			r.doubt("to show a signature, git starts the program that checks it")
+		}
+	}
 	if line.Stray != nil {
 		r.unlisted()
 	}

@@ -72,9 +72,11 @@ func (r *run) bindIfFile(path value.Value) {
 
 // mayRewrite notes the hook settings among the files that a program is given.
 // It may only read them, so this is for a person to judge.
-func (r *run) mayRewrite(word value.Value) {
-	if file, ok := r.fileOf(word); ok && r.trace.IsRegular("", value.Of(file)) {
-		r.trace.Threaten(r.site, word, r.name+" is given this file, and may change it")
+func (r *run) mayRewrite(args []value.Value) {
+	for _, h := range handedIn(args) {
+		if file, ok := r.fileOf(h.path); ok && r.trace.IsRegular("", value.Of(file)) {
+			r.trace.Threaten(r.site, h.path, r.name+" is given this file, and may change it")
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,10 @@ func (r *run) followOptions(name string, args []value.Value) {
 	if options == nil || r.claim == onlyReads && !r.doubted {
 		return
 	}
+	// What follows the command that a tool always runs belongs to that command.
+	if t, ok := r.catalog[name].(tool); ok && t.always&runsRest != 0 {
+		args = args[:min(len(args), len(args)-len(t.after(args, 0))+1)]
+	}
 	site := trace.Site{Source: r.Source}
 	for i, arg := range args {
 		if !arg.Known() && arg.MayBeFlag() && !strings.Contains(arg.Lead, "=") && arg.Form != value.Number {
@@ -56,9 +61,11 @@ func (r *run) followOptions(name string, args []value.Value) {
 			command = args[i+1]
 		}
 		r.trace.Unknown(site, option+" makes "+name+" run a command")
-		out := r.out
+		// A shell named here is given work by the program, and is no prompt.
+		out, in := r.out, r.Stdin
+		r.Stdin = cmp.Or(in, value.Redirected(value.Value{}))
 		r.suspect(command, Bash, nil)
-		r.out = out
+		r.out, r.Stdin = out, in
 	}
 }
 

@@ -83,6 +83,7 @@ func (p interpreter) apply(r *run) {
 	case len(operands) > 0:
 		r.program(r.script(operands[0]))
 		operands = operands[1:]
+		r.mayRewrite(operands)
 	case line.Has(infoFlags...) || line.Has(p.batch...):
 	case r.Stdin == nil:
 		r.interactive()

@@ -54,9 +54,7 @@ func (r *run) as(name string, args []value.Value) {
 		m.apply(r)
 	default:
 		r.unlisted()
-		for _, h := range handedIn(args) {
-			r.mayRewrite(h.path)
-		}
+		r.mayRewrite(args)
 	}
 	r.followOptions(name, args)
 	r.needsHost(name, args)

@@ -35,6 +35,7 @@ func (s shell) apply(r *run) {
 		if !line.Has("-n") {
 			r.suspect(r.script(operands[0]), s.dialect, operands)
 		}
+		r.mayRewrite(operands[1:])
 		for _, h := range handedIn(operands[1:]) {
 			r.taint |= r.mention(h.path)
 		}

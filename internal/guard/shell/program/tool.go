@@ -67,6 +67,7 @@ func (t tool) apply(r *run) {
 		}
 		return
 	}
+	r.mayRewrite(r.args)
 	r.perform(does, line.Operands)
 }
 

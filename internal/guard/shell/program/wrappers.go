@@ -23,8 +23,9 @@ type wrapper struct {
 }
 
 var wrappers = table{
-	"env":   rule(env),
-	"xargs": rule(xargs),
+	"env":      rule(env),
+	"xargs":    rule(xargs),
+	"parallel": rule(parallel),
 
 	"timeout gtimeout": wrapper{transparent: true, skip: 1, flags: flags.List("-v -ks= --foreground --preserve-status --verbose --kill-after= --signal=")},
 	"nice":             wrapper{transparent: true, flags: flags.List("-# -n= --adjustment=")},
@@ -168,4 +169,23 @@ func xargsBatches(line *flags.Line, items []value.Value, singly bool) [][]value.
 		return [][]value.Value{{{Splits: true, Taint: value.TaintOf(items)}}}
 	}
 	return slices.Collect(slices.Chunk(items, size))
+}
+
+var parallelFlags = flags.List("-jnNP= --jobs=")
+
+// parallel is followed only where its items are spelled out after ":::".
+func parallel(r *run) {
+	r.unlisted()
+	operands := parallelFlags.ParseLeading(r.args).Operands
+	end := slices.IndexFunc(operands, func(word value.Value) bool { return word.Is(":::") })
+	if end <= 0 {
+		return
+	}
+	command := value.Join(operands[:end], " ")
+	if !strings.Contains(command.Text, "{") {
+		command = value.Concat(command, value.Of(" {}"))
+	}
+	for _, item := range operands[end+1 : min(len(operands), end+1+maxItems)] {
+		r.suspect(command.Derive(strings.ReplaceAll(command.Text, "{}", `"$1"`)), Bash, []value.Value{r.Args[0], item})
+	}
 }

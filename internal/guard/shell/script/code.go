@@ -42,6 +42,7 @@ var (
 // command or changes a file. Unlike the other scanners it proves nothing.
 func Code(text, home string) (reach Reach) {
 	c := strip(text[:min(len(text), maxCode)], home)
+	wanders := strings.Contains(c.bare, "chdir")
 	for _, m := range calls().FindAllStringSubmatchIndex(c.bare, -1) {
 		argument, closed := c.bare[m[4]:m[5]], m[7]-m[6]
 		unclosed := strings.Count(argument, "(") - strings.Count(argument, ")")
@@ -53,8 +54,12 @@ func Code(text, home string) (reach Reach) {
 		if m[8] >= 0 && closed == unclosed {
 			mode = c.text(c.bare[m[8]:m[9]])
 		}
-		list := reach.listOf(c.bare[m[2]:m[3]], mode)
-		*list = append(*list, c.path(argument, strings.Contains(argument, "expand")))
+		list, path := reach.listOf(c.bare[m[2]:m[3]], mode), c.path(argument, strings.Contains(argument, "expand"))
+		// After a change of folder, a relative path is only a suspect.
+		if wanders && list != &reach.Commands && !strings.HasPrefix(path, "/") {
+			list = &reach.Suspects
+		}
+		*list = append(*list, path)
 	}
 	reach.Downloaded = runsFetched().MatchString(c.bare)
 	if slices.ContainsFunc(writingCalls, func(call string) bool { return strings.Contains(c.bare, call) }) {
@@ -114,6 +119,10 @@ func strip(text, home string) stripped {
 		}
 		end := start
 		for ; end < len(text) && !strings.HasPrefix(text[end:], quote); end++ {
+			// An apostrophe in a comment must not turn the rest inside out.
+			if text[end] == '\n' && (quote == `'` || quote == `"`) {
+				break
+			}
 			if text[end] == '\\' && end+1 < len(text) {
 				end++
 			}
@@ -132,7 +141,7 @@ func strip(text, home string) stripped {
 
 // text returns what a string or the name of the home folder stands for.
 func (c stripped) text(part string) string {
-	if n, err := strconv.Atoi(strings.Trim(part, `"`)); err == nil {
+	if n, err := strconv.Atoi(strings.Trim(part, `"`)); err == nil && n < len(c.strings) {
 		return c.strings[n]
 	}
 	return c.home

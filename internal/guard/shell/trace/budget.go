@@ -38,8 +38,11 @@ func (b *budget) Step() bool {
 
 // Ask counts a question to git, and reports whether there is still room for one.
 func (b *budget) Ask() bool {
+	if b.Hurried() {
+		return false
+	}
 	b.spent += stepsPerQuestion * bytesPerStep
-	return !b.Hurried()
+	return true
 }
 
 // Spend counts the work of handling so many bytes of text.
