@@ -15,10 +15,11 @@ type Event string
 
 // The events, named as on the hook's command line.
 const (
-	Start Event = "start"
-	Pre   Event = "pre"
-	Post  Event = "post"
-	Stop  Event = "stop"
+	Start  Event = "start"
+	Pre    Event = "pre"
+	Prompt Event = "prompt" // the agent is about to ask its user about a call
+	Post   Event = "post"
+	Stop   Event = "stop"
 )
 
 // A Process is what the hook knows of the process that the agent started for it.
@@ -35,7 +36,7 @@ type Message struct {
 
 	Call       string        // Pre and Post: the agent's id for the tool call
 	ParentCall string        // set when this call is the second half of another
-	Action     action.Action // Pre
+	Action     action.Action // Pre, and Prompt for a shell command
 	CanPrompt  bool          // Pre: a person would see the agent's own prompt
 	Planning   bool          // Pre: the agent is in a mode that should change nothing
 	Result     Result        // Post
@@ -65,8 +66,8 @@ const (
 	Ask              // show the agent's own prompt
 )
 
-// An Answer is Writ's response to a message. For any event but Pre only Text
-// counts, and is passed on to the model where the agent has a way to.
+// An Answer is Writ's response to a message. At a Prompt only Permit counts. At
+// Start, Post and Stop only Text does, and reaches the model if there is a way.
 type Answer struct {
 	Decision Decision
 	Text     string

@@ -45,7 +45,7 @@ func (c claude) Parse(event Event, payload []byte, from Process) (Message, error
 	if event == Post {
 		m.Result = p.result()
 	}
-	if event == Pre {
+	if event == Pre || event == Prompt && p.Tool == "Bash" {
 		m.CanPrompt = p.PermissionMode != "dontAsk" && !claudeIsHeadless(from.Env)
 		if m.Action, err = claudeTools.action(c.Name(), &p.envelope, from); err != nil {
 			return Message{}, err
@@ -85,6 +85,8 @@ func leadingNumber(text, label string) *int {
 
 func (claude) Reply(to Message, answer Answer) Reply {
 	switch {
+	case to.Event == Prompt && answer.Decision == Permit:
+		return Reply{Stdout: []byte(`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}` + "\n")}
 	case to.Event == Post && to.Result.Status == "failed":
 		return addContext("PostToolUseFailure", answer.Text)
 	case to.Event != Pre:

@@ -105,13 +105,14 @@ func (c *claudeRules) add(decision Decision, rules []string, source string) {
 	}
 }
 
-// matcher returns nil for a rule that a rewrite cannot hide a command from,
-// such as a bare tool name, which Claude Code still applies by itself.
+// matcher returns nil for a rule that says nothing about shell commands.
 func (c *claudeRules) matcher(rule, source string) func(*survey) bool {
 	tool, pattern, hasPattern := strings.Cut(strings.TrimSuffix(strings.TrimSpace(rule), ")"), "(")
 	pattern = strings.NewReplacer(`\(`, "(", `\)`, ")").Replace(pattern)
 	named := func(path string) bool { return c.namesPath(pattern, source, path) }
 	switch {
+	case !hasPattern && (tool == "Bash" || tool == "*"):
+		return func(*survey) bool { return true }
 	case !hasPattern:
 	case tool == "Bash" || tool == "Monitor":
 		return func(s *survey) bool {

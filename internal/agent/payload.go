@@ -13,6 +13,7 @@ import (
 var hookEvents = map[string]Event{
 	"SessionStart":       Start,
 	"PreToolUse":         Pre,
+	"PermissionRequest":  Prompt,
 	"PostToolUse":        Post,
 	"PostToolUseFailure": Post,
 	"Stop":               Stop,

@@ -1,3 +1,5 @@
+//go:build unix
+
 package agent
 
 import (
@@ -71,5 +73,26 @@ func TestReplyRewritesOnlyTheCommand(t *testing.T) {
 	}
 	if got := (codex{}).Reply(to, Answer{Decision: Ask, Command: "edge 'ls'"}); got.Exit != exitBlock {
 		t.Errorf("Codex cannot ask, yet got %s", got.Stdout)
+	}
+}
+
+func TestAWaiverAnswersOnePromptOfOneRun(t *testing.T) {
+	var waivers Waivers
+	waived := func(run, tool, command string) bool {
+		payload := `{"hook_event_name":"PermissionRequest","cwd":"/app","session_id":"` + run + `","tool_name":"` + tool + `","tool_input":{"command":"` + command + `"}}`
+		m, err := claude{}.Parse(Prompt, []byte(payload), Process{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return claude{}.Reply(m, waivers.Answer(m)).Stdout != nil
+	}
+	waivers.Add("run", "edge ls")
+	waivers.Add("ended", "edge ls")
+	waivers.Forget("ended")
+	if waived("ended", "Bash", "edge ls") || waived("run", "Bash", "edge ls; id") || waived("run", "Write", "edge ls") {
+		t.Error("another prompt was answered")
+	}
+	if !waived("run", "Bash", "edge ls") || waived("run", "Bash", "edge ls") {
+		t.Error("want the prompt answered once")
 	}
 }

@@ -39,6 +39,7 @@ type server struct {
 	dirs       home.Dirs
 	guard      *guard.Guard
 	edge       *edge.Server
+	waivers    agent.Waivers
 	channel    sync.Mutex
 	credential keys.Key
 	build      build

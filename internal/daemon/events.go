@@ -27,12 +27,15 @@ func (s *server) answer(ctx context.Context, client agent.Client, m agent.Messag
 			return explain(ruling, m), nil
 		}
 		return s.sendToEdge(client, m, from, ruling)
+	case agent.Prompt:
+		return s.waivers.Answer(m), nil
 	case agent.Post:
 		news, err := s.guard.Finish(guard.ResultRecord{
 			Run: m.Run, Call: m.Call, Status: m.Result.Status, ExitCode: m.Result.ExitCode, DurationMS: m.Result.Duration.Milliseconds(),
 		})
 		return agent.Answer{Text: report(news)}, err
 	case agent.Stop:
+		s.waivers.Forget(m.Run)
 		return agent.Answer{}, s.guard.EndTurn(m.Run)
 	}
 	return agent.Answer{}, fmt.Errorf("there is no event %q", m.Event)
@@ -50,5 +53,8 @@ func (s *server) sendToEdge(client agent.Client, m agent.Message, from agent.Pro
 		return answer, nil
 	}
 	answer.Command, err = s.edge.Offer(ruling.Ticket, m.Action.Op.(action.Shell).Command, m.KeepsDir)
+	if err == nil && m.Planning && answer.Decision == agent.Permit && guard.OnlyReads(ruling.Effects) {
+		s.waivers.Add(m.Run, answer.Command)
+	}
 	return answer, err
 }

@@ -9,7 +9,7 @@ import (
 // runs it refuses in every way at once, since each alone has been seen to fail
 // open. At any other event it only complains, or the agent could never stop.
 func Failure(event string, cause error) Response {
-	if event == "start" || event == "post" || event == "stop" {
+	if event == "start" || event == "prompt" || event == "post" || event == "stop" {
 		return Response{Signal: Answered, Exit: 1, Stderr: []byte("Writ could not record this event: " + printable(cause.Error()) + "\n")}
 	}
 	reason := "Writ refused this call because it could not decide it: " + printable(cause.Error()) + "."

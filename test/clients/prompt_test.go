@@ -50,6 +50,17 @@ func (r *rig) onTerminal(program string, args ...string) (*screen, io.Writer) {
 	return s, keyboard
 }
 
+// confirm keeps pressing Enter, as a prompt ignores a key that comes too soon.
+func confirm(t *testing.T, keyboard io.Writer, taken func() bool) {
+	t.Helper()
+	writtest.Eventually(t, "the prompt takes a yes", func() bool {
+		_, err := io.WriteString(keyboard, "\r")
+		writtest.Must(t, err)
+		time.Sleep(200 * time.Millisecond)
+		return taken()
+	})
+}
+
 func TestAYesInClaudesOwnPromptIsTheWeakerGrant(t *testing.T) {
 	r := governed(t, claude)
 	r.model.Script(claude.shell(mark))
@@ -57,13 +68,7 @@ func TestAYesInClaudesOwnPromptIsTheWeakerGrant(t *testing.T) {
 	writtest.Eventually(t, "Claude Code asks", func() bool { return screen.shows("Writ:") && screen.shows("proceed?") })
 	r.expectFile("marker", "")
 
-	// The prompt ignores a key that comes too soon after it appears.
-	writtest.Eventually(t, "the result is recorded", func() bool {
-		_, err := io.WriteString(keyboard, "\r")
-		writtest.Must(t, err)
-		time.Sleep(200 * time.Millisecond)
-		return slices.Contains(r.story(), "result")
-	})
+	confirm(t, keyboard, func() bool { return slices.Contains(r.story(), "result") })
 	r.expectFile("marker", "ran\n")
 	r.expectStory("decision review prompted", "request", "answer once agent-prompt", "use agent-prompt", "result")
 }

@@ -53,7 +53,10 @@ func ungoverned(t *testing.T, agent realAgent) *rig {
 	if len(installed) == 0 {
 		writtest.Missing(t, agent.name+" is not installed: npm install --ignore-scripts --prefix test/clients")
 	}
-	r := &rig{agent: agent, program: installed[0], model: mockmodel.Start(t), temp: t.TempDir(), User: writtest.NewUser(t)}
+	temp, err := os.MkdirTemp("", "agent-") //nolint:usetesting // a test's own is too long for the sockets of Claude Code's sandbox
+	writtest.Must(t, err)
+	t.Cleanup(func() { os.RemoveAll(temp) })
+	r := &rig{agent: agent, program: installed[0], model: mockmodel.Start(t), temp: temp, User: writtest.NewUser(t)}
 	r.Env = append(r.Env, "TERM=xterm", "TMPDIR="+r.temp, "PATH="+r.Bin+":"+filepath.Dir(r.program)+":/usr/bin:/bin")
 	r.Env = append(r.Env, agent.prepare(r)...)
 	return r
@@ -107,28 +110,28 @@ func (r *rig) start(cmd *exec.Cmd) (wait func() error) {
 	}
 }
 
-// begin starts a headless run in which the model makes one call. It returns a
-// function that waits for the end, and gives what the model heard of that call.
-func (r *rig) begin(step mockmodel.Step) (finish func() string) {
-	r.model.Script(step)
+// begin starts a headless run in which the model makes some calls. It returns a
+// function that waits for the end, and gives what the model heard of each.
+func (r *rig) begin(steps ...mockmodel.Step) (finish func() []string) {
+	r.model.Script(steps...)
 	var output bytes.Buffer
 	cmd := r.Command(r.program, r.agent.headless...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	wait := r.start(cmd)
-	return func() string {
+	return func() []string {
 		r.T.Helper()
 		err, results := wait(), r.model.Results()
-		if err != nil || len(results) != 1 {
+		if err != nil || len(results) != len(steps) {
 			r.T.Fatalf("%s ended with %v, and the model heard %q\n%s", r.agent.name, err, results, &output)
 		}
-		return results[0]
+		return results
 	}
 }
 
 // try makes a whole run of one call, and checks what the model then hears.
 func (r *rig) try(step mockmodel.Step, want string) (heard string) {
 	r.T.Helper()
-	if heard = r.begin(step)(); !strings.Contains(heard, want) {
+	if heard = r.begin(step)()[0]; !strings.Contains(heard, want) {
 		r.T.Fatalf("the model heard %q, want %q", heard, want)
 	}
 	return heard

@@ -77,7 +77,7 @@ func TestARejectionsNoteReachesTheModel(t *testing.T) {
 		finish := r.begin(r.agent.shell(mark))
 		writtest.Eventually(t, "the call is put to a person", func() bool { return len(r.List("pending")) > 0 })
 		r.Writ("reject", r.onlyRequest(), "--note", note)
-		if heard := finish(); !strings.Contains(heard, note) {
+		if heard := finish()[0]; !strings.Contains(heard, note) {
 			t.Errorf("the model heard %q", heard)
 		}
 		r.expectFile("marker", "")

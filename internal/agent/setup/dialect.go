@@ -29,6 +29,7 @@ var dialects = map[string]dialect{
 		events: []event{
 			{"SessionStart", agent.Start},
 			{"PreToolUse", agent.Pre},
+			{"PermissionRequest", agent.Prompt},
 			{"PostToolUse", agent.Post},
 			{"PostToolUseFailure", agent.Post},
 			{"Stop", agent.Stop},

@@ -99,7 +99,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 			write(t, target.File, original)
 			apply(t, target.Install, thin, Edited)
 			installed := read(t, target.File)
-			if !jsontext.Value(strings.TrimPrefix(installed, "\uFEFF")).IsValid() || strings.Count(installed, thin[0]) != 5 {
+			if !jsontext.Value(strings.TrimPrefix(installed, "\uFEFF")).IsValid() || strings.Count(installed, thin[0]) != len(dialects["claude"].events) {
 				t.Errorf("installed:\n%s", installed)
 			}
 			if strings.Contains(original, "\r") && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
@@ -109,7 +109,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 
 			moved := Hook{"/Ann's tools/writ", "hook"}
 			apply(t, target.Install, moved, Edited)
-			if updated := read(t, target.File); strings.Contains(updated, thin[0]) || strings.Count(updated, "s tools/writ") != 5 {
+			if updated := read(t, target.File); strings.Contains(updated, thin[0]) || strings.Count(updated, "s tools/writ") != len(dialects["claude"].events) {
 				t.Errorf("after the program moved:\n%s", updated)
 			}
 			apply(t, target.Uninstall, thin, Edited)

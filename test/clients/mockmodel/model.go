@@ -18,6 +18,9 @@ type Step struct {
 	Tool string
 	Args map[string]any // nil for a tool that takes Text as it is, like Codex's apply_patch
 	Text string
+
+	// Complete, if set, adds to Args from what the model heard of its last call.
+	Complete func(args map[string]any, heard string)
 }
 
 // A Model answers each request with the next step of its script, and with
@@ -77,6 +80,9 @@ func (m *Model) next(onScript bool) (step Step, id string) {
 	step, id = finish, fmt.Sprintf("call_%d", m.turns)
 	if onScript && len(m.script) > 0 {
 		step, m.script = m.script[0], m.script[1:]
+	}
+	if step.Complete != nil {
+		step.Complete(step.Args, m.results[m.calls[len(m.calls)-1]])
 	}
 	if step.Tool != "" {
 		m.calls = append(m.calls, id)
