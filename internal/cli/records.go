@@ -14,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/guard/undo"
 )
 
 // maxBrief is how much of an action fits on a line of the log.
@@ -77,6 +78,18 @@ var recordLines = map[string]func([]byte) (logLine, error){
 	}),
 	"hosts": lineFor(func(r guard.HostsRecord) logLine {
 		return logLine{text: fmt.Sprintf("%s open to %s until %.19s UTC", strings.Join(r.Hosts, " "), r.Workspace, r.Until)}
+	}),
+	"snapshot": lineFor(func(r undo.SnapshotRecord) logLine {
+		return logLine{label: "save", text: fmt.Sprintf("the %s, before step %s", r.Scope, r.Step)}
+	}),
+	"change": lineFor(func(r undo.ChangeRecord) logLine {
+		return logLine{text: plural(r.Paths, "path") + " in step " + r.Step}
+	}),
+	"undo": lineFor(func(r undo.RevertRecord) logLine {
+		return logLine{text: plural(len(r.Reverts), "step") + ", as step " + r.Step}
+	}),
+	"prune": lineFor(func(r undo.PruneRecord) logLine {
+		return logLine{text: plural(r.Steps, "old step") + " of " + r.Workspace}
 	}),
 	"stop": lineFor(func(guard.StopRecord) logLine { return logLine{text: "the agent ended its turn"} }),
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/internal/host/sandbox"
 	"github.com/writ/writ/internal/host/terminal"
 )
 
@@ -32,6 +33,7 @@ func (a *app) daemon() daemon.Client { return daemon.Client{Dirs: a.dirs, Progra
 
 // Main runs writ, and returns 0 for yes, 1 for no, and 2 if it could not tell.
 func Main(args []string) int {
+	sandbox.InitIfAsked(args)
 	program, _ := os.Executable()
 	if len(args) > 0 && args[0] == "hook" {
 		return hook.Main(program, args[1:])
@@ -78,7 +80,7 @@ func newRoot(a *app) *cobra.Command {
 	group("Set up", newDemo(a), newInit(a), newUninstall(a), newStop(a))
 	group("Answer requests", newWatch(a), newPending(a), newApprove(a), newReject(a))
 	group("Use the box", newRun(a), newNeeds(a), newOpen(a))
-	group("Look back", newStatus(a), newLog(a))
+	group("Look back", newStatus(a), newLog(a), newUndo(a))
 	group("Shape policy", newCheck(a), newPolicy(a), newConfig(a))
 	root.AddCommand(newDaemon(a))
 	return root

@@ -17,6 +17,7 @@ import (
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/guard/undo"
 )
 
 const (
@@ -30,6 +31,7 @@ var anyBytes = jsontext.AllowInvalidUTF8(true)
 // refusals are the errors that mean no, as against a fault.
 var refusals = []error{
 	approval.ErrNotFound, approval.ErrStale, approval.ErrAnswered, approval.ErrHighRisk, policy.ErrNoNarrowRule, guard.ErrRulesChanged,
+	undo.ErrNothing, undo.ErrConflict, undo.ErrStale,
 }
 
 // Status is what a daemon says of itself.
@@ -71,6 +73,7 @@ func (s *server) operatorAPI() http.Handler {
 		return none{}, nil
 	})
 	mux.HandleFunc("POST /watch", s.watch)
+	s.handleUndo(mux)
 
 	expected := []byte("Bearer " + hex.EncodeToString(s.credential[:]))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
