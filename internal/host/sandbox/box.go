@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+
+	"github.com/writ/writ/internal/host/sandbox/protect"
 )
 
 // ErrClosed is the error of a box that was closed or has died. Start another.
@@ -106,10 +108,17 @@ func (s Spec) validate() error {
 		paths = append(paths, s.GitDir, s.GitCommonDir)
 	}
 	for _, mount := range s.Mounts {
-		paths = append(paths, mount.Path, mount.source())
+		source := mount.source()
+		paths = append(paths, mount.Path, source)
+		if mount.Access == Writable && source != mount.Path && (protect.Within(source, s.Workspace) || protect.Within(s.Workspace, source)) {
+			return fmt.Errorf("%s would be a way into the workspace that nothing protects", mount.Path)
+		}
 	}
 	if err := allClean(paths); err != nil {
 		return err
+	}
+	if s.GitDir != "" && !protect.Within(s.GitDir, s.GitCommonDir) {
+		return fmt.Errorf("the git folder %s is outside %s", s.GitDir, s.GitCommonDir)
 	}
 	// Protection goes by name, so the workspace must have only one.
 	if resolved, err := filepath.EvalSymlinks(s.Workspace); err != nil {

@@ -44,6 +44,7 @@ func TestEverydayGit(t *testing.T) {
 
 func TestGitCannotBeTurnedAgainstTheUser(t *testing.T) {
 	inEachWorkTree(t, func(s *scene) {
+		s.spec.ProtectedPaths = []string{s.spec.GitDir + "/own-hooks"}
 		s.box()
 		s.host("git config user.name Replaced") // which would detach a mount on the file
 		state := "cd " + s.spec.GitCommonDir + "; cat config; find hooks info objects worktrees/sibling -type f | sort | xargs cksum"
@@ -60,7 +61,7 @@ func TestGitCannotBeTurnedAgainstTheUser(t *testing.T) {
 			s.fails(plain, names+script)
 		}
 		s.fails(plain, "mv .git old", "rm -rf .git", "echo /tmp > $(git rev-parse --git-dir)/commondir",
-			"git config core.fsmonitor canary", "git config branch.main.remote ./folder", "git worktree add ../fix",
+			"mkdir "+s.spec.ProtectedPaths[0], "git config core.fsmonitor canary", "git config branch.main.remote ./folder", "git worktree add ../fix",
 			"git rebase --root --exec false; exit 1")
 		s.run("git worktree prune; git gc --prune=now")
 		s.host("! grep -s '^exec' " + s.spec.GitDir + "/rebase-merge/git-rebase-todo")
@@ -68,6 +69,13 @@ func TestGitCannotBeTurnedAgainstTheUser(t *testing.T) {
 		s.fails(sandbox.Command{ReadOnly: true}, "git branch new")
 		s.works("git config user.name Approved", sandbox.Command{Opened: []string{s.spec.GitCommonDir + "/config"}})
 		s.works("git gc -q", sandbox.Command{Opened: []string{s.spec.GitCommonDir}})
+	})
+}
+
+func TestMaskedFileIsNotCommittedEmpty(t *testing.T) {
+	inEachWorkTree(t, func(s *scene) {
+		s.run("git add -A || true; git commit -a --allow-empty -m masked", sandbox.Command{Mask: []string{s.path("file")}})
+		s.equal(s.host("git show HEAD:file; git show :file"), "1\n1")
 	})
 }
 

@@ -74,7 +74,7 @@ var probes = map[string]func(args []string) error{
 				unix.Close(int(fd))
 			}
 		}
-		return nil
+		return unix.Access(args[0], unix.F_OK)
 	},
 	"create": func(args []string) error {
 		count, err := strconv.Atoi(args[0])

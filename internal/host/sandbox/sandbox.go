@@ -7,6 +7,9 @@
 //
 // All paths are absolute, and the same inside the box as outside. Those of the
 // workspace and of git have their symbolic links resolved.
+//
+// On Linux a box is one bubblewrap, whose first process is package inside. On
+// macOS each command gets a Seatbelt profile, which can do less; see seatbeltProfile.
 package sandbox
 
 import (

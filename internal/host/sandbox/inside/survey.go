@@ -39,7 +39,8 @@ type survey struct {
 type findings struct{ protected, sockets []string }
 
 func newSurvey(rules protect.Rules, given []string) *survey {
-	s := &survey{rules: rules, given: given, events: make([]byte, 64<<10), folders: map[int32]string{}, found: map[string][]string{}}
+	given = slices.Concat(given, resolved(given))
+	s := &survey{rules: rules.With(given...), given: given, events: make([]byte, 64<<10), folders: map[int32]string{}, found: map[string][]string{}}
 	s.inotify, _ = unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK) // failing that, the first watch fails
 	// No command has run yet, so any socket is the host's.
 	s.walkAll(func(socket string) { s.sockets = append(s.sockets, socket) })
@@ -57,7 +58,7 @@ func (s *survey) current() findings {
 		protected = append(append(protected, path), targets...)
 	}
 	slices.Sort(protected) // a folder first, which spares mounts within it
-	return findings{protected, s.sockets}
+	return findings{slices.Compact(protected), s.sockets}
 }
 
 // awaitChange waits for a new name, and returns false if there can be no news.
@@ -120,6 +121,9 @@ func (s *survey) walk(root string, onSocket func(string)) {
 
 // visit notes a path if it is protected, and reports whether to look below it.
 func (s *survey) visit(path string, entry fs.DirEntry) bool {
+	if path == s.rules.GitCommonDir {
+		return false // the supervisor has finer rules for it
+	}
 	protected := s.rules.Protects(path)
 	switch {
 	case entry.Type() == fs.ModeSymlink && protected:
@@ -129,7 +133,7 @@ func (s *survey) visit(path string, entry fs.DirEntry) bool {
 	case protected && !s.rules.Protects(filepath.Dir(path)):
 		s.found[path] = nil
 	}
-	if !entry.IsDir() || path == s.rules.GitCommonDir {
+	if !entry.IsDir() {
 		return false
 	}
 	if entry.Name() == ".git" {

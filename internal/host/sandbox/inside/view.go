@@ -65,13 +65,14 @@ func (v *view) retire() { close(v.spawner) }
 // No mount then depends on a file in it, which the host's git keeps replacing.
 func (v *view) restrictWorkspace() error {
 	git := v.box.setup.GitCommonDir
-	if v.ReadOnly {
+	switch {
+	case v.ReadOnly:
 		if err := makeReadOnly(v.box.setup.Workspace, unix.AT_RECURSIVE); err != nil {
 			return err
 		}
-	} else if protect.WithinAny(git, v.Opened) {
+	case protect.WithinAny(git, v.Opened):
 		return nil
-	} else {
+	default:
 		v.supervisor.Git = v.box.git
 	}
 	if git == "" {
@@ -83,15 +84,13 @@ func (v *view) restrictWorkspace() error {
 // refresh puts in place whatever mounts are missing.
 func (v *view) refresh(found findings) error {
 	return v.mounter.do(func() error {
-		frozen := slices.Concat(found.protected, v.Freeze)
+		frozen := slices.Concat(found.protected, v.Freeze, resolved(v.Freeze))
 		masks := slices.DeleteFunc(resolved(slices.Concat(found.sockets, v.Mask)), func(path string) bool {
 			return protect.WithinAny(path, v.Opened)
 		})
 		masks = append(masks, resolved(v.box.setup.Hidden)...)
 
-		// The git folder has rules of its own, which are finer.
-		whole := slices.DeleteFunc(slices.Clone(found.protected), v.box.rules.InGit)
-		v.supervisor.Rules = v.box.rules.With(slices.Concat(whole, v.Freeze, masks)...)
+		v.supervisor.Rules = v.box.rules.With(slices.Concat(frozen, masks)...)
 		v.supervisor.Rules.Opened = v.Opened
 
 		for _, path := range frozen {

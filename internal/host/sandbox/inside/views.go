@@ -16,8 +16,8 @@ import (
 const (
 	// spareViews is how many views are kept ready for the next command.
 	spareViews = 4
-	// restBetweenRefreshes bounds what a busy workspace costs in upkeep.
-	restBetweenRefreshes = 10 * time.Millisecond
+	// minRest is the least time between two refreshes of a busy workspace.
+	minRest = 10 * time.Millisecond
 )
 
 // views starts each command in the view that it asks for, and keeps all views
@@ -49,7 +49,7 @@ func newViews(setup wire.Setup, children *children) (*views, error) {
 		return nil, err
 	}
 	close(builder)
-	vs.survey = newSurvey(vs.rules.With(setup.Protected...), setup.Protected)
+	vs.survey = newSurvey(vs.rules, setup.Protected)
 	// If commands cannot be confined here, it is the box that fails to start.
 	if _, err := vs.take(wire.View{}); err != nil {
 		return nil, err
@@ -112,11 +112,11 @@ func (vs *views) take(want wire.View) (v *view, err error) {
 func (vs *views) followHost() {
 	for vs.survey.awaitChange() {
 		vs.naming.Lock()
-		found := vs.survey.current()
+		began, found := time.Now(), vs.survey.current()
 		for v := range vs.live {
 			_ = v.refresh(found) // tried again, and reported, before the view's next command
 		}
 		vs.naming.Unlock()
-		time.Sleep(restBetweenRefreshes)
+		time.Sleep(max(minRest, 10*time.Since(began)))
 	}
 }

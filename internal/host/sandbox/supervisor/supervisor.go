@@ -45,11 +45,11 @@ var (
 // The structures of linux/seccomp.h.
 type (
 	notification struct {
-		id            uint64
-		thread, flags uint32
-		call, arch    uint32
-		_             uint64
-		args          args
+		id        uint64
+		thread, _ uint32
+		call, _   uint32
+		_         uint64
+		args      args
 	}
 	response struct {
 		id    uint64
@@ -58,8 +58,8 @@ type (
 		flags uint32
 	}
 	addition struct {
-		id                              uint64
-		flags, source, target, newFlags uint32
+		id                     uint64
+		_, source, _, newFlags uint32
 	}
 )
 
