@@ -19,7 +19,7 @@ import (
 )
 
 // Profiles are the built-in sets of rules. The first is the default.
-var Profiles = []string{"strict", "standard"}
+var Profiles = []string{"standard", "strict"}
 
 // MaxWait keeps a waiting hook safely inside the agent's time-out of ten minutes.
 const MaxWait = 9 * time.Minute

@@ -1,12 +1,14 @@
 package guard
 
 import (
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -16,8 +18,8 @@ import (
 	"github.com/writ/writ/internal/guard/policy"
 )
 
-// maxBound limits the content that one action can be bound to.
-const maxBound = 1 << 30
+// maxBound limits the content that is read to bind one action.
+const maxBound = 256 << 20
 
 // A BoundFile is a file whose content, when the action was decided, is part of its hash.
 type BoundFile struct {
@@ -51,7 +53,7 @@ func bind(key keys.Key, p Proposal, r *Assessment) (b binding, err error) {
 		b.Effects, b.Boxed, files = r.analysis.Effects, r.Boxed, slices.Clone(r.analysis.Bound)
 		// What it copies, feeds to a program or overwrites is part of what the operator approves.
 		for _, e := range b.Effects {
-			if (e.Kind == action.Read || e.Kind == action.Write) && r.Shell && e.Target != "" && !e.Has(action.NamesOnly) && !e.Has(action.Recursive) {
+			if r.Shell && usesContent(e) {
 				files = append(files, e.Target)
 			}
 		}
@@ -62,9 +64,23 @@ func bind(key keys.Key, p Proposal, r *Assessment) (b binding, err error) {
 	return b, err
 }
 
+func usesContent(e action.Effect) bool {
+	isFile := e.Zone != "" && e.Target != "" && !e.Has(action.Recursive)
+	return isFile && e.Kind != action.Delete && e.Kind != action.Execute && !e.Has(action.NamesOnly) && !e.Has(action.Incidental)
+}
+
 func digestFiles(key keys.Key, paths []string) (files []BoundFile, err error) {
 	budget := int64(maxBound)
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	// The small files, among which are the scripts, get the budget first.
+	sizes := map[string]int64{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			sizes[path] = info.Size()
+		}
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) })
+	for _, path := range paths {
 		file := BoundFile{Path: path}
 		info, err := os.Stat(path)
 		switch {
@@ -74,7 +90,8 @@ func digestFiles(key keys.Key, paths []string) (files []BoundFile, err error) {
 		case !info.Mode().IsRegular() || action.Within("/proc", path) || action.Within("/sys", path):
 			file.Content = "not a plain file"
 		case info.Size() > budget:
-			return nil, fmt.Errorf("an approval cannot be bound to more than %d MB of files, and %s is past that", maxBound>>20, path)
+			// Only data is this large, and to read it all would outlast the hook.
+			file.Content = fmt.Sprintf("%d bytes, changed at %s", info.Size(), info.ModTime().UTC().Format(time.RFC3339Nano))
 		default:
 			budget -= info.Size()
 			h := key.Hash("writ/content")

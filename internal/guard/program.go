@@ -17,6 +17,8 @@ import (
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
+const maxProgram = 2 << 30
+
 // ErrNoProgram is the error for a command whose program cannot be found.
 var ErrNoProgram = errors.New("no such program")
 
@@ -57,7 +59,7 @@ func (g *Guard) measure(l Launch, ruling Ruling, scene *action.Scene) (measured,
 	defer file.Close()
 	plain, keyed := sha3.New384(), g.Key.Hash("writ/content")
 	if seal {
-		m.sealed, err = sandbox.Seal(io.LimitReader(file, maxBound), io.MultiWriter(plain, keyed))
+		m.sealed, err = sandbox.Seal(io.LimitReader(file, maxProgram), io.MultiWriter(plain, keyed))
 	} else {
 		_, err = io.Copy(plain, file)
 	}
@@ -70,7 +72,7 @@ func (g *Guard) measure(l Launch, ruling Ruling, scene *action.Scene) (measured,
 		return m, nil
 	}
 	// The file may have been swapped since its approval was checked.
-	if slices.ContainsFunc(ruling.Files, func(f BoundFile) bool { return f.Path == target && f.Content != hex.EncodeToString(keyed.Sum(nil)) }) {
+	if slices.ContainsFunc(ruling.Files, func(f BoundFile) bool { return f.Path == target && m.file.Size() <= maxBound && f.Content != hex.EncodeToString(keyed.Sum(nil)) }) {
 		m.close()
 		return m, ErrChanged
 	}
@@ -93,7 +95,7 @@ func lookUp(l Launch) (measured, error) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(l.Dir, path)
 		}
-		if file, err := os.Stat(path); err == nil && file.Mode().IsRegular() && file.Mode()&0o111 != 0 && file.Size() <= maxBound {
+		if file, err := os.Stat(path); err == nil && file.Mode().IsRegular() && file.Mode()&0o111 != 0 && file.Size() <= maxProgram {
 			return measured{path: path, file: file}, nil
 		}
 	}

@@ -26,8 +26,7 @@ type User struct {
 	attributes *syscall.SysProcAttr
 }
 
-// NewUser returns a user whose daemon is stopped when the test ends.
-// Their profile is the default one.
+// NewUser returns a user with no configuration, whose daemon is stopped when the test ends.
 func NewUser(t testing.TB) *User {
 	t.Helper()
 	scene := guardtest.NewScene(t)

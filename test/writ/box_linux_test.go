@@ -28,7 +28,7 @@ type boxedUser struct {
 func newBoxedUser(t *testing.T) *boxedUser {
 	t.Helper()
 	writtest.Need(t, "bwrap")
-	u := &boxedUser{User: writtest.NewUser(t).Choose("standard"), t: t}
+	u := &boxedUser{User: writtest.NewUser(t), t: t}
 	guardtest.WriteFile(t, u.Home+"/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
 	return u
 }
@@ -265,10 +265,11 @@ func TestNeedsCountOnlyOnceTrusted(t *testing.T) {
 }
 
 func TestWithoutABoxContainBecomesReview(t *testing.T) {
-	u := writtest.NewUser(t).Choose("standard")
-	tools := t.TempDir()
-	writtest.Must(t, os.WriteFile(tools+"/bwrap", []byte("#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2\nexit 1\n"), 0o755))
-	u.Env = append(u.Env, "PATH="+tools+":"+os.Getenv("PATH"))
+	u := writtest.NewUser(t)
+	// The daemon starts where it may make no namespace, as in many containers.
+	if out := u.Run("", writtest.Need(t, "bwrap"), "--dev-bind", "/", "/", "--unshare-user", "--disable-userns", "writ", "status"); out.Exit != 0 {
+		writtest.Missing(t, out.Stderr)
+	}
 
 	allowed(t, u.Propose("run", "1", "git status"))
 	refused(t, u.Propose("run", "2", "npm test"), "holding")

@@ -31,9 +31,10 @@ func refused(t *testing.T, out writtest.Output, cause string) {
 	}
 }
 
+// allowed accepts silence, or the rewrite that sends a command to the edge.
 func allowed(t *testing.T, out writtest.Output) {
 	t.Helper()
-	if out != (writtest.Output{}) {
+	if out != (writtest.Output{}) && (out.Exit != 0 || !strings.Contains(out.Stdout, "writ-hook exec")) {
 		t.Fatalf("want no objection, got %+v", out)
 	}
 }

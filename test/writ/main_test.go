@@ -49,6 +49,9 @@ func TestTranscripts(t *testing.T) {
 	})
 }
 
+// strictUser has the profile that behaves the same with a box and without.
+func strictUser(t *testing.T) *writtest.User { return writtest.NewUser(t).Choose("strict") }
+
 // requestID returns the id that the hook told the model to ask about, if any.
 func requestID(out writtest.Output) string {
 	_, rest, _ := strings.Cut(out.Stderr, "`writ approve ")

@@ -54,7 +54,7 @@ func (s *screen) until(text string) (before string) {
 }
 
 func TestAnsweringAtTheTerminal(t *testing.T) {
-	u := writtest.NewUser(t)
+	u := strictUser(t)
 	u.Env = append(u.Env, "NO_COLOR=1")
 	watch := onTerminal(t, u.Command("writ", "watch"))
 	watch.until("Watching")
@@ -89,7 +89,7 @@ func TestAnsweringAtTheTerminal(t *testing.T) {
 }
 
 func TestFollowingTheLog(t *testing.T) {
-	u := writtest.NewUser(t)
+	u := strictUser(t)
 	allowed(t, u.Propose("run", "1", "ls src"))
 	log := onTerminal(t, u.Command("writ", "log", "--follow", "--type", "decision"))
 	log.until("ls src")
