@@ -31,7 +31,7 @@ func (s *server) launch(ctx context.Context, session *edge.Session) {
 	}
 	l := guard.Launch{Ticket: session.Ticket, Command: session.Command, Dir: session.Dir, Argv: session.Argv, Env: session.Env, Stdio: session.Stdio}
 	if l.Ticket != "" {
-		l.Argv, l.Extra = session.Shell(), session.Extra
+		l.Argv, l.Extra, l.Placeholders = session.Shell(), session.Extra, session.Placeholders
 	} else {
 		waiting := sync.OnceFunc(func() { session.Say("writ: waiting for the operator") })
 		ruling, err := s.guard.DecideWords(ctx, session.Argv, session.Dir, forwarded(session.Env), waiting)

@@ -82,9 +82,9 @@ func TestPipesLeaveNothingBehind(t *testing.T) {
 
 func TestAnotherSandboxsProxiesAreDropped(t *testing.T) {
 	r := newSandboxedRig(t)
-	show := "echo ${https_proxy-none}"
-	r.env = append(r.env, "https_proxy=set")
-	r.expect(r.command(r.offer(show, false)), outcome{"set\n", "", success})
+	show := "echo ${https_proxy-none} $GOPROXY"
+	r.env = append(r.env, "https_proxy=set", "GOPROXY=off")
+	r.expect(r.command(r.offer(show, false)), outcome{"set off\n", "", success})
 	r.env = append(r.env, "SANDBOX_RUNTIME=1")
-	r.expect(r.command(r.offer(show, false)), outcome{"none\n", "", success})
+	r.expect(r.command(r.offer(show, false)), outcome{"none off\n", "", success})
 }

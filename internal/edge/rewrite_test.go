@@ -65,7 +65,7 @@ func TestACdLasts(t *testing.T) {
 		for command, want := range map[string]outcome{
 			"cd src && echo moved # note":        {"moved\n" + r.dir + "/src\n", "", success},
 			"cd src/*":                           {r.dir + "/src/" + odd + "\n", "", success},
-			"cd src; exec 3>../x; trap : EXIT":      {r.dir + "/src\n", "", success},
+			"cd src; exec 3>../x; trap : EXIT":   {r.dir + "/src\n", "", success},
 			"(cd src)":                           {r.dir + "\n", "", success},
 			"cd src; exit":                       {r.dir + "\n", "", success},
 			"cd src; echo no >&2; (exit 3)":      {"", "no\n", "exit status 3"},

@@ -78,7 +78,6 @@ func (s *Server) serveSandboxed(ctx context.Context, conn io.ReadWriteCloser, ti
 	if err == nil && call.Ticket != ticket {
 		err = errors.New("the call does not hold the ticket that it showed")
 	}
-	call.Env = withoutSandboxProxies(call.Env)
 	s.attend(ctx, conn, call, err)
 }
 
@@ -87,6 +86,7 @@ func decode(request hook.Request) (Call, error) {
 	if err == nil && (call.Ticket == "") == (len(call.Argv) == 0) {
 		err = errors.New("a call needs either a ticket or a program")
 	}
+	call.Env = outsideSandbox(call.Env)
 	return call, err
 }
 

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // Shell returns the arguments that run Command as the agent's shell would have.
@@ -33,25 +32,4 @@ func shell(env []string) string {
 		}
 	}
 	return "/bin/sh"
-}
-
-func lookup(env []string, name string) string {
-	for _, variable := range env {
-		if value, found := strings.CutPrefix(variable, name+"="); found {
-			return value
-		}
-	}
-	return ""
-}
-
-// withoutSandboxProxies drops the variables with which Anthropic's sandbox
-// points tools at its proxies. Those listen only on that sandbox's own network.
-func withoutSandboxProxies(env []string) []string {
-	if lookup(env, "SANDBOX_RUNTIME") == "" {
-		return env
-	}
-	return slices.DeleteFunc(env, func(variable string) bool {
-		name, value, _ := strings.Cut(variable, "=")
-		return strings.Contains(strings.ToUpper(name), "PROXY") || name == "GIT_SSH_COMMAND" && strings.Contains(value, "ProxyCommand")
-	})
 }

@@ -24,6 +24,8 @@ type Launch struct {
 	Env   []string
 	Stdio [3]*os.File
 	Extra []*os.File
+
+	Placeholders []string // as in a [box.Job]
 }
 
 // An Execution is a command that Writ has started.
@@ -58,9 +60,10 @@ func (g *Guard) Start(l Launch) (*Execution, error) {
 	job := box.Job{
 		Run: run, Workspace: a.Workspace, Dir: resolve(l.Dir), Argv: l.Argv, Program: program.sealed, Env: l.Env, Stdio: l.Stdio, Extra: l.Extra,
 		// A proven read has no snapshot, so it must not be able to write.
-		ReadOnly: t.call.ReadOnly || OnlyReads(a.Effects),
-		Needs:    a.Rules.Needs,
-		Granted:  pick(a.analysis.Effects, a.Rules.Uncontained(a.Question)),
+		ReadOnly:     t.call.ReadOnly || OnlyReads(a.Effects),
+		Needs:        a.Rules.Needs,
+		Placeholders: l.Placeholders,
+		Granted:      pick(a.analysis.Effects, a.Rules.Uncontained(a.Question)),
 	}
 	e := &Execution{guard: g, exit: ExitRecord{Run: run, Call: call}, changes: !OnlyReads(a.Effects)}
 	record := ExecutionRecord{

@@ -18,6 +18,9 @@ type Call struct {
 	Dir     string
 	Env     []string
 	Manner
+
+	// Placeholders may be files that exist only for as long as the client's own sandbox does.
+	Placeholders []string
 }
 
 // A Manner is what a command would inherit from the client, had that run it.
@@ -49,13 +52,13 @@ func (c Call) Encode() []byte {
 	if c.KeepsDir {
 		manner[9] = 1
 	}
-	return frame([]byte(c.Ticket), []byte(c.Command), joinList(c.Argv), []byte(c.Dir), joinList(c.Env), manner)
+	return frame([]byte(c.Ticket), []byte(c.Command), joinList(c.Argv), []byte(c.Dir), joinList(c.Env), manner, joinList(c.Placeholders))
 }
 
 // DecodeCall reads what Encode returned.
 func DecodeCall(payload []byte) (Call, error) {
 	f, err := readFrame(bytes.NewReader(payload))
-	if err != nil || len(f) != 6 || len(f[5]) != 10 {
+	if err != nil || len(f) != 7 || len(f[5]) != 10 {
 		return Call{}, ErrProtocol
 	}
 	manner := f[5]
@@ -67,6 +70,7 @@ func DecodeCall(payload []byte) (Call, error) {
 			Streams:  [3]Stream{Stream(manner[6]), Stream(manner[7]), Stream(manner[8])},
 			KeepsDir: manner[9] != 0,
 		},
+		Placeholders: splitList(f[6]),
 	}, nil
 }
 

@@ -57,6 +57,9 @@ func place(program string, call *Call) (conn line, err error) {
 	}
 	call.Env, call.Umask, call.Streams = os.Environ(), umask(), streams()
 	call.Window = window(call.Streams)
+	if os.Getenv(SandboxVariable) != "" {
+		call.Placeholders = placeholders()
+	}
 	request := Request{Program: program, Agent: Exec, Dir: call.Dir, Env: Environment(), Payload: call.Encode()}
 	for range attempts {
 		if conn, err = connect(program); errors.Is(err, errSocketRefused) && call.Ticket != "" {

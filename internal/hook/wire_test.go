@@ -38,7 +38,7 @@ func FuzzRequest(f *testing.F) {
 
 func FuzzCall(f *testing.F) {
 	call := hook.Call{
-		Ticket: "T", Command: "ls", Argv: []string{"", "a b", ""}, Dir: "/app", Env: []string{"A=b\nc"},
+		Ticket: "T", Command: "ls", Argv: []string{"", "a b", ""}, Dir: "/app", Env: []string{"A=b\nc"}, Placeholders: []string{"/app/.bashrc"},
 		Manner: hook.Manner{
 			Umask: 0o027, Streams: [3]hook.Stream{hook.Null, hook.Terminal, hook.Merged}, Window: hook.Window{Rows: 30, Columns: 300}, KeepsDir: true,
 		},

@@ -32,10 +32,11 @@ func TestEditTestAndCommitWithNoPrompt(t *testing.T) {
 		r.writeHome("project/test.sh", `test -S "$WRIT_CHANNEL" && grep -q world src/app.py && echo passed in the box`)
 		r.converse(append(r.edit(),
 			r.shell("sh test.sh | tee result", "passed in the box"),
-			r.shell(`git add src result && git commit -m "Greet the world, it's time"`, "Greet the world"),
+			r.shell(`git add -A && git commit -m "Greet the world, it's time"`, "Greet the world"),
 		)...)
-		if log := r.Run("", writtest.Need(t, "git"), "log", "-1", "--format=%an: %s"); log.Stdout != "Ann: Greet the world, it's time\n" {
-			t.Errorf("git log gave %+v", log)
+		const want = "Ann: Greet the world, it's time\n\nresult\nsrc/app.py\ntest.sh\n"
+		if log := r.Run("", writtest.Need(t, "git"), "show", "--name-only", "--format=%an: %s"); log.Stdout != want {
+			t.Errorf("git show gave %+v", log)
 		}
 		if requests := r.List("log", "--type", "request"); len(requests) != 0 {
 			t.Errorf("a person was asked: %v", requests)
@@ -51,6 +52,13 @@ func TestAContainedCommandFeelsPlain(t *testing.T) {
 			r.shell("(while sleep 0.01; do echo log; echo >> beats; done) & echo started", "started"),
 			r.shell("rm -f beats; until test -e beats; do sleep 0.01; done; echo alive", "alive"),
 		)
+	})
+}
+
+func TestZsh(t *testing.T) {
+	inModes(t, workingModes, func(t *testing.T, r *rig) {
+		r.Env = append(r.Env, "SHELL="+writtest.Need(t, "zsh"))
+		r.converse(r.shell("cd src && cat <<E\nit's $ZSH_NAME\nE", "it's zsh"))
 	})
 }
 
@@ -81,7 +89,6 @@ func TestACdLastsInClaude(t *testing.T) {
 
 func TestClaudesBackgroundTasksAndTimeOuts(t *testing.T) {
 	inModes(t, claudeModes, func(_ *testing.T, r *rig) {
-		r.Env = append(r.Env, "BASH_DEFAULT_TIMEOUT_MS=30000")
 		r.converse(
 			r.shell("until test -e go; do sleep 0.01; done; touch gone", "background", "run_in_background", true),
 			r.shell("touch go; until test -e gone; do sleep 0.01; done; echo met", "met"),

@@ -77,6 +77,9 @@ type Job struct {
 	Needs    config.Needs    // already trusted
 	Granted  []action.Effect // what an approved request showed
 
+	// Placeholders are where the agent's own sandbox may have put an empty file for now.
+	Placeholders []string
+
 	// What a walk of the workspace has just found, as absolute paths: secret
 	// files, protected paths, and files too large to save. Unless Surveyed is
 	// set there was no walk, and the last one stands.

@@ -2,6 +2,7 @@ package box
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,7 +23,8 @@ type survey struct {
 
 	comparison *git.Comparison
 	hidden     []string
-	excludes   string
+	untracked  string // the rules for git that cover the untracked secrets
+	excludes   string // those, and the rules for the last job's placeholders
 }
 
 func (sv *survey) update(s *site, job Job) {
@@ -37,9 +39,13 @@ func (sv *survey) update(s *site, job Job) {
 			}
 		}
 	}
-	if sv.comparison != nil && !sv.comparison.Stale() {
-		return
+	if sv.comparison == nil || sv.comparison.Stale() {
+		sv.compare(s)
 	}
+	sv.excludes = sv.untracked + s.excludePlaceholders(job.Placeholders)
+}
+
+func (sv *survey) compare(s *site) {
 	sv.comparison = git.Compare(s.filesOf(sv.secrets))
 	sv.hidden = slices.Concat(sv.comparison.Untracked, sv.comparison.Changed)
 	var rules strings.Builder
@@ -49,7 +55,19 @@ func (sv *survey) update(s *site, job Job) {
 			rules.WriteString(git.IgnoreRule(filepath.ToSlash(name)))
 		}
 	}
-	sv.excludes = rules.String()
+	sv.untracked = rules.String()
+}
+
+// excludePlaceholders returns the rules that keep `git add -A` from committing them.
+func (s *site) excludePlaceholders(paths []string) string {
+	var rules strings.Builder
+	for _, path := range paths {
+		name, _ := filepath.Rel(s.workspace, path)
+		if info, err := os.Lstat(path); err == nil && info.Size() == 0 && filepath.IsLocal(name) {
+			rules.WriteString(git.IgnoreRule(filepath.ToSlash(name)))
+		}
+	}
+	return rules.String()
 }
 
 // unwatched reports whether a path is where the sandbox does not look for
