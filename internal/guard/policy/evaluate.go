@@ -22,6 +22,10 @@ type Question struct {
 
 var unpermitted = &Rule{ID: "no-permit", Verdict: Deny, Reason: "No rule permits it."}
 
+var sharedOpening = &Rule{
+	ID: "shared-opening", Verdict: Review, Risk: Medium, Reason: "It would share what a rule opens for another part of the command.",
+}
+
 // Decide judges each effect, and gives the action the strictest of their verdicts.
 func (p *Policy) Decide(q Question) Decision {
 	if len(q.Effects) == 0 {
@@ -45,6 +49,9 @@ func (p *Policy) Decide(q Question) Decision {
 			causes[rule] = append(causes[rule], i)
 		}
 	}
+	if riders := findRiders(q, causes); riders != nil {
+		deciding, causes[sharedOpening] = append(deciding, sharedOpening), riders
+	}
 	slices.SortStableFunc(deciding, func(a, b *Rule) int { return compareStrictness(b, a) })
 	decision := Decision{Verdict: deciding[0].Verdict, Risk: deciding[0].Risk}
 	for _, rule := range deciding {
@@ -56,6 +63,35 @@ func (p *Policy) Decide(q Question) Decision {
 		}
 	}
 	return decision
+}
+
+// findRiders returns the unproven programs that a contain rule covers, if a plain
+// permit opens the box for some other part. One box holds the whole command.
+func findRiders(q Question, causes map[*Rule][]int) (riders []int) {
+	var openedFor []string
+	var contained []int
+	for rule, positions := range causes {
+		for _, i := range positions {
+			switch e := q.Effects[i]; {
+			case rule.Verdict == Allow && opens(e):
+				openedFor = append(openedFor, e.Command)
+			case rule.Verdict == Contain && (e.Kind == action.Unknown || e.Kind == action.Execute && !e.Has(action.Reader) && !e.Has(action.Modelled)):
+				contained = append(contained, i)
+			}
+		}
+	}
+	for _, i := range contained {
+		if command := q.Effects[i].Command; openedFor != nil && (command == "" || !slices.Contains(openedFor, command)) {
+			riders = append(riders, i)
+		}
+	}
+	slices.Sort(riders)
+	return riders
+}
+
+func opens(e action.Effect) bool {
+	isFile := e.Kind == action.Read || e.Kind == action.Write || e.Kind == action.Delete
+	return e.Kind == action.Network || e.Kind == action.Secret || isFile && e.Zone != action.Workspace
 }
 
 // Uncontained returns the positions of the effects that the box is not meant to

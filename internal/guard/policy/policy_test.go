@@ -108,6 +108,38 @@ func TestLayers(t *testing.T) {
 	}
 }
 
+func TestStandard(t *testing.T) {
+	const allowFetch = `@id("fetch") permit (principal, action == Action::"network", resource) when { context.command == "git fetch" };`
+	sources, err := policy.Builtin("standard")
+	p, compileErr := policy.Compile(append(sources, policy.Source{Layer: policy.User, Path: "a.cedar", Text: allowFetch}))
+	if err := errors.Join(err, compileErr); err != nil {
+		t.Fatal(err)
+	}
+	fetching := action.Effect{Kind: action.Network, Command: "git fetch"}
+	for _, c := range []struct {
+		effects             []action.Effect
+		tool, shell, inABox string
+	}{
+		{nil, "allow", "allow", "contain"},
+		{[]action.Effect{readCode}, "allow", "allow", "contain"},
+		{[]action.Effect{editCode}, "allow", "review", "contain"},
+		{[]action.Effect{run("make")}, "review", "review", "contain"},
+		{[]action.Effect{readKey}, "review", "review", "review"},
+		{[]action.Effect{readKey.With(action.Incidental)}, "review", "review", "contain"},
+		{[]action.Effect{editCode.With(action.RunsLater)}, "review", "review", "review"},
+		{[]action.Effect{run("git fetch"), fetching, run("tail").With(action.Reader)}, "review", "review", "contain"},
+		{[]action.Effect{run("git fetch"), fetching, run("make")}, "review", "review", "review"},
+		{[]action.Effect{wipe}, "deny", "deny", "deny"},
+	} {
+		q := ask(c.effects...)
+		for i, want := range []string{c.tool, c.shell, c.inABox} {
+			if q.Shell, q.Boxed = i > 0, i > 1; string(p.Decide(q).Verdict) != want {
+				t.Errorf("%+v: got %s, want %s", q, outcome(p.Decide(q)), want)
+			}
+		}
+	}
+}
+
 func TestAReasonNamesItsCause(t *testing.T) {
 	reason := compile(t, policy.User, "").Decide(ask(readCode, wipe)).Reasons[0]
 	if reason.Part != "rm -rf /" || !slices.Equal(reason.Effects, []int{1}) {
