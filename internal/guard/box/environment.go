@@ -1,8 +1,6 @@
 package box
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,13 +52,13 @@ func parseEnvironment(entries []string) environment {
 	return env
 }
 
-func (env environment) get(name string) string {
-	for i := len(env) - 1; i >= 0; i-- {
-		if env[i].name == name {
-			return env[i].value
+func (env environment) get(name string) (value string) {
+	for _, v := range env {
+		if v.name == name {
+			value = v.value
 		}
 	}
-	return ""
+	return value
 }
 
 func (env environment) asMap() map[string]string {
@@ -90,21 +88,17 @@ func (v variable) withheld(g grant) bool {
 	return hostVariables[v.name]
 }
 
-// inside returns the environment of a contained command.
-func (env environment) inside(g grant) []string {
-	entries := make([]string, 0, len(env)+10)
+// passed returns the entries that a command with this grant gets.
+func (env environment) passed(g grant) []string {
+	entries := make([]string, 0, len(env))
 	for _, v := range env {
 		switch {
 		case v.withheld(g):
 		case v.name == "SSH_AUTH_SOCK":
-			entries = append(entries, v.name+"="+sshAgentInside)
+			entries = append(entries, v.name+"="+inside(sshAgentInside, v.value))
 		default:
 			entries = append(entries, v.entry)
 		}
 	}
-	path := env.get("PATH")
-	if path == "" {
-		path = "/usr/local/bin:/usr/bin:/bin"
-	}
-	return append(entries, "PATH="+filepath.Dir(programInside)+string(os.PathListSeparator)+path, "TMPDIR=/tmp")
+	return entries
 }

@@ -161,6 +161,15 @@ func (f *fixture) try(script string, granted ...action.Effect) (result, error) {
 	return result{exit, strings.TrimSpace(string(text)), process.Hint(exit, text), process.Rules()}, err
 }
 
+// runJob runs the job as it stands, with no shell and no survey, and returns its exit code.
+func (f *fixture) runJob() int {
+	process, err := f.pool.Start(f.job)
+	writtest.Must(f, err)
+	exit, err := process.Wait()
+	writtest.Must(f, err)
+	return exit.Code
+}
+
 // works returns the output of a script that must succeed, with no hint.
 func (f *fixture) works(script string, granted ...action.Effect) string {
 	f.Helper()

@@ -117,6 +117,16 @@ func TestSigningNeedsAGrant(t *testing.T) {
 	f.host("git cat-file commit HEAD | grep gpgsig")
 }
 
+func TestSigningWithGnuPG(t *testing.T) {
+	f := newFixture(t)
+	writtest.Need(t, "gpg")
+	f.host(`trap 'gpgconf --kill all' EXIT; gpg -q --batch --passphrase '' --quick-generate-key 'Dev <dev@example.com>' ed25519
+		git config --global commit.gpgSign true`)
+	f.fails("git commit -q --allow-empty -m x", "# writ: secret ~/.gnupg")
+	f.works("git commit -q --allow-empty -m x", f.touch(action.Read, "~/.gnupg"))
+	f.host("git cat-file commit HEAD | grep gpgsig")
+}
+
 func TestAddingAWorkTree(t *testing.T) {
 	f := newFixture(t)
 	f.fails("git worktree add -q ../lost", "")
@@ -134,8 +144,8 @@ func TestAFolderCanBecomeARepository(t *testing.T) {
 	f.write("~/plain/file", "")
 	f.job.Workspace = f.path("~/plain")
 	f.scene.Workspace = f.job.Workspace
-	f.fails("git init -q", "# writ: write ./.git")
+	f.fails("touch /tmp/kept; git init -q", "# writ: write ./.git")
 	f.works("git init -q", f.touch(action.Write, ".git"))
-	f.works("git add -A; git commit -qm first")
+	f.works("git add -A; git commit -qm first; ls /tmp/kept")
 	f.fails("touch .git/hooks/pre-commit", "")
 }

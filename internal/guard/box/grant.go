@@ -75,11 +75,14 @@ func useOf(e action.Effect) use {
 
 func grantOf(effects []action.Effect) (g grant) {
 	for _, e := range effects {
+		if e.Has(action.Incidental) || e.Has(action.Guard) {
+			continue
+		}
+		g.workTree = g.workTree || changesWorkTrees(e)
 		switch {
-		case e.Has(action.Incidental), e.Has(action.Guard):
 		case e.Kind == action.Network:
 			g.network = true
-			if isGit(e) {
+			if gitArguments(e) != nil {
 				g.addKits(sshKit, gitKit)
 			}
 		case e.Kind == action.Secret && e.Target == "$*":
@@ -90,18 +93,25 @@ func grantOf(effects []action.Effect) (g grant) {
 		case filepath.IsAbs(e.Target):
 			g.addPath(e)
 		}
-		if !e.Has(action.Incidental) {
-			g.workTree = g.workTree || isGit(e, "worktree") && isGit(e, "add", "move", "remove")
-		}
 	}
 	return g
 }
 
-// isGit reports whether an effect is git's and, if words are given, has one among its arguments.
-func isGit(e action.Effect, words ...string) bool {
+// gitArguments returns an effect's command from its subcommand on, or nil if that is not git.
+func gitArguments(e action.Effect) []string {
 	argv := strings.Fields(e.Command)
-	return len(argv) > 0 && filepath.Base(argv[0]) == "git" &&
-		(words == nil || slices.ContainsFunc(argv[1:], func(word string) bool { return slices.Contains(words, word) }))
+	if len(argv) == 0 || filepath.Base(argv[0]) != "git" {
+		return nil
+	}
+	for argv = argv[1:]; len(argv) > 2 && (argv[0] == "-C" || argv[0] == "-c"); {
+		argv = argv[2:]
+	}
+	return argv
+}
+
+func changesWorkTrees(e action.Effect) bool {
+	args := gitArguments(e)
+	return len(args) > 1 && args[0] == "worktree" && slices.Contains([]string{"add", "move", "remove"}, args[1])
 }
 
 func (g *grant) addKits(kits ...*kit) {
@@ -123,7 +133,8 @@ func (g *grant) addPath(e action.Effect) {
 	if changes && e.Has(action.Credentials) {
 		g.secretChanges = append(g.secretChanges, path)
 	}
-	if e.Kind == action.Secret {
+	// A folder such as the home counts as secret for what it may hold, which is not a grant of that.
+	if e.Kind == action.Secret && (action.SecretPath(path) || !isFolder(path)) {
 		g.secretReads = append(g.secretReads, path)
 		if k := kitFolders[filepath.Base(path)]; k != nil && e.Zone == action.Home {
 			g.addKits(k)
@@ -132,7 +143,7 @@ func (g *grant) addPath(e action.Effect) {
 	switch {
 	case e.Zone == action.Workspace, e.Has(action.Toolchain), withinAny(kernelFolders, path):
 	case e.Kind == action.Read && withinAny(systemFolders, path):
-	case e.Zone == action.Temp && (slices.Contains(tempFolders, path) || !exists(path) && !isGit(e, "worktree")):
+	case e.Zone == action.Temp && (slices.Contains(tempFolders, path) || !exists(path) && !changesWorkTrees(e)):
 		// This means the box's own /tmp, where the next command will look.
 	default:
 		g.outside = append(g.outside, opening{path, useOf(e)})
@@ -178,7 +189,7 @@ func (g grant) opened(s *site) (paths []string) {
 // lessGuards narrows a path to what in it is not Writ's state or hook settings.
 // A folder such as .claude gives way to the other protected places in it.
 func (s *site) lessGuards(path string) []string {
-	if s.isGuard(path) || action.Within(path, s.workspace) || action.Within(path, s.state) || holdsAny(path, s.guarded) {
+	if s.isGuard(path) || holdsAny(path, s.guarded) || holdsAny(path, []string{s.workspace, s.state}) || action.Within(path, s.git.Common) && path != s.git.Common {
 		return nil
 	}
 	var below []string

@@ -97,6 +97,15 @@ func TestNoGrantReachesWritOrHookSettings(t *testing.T) {
 	}
 }
 
+func TestASocketCannotBeGrantedAsAFile(t *testing.T) {
+	f := newFixture(t)
+	f.listen("unix", f.path("~/Documents/s"))
+	f.fails("writ call unix ~/Documents/s", "", f.touch(action.Write, "~/Documents"))
+	if _, err := f.try("true", f.touch(action.Write, "~/Documents/s")); err == nil {
+		t.Error("the command started")
+	}
+}
+
 func TestGrantsInTheWorkspace(t *testing.T) {
 	f := newFixture(t)
 	read := f.touch(action.Read, ".env")

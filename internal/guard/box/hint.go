@@ -97,7 +97,7 @@ func (p *Process) hintAtLosses() string {
 		}
 		return advise("refused a change to "+p.site.shorten(path), "write "+p.site.shorten(path))
 	}
-	if p.room.private && len(p.room.stages) > 0 && len(p.room.dropped) > 0 {
+	if p.room.stages != nil && len(p.room.dropped) > 0 {
 		path := p.site.shorten(p.room.dropped[0])
 		return advise("dropped "+path+", which the request did not show", "write "+path)
 	}
@@ -113,7 +113,7 @@ func (p *Process) hintAtSecrets(output string) string {
 		if slices.Contains(p.changedSecrets, path) {
 			return advise("hides "+name+", a secret file with changes that git has not staged", "secret "+name)
 		}
-		return advise("hides the secret file "+name, "secret "+name)
+		return advise("hides the secret file "+name+", unless "+config.NeedsFile+" lists it under env_files", "secret "+name)
 	}
 	for _, path := range p.command.Freeze {
 		if mentions(output, filepath.Base(path)) && refusal.MatchString(output) {
@@ -166,7 +166,7 @@ func (p *Process) hintAtSymptoms(output string) string {
 }
 
 func (p *Process) hintAtPaths(output string) string {
-	inside := view{p.site, p.room.mounts}
+	seen := view{p.site, p.room.mounts}
 	for line := range strings.Lines(output) {
 		if !refusal.MatchString(line) && !absence.MatchString(line) {
 			continue
@@ -174,14 +174,14 @@ func (p *Process) hintAtPaths(output string) string {
 		for _, match := range slices.Backward(absolutePath.FindAllStringSubmatch(line, 5)) {
 			path := filepath.Clean(match[1])
 			name := p.site.shorten(path)
-			m, _ := over(inside.mounts, path)
+			m, _ := over(seen.mounts, path)
 			switch {
 			case p.site.owns(path), withinAny(kernelFolders, path), action.Within(p.site.state, path):
 			case creation.MatchString(line) && m.Access != sandbox.Writable && exists(filepath.Dir(path)):
 				if !p.site.isGuard(path) {
 					return advise("cannot write to "+name, "write "+name)
 				}
-			case inside.shows(path) || !exists(path):
+			case seen.shows(path) || !exists(path):
 			case action.SecretPath(path):
 				return advise("hides the secret "+name, "secret "+name)
 			case p.site.lentAt(path) != "":

@@ -60,6 +60,9 @@ func (s *site) hasAny(names string) bool {
 	})
 }
 
+// lent is where the box reads the user's cache.
+func (c placedCache) lent() string { return inside(path.Join(lentFolder, c.name), c.users) }
+
 // lend does what it can: whatever is not lent is only a miss.
 func (c placedCache) lend() {
 	outer, err := os.OpenRoot(c.root)
@@ -107,7 +110,7 @@ func (c placedCache) lendFolder(top *os.Root, folder string, since time.Time) {
 			defer to.Close()
 		}
 		if linked {
-			_ = to.Symlink(path.Join(lentFolder, c.name, name), entry.Name())
+			_ = to.Symlink(path.Join(c.lent(), name), entry.Name())
 		} else if data, err := os.ReadFile(filepath.Join(from, entry.Name())); err == nil {
 			_ = create(to, entry.Name(), data)
 		}
@@ -167,7 +170,7 @@ func (c placedCache) dropDeadLinks() {
 	_ = fs.WalkDir(root.FS(), filepath.ToSlash(c.path), func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type() == fs.ModeSymlink {
 			target, _ := root.Readlink(name)
-			if rest, lent := strings.CutPrefix(target, path.Join(lentFolder, c.name)+"/"); lent && !exists(filepath.Join(c.users, rest)) {
+			if rest, lent := strings.CutPrefix(target, c.lent()+"/"); lent && !exists(filepath.Join(c.users, rest)) {
 				_ = root.Remove(name)
 			}
 		}

@@ -37,6 +37,8 @@ func (w *widening) widen(env environment) error {
 		var err error
 		switch {
 		case w.owns(o.path), action.Within(w.state, o.path), withinAny(written, o.path):
+		case isSocket(o.path) && o.use != toList:
+			err = errSocket
 		case o.use < toWrite:
 			err = w.openToRead(o)
 		default:
@@ -53,18 +55,19 @@ func (w *widening) widen(env environment) error {
 
 var (
 	errMoved    = errors.New("it is now a link to somewhere else")
+	errSocket   = errors.New(`it is a socket, whose server is outside any box: ask with "# writ: unboxed"`)
 	errTooBroad = errors.New(`it holds too much to open safely: name a part of it, or ask with "# writ: unboxed"`)
 )
 
 func (w *widening) openToRead(o opening) error {
 	switch {
-	case !exists(o.path), isSocket(o.path), w.shows(o.path) && !isFolder(o.path):
+	case !exists(o.path):
 		return nil
 	case resolve(o.path) != o.path:
 		return errMoved
 	case o.use == toList && w.shows(o.path):
 		return nil
-	case o.use == toList:
+	case o.use == toList && mountsMove:
 		return w.showNames(o.path)
 	}
 	within, err := w.search(o.path, false)
@@ -116,7 +119,7 @@ func (w *widening) openToWrite(o opening) error {
 		return err
 	}
 	// A mount point cannot be replaced or removed, so a stage is better wherever it will do.
-	if !isFolder(o.path) || o.use == toDelete && within == nil {
+	if mountsMove && (!isFolder(o.path) || o.use == toDelete && within == nil) {
 		if err := w.stage(o.path); err == nil || !exists(o.path) || resolve(o.path) != o.path {
 			return err
 		}

@@ -47,9 +47,7 @@ func TestAnUnsurveyedCommandKeepsTheLastSecrets(t *testing.T) {
 	f := newFixture(t)
 	f.works("true")
 	f.job.Argv = []string{"cat", ".env"}
-	process, err := f.pool.Start(f.job)
-	writtest.Must(t, err)
-	if exit, _ := process.Wait(); exit.Code == 0 {
+	if f.runJob() == 0 {
 		t.Error("the secret was read")
 	}
 }
@@ -122,9 +120,6 @@ func BenchmarkTrue(b *testing.B) {
 	f.works("true")
 	f.job.Argv, f.job.Env = []string{"/bin/true"}, append(os.Environ(), f.job.Env...)
 	for b.Loop() {
-		process, err := f.pool.Start(f.job)
-		writtest.Must(b, err)
-		_, err = process.Wait()
-		writtest.Must(b, err)
+		f.runJob()
 	}
 }

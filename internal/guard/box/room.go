@@ -22,6 +22,7 @@ type room struct {
 	mounts  []sandbox.Mount
 	stages  []*stage
 
+	commands int      // not yet waited for
 	excludes *string  // what git was last told to pass over
 	dropped  []string // what the stages dropped, once the room is closed
 	close    func() error
@@ -29,12 +30,8 @@ type room struct {
 
 // open opens the usual box or, given a grant that needs one, a wider box for one command.
 func (r *run) open(s *site, g grant, env environment) (_ *room, err error) {
-	rooms := filepath.Join(s.folder, "rooms")
-	if err := os.MkdirAll(rooms, 0o700); err != nil {
-		return nil, err
-	}
 	rm := &room{private: g.needsRoom(s)}
-	if rm.dir, err = os.MkdirTemp(rooms, ""); err != nil {
+	if rm.dir, err = os.MkdirTemp(r.dir, "room-"); err != nil {
 		return nil, err
 	}
 	rm.close = sync.OnceValue(rm.shut)
@@ -48,13 +45,7 @@ func (r *run) open(s *site, g grant, env environment) (_ *room, err error) {
 	if err != nil {
 		return nil, err
 	}
-	temp := sandbox.Mount{Path: "/tmp", Source: filepath.Join(rm.dir, "tmp"), Access: sandbox.Writable}
-	if rm.private {
-		temp.Source = filepath.Join(r.shared.dir, "tmp")
-	}
-	if err := os.MkdirAll(temp.Source, 0o700); err != nil {
-		return nil, err
-	}
+	temp := sandbox.Mount{Path: "/tmp", Source: r.temp(), Access: sandbox.Writable}
 	// A file that the box already shows, as in a workspace of dotfiles, is left as it is.
 	w := widening{view{s, slices.Concat([]sandbox.Mount{temp}, s.spec.Mounts)}, g, rm}
 	for _, m := range settings {

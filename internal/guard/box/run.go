@@ -1,7 +1,10 @@
 package box
 
 import (
+	"crypto/rand"
 	"errors"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"sync"
@@ -23,6 +26,7 @@ type run struct {
 
 	mu     sync.Mutex
 	ended  bool
+	dir    string // holds its /tmp and its rooms
 	site   *site
 	survey survey
 	shared *room
@@ -65,23 +69,15 @@ func (r *run) try(job Job) (_ *Process, err error) {
 	if err := p.room.excludeFromGit(r.site, r.survey.excludes); err != nil {
 		return nil, err
 	}
-	// Boxes that live on lose what the needs no longer list, and give up published ports.
-	for _, other := range r.rooms {
-		if other.private {
-			other.network.connect(job.Needs)
-		} else if other != r.shared {
-			other.network.connect(config.Needs{})
-		}
-	}
-	r.shared.network.connect(job.Needs)
+	r.connect(job.Needs)
 	p.hosts = p.room.network.reachable()
-	pointers, err := p.room.network.variables(p.hosts)
+	ways, err := p.room.network.variables(p.hosts)
 	if err != nil {
 		return nil, err
 	}
 
 	p.command = sandbox.Command{
-		Argv: job.Argv, Program: job.Program, Dir: job.Dir, Env: append(env.inside(p.grant), pointers...),
+		Argv: job.Argv, Program: job.Program, Dir: job.Dir, Env: slices.Concat(env.passed(p.grant), r.pointers(p.room, env), ways),
 		Stdin: job.Stdio[0], Stdout: job.Stdio[1], Stderr: job.Stdio[2], ExtraFiles: job.Extra,
 		ReadOnly: job.ReadOnly,
 	}
@@ -90,8 +86,21 @@ func (r *run) try(job Job) (_ *Process, err error) {
 	if p.inner, err = p.room.box.Run(p.command); err != nil {
 		return nil, err
 	}
+	p.room.commands++
 	r.relend()
 	return p, nil
+}
+
+// connect applies the needs to every box, so that none keeps what is no longer
+// trusted. An outgrown one gets nothing, and frees its published ports first.
+func (r *run) connect(needs config.Needs) {
+	for _, rm := range r.rooms {
+		if rm.private || rm == r.shared {
+			rm.network.connect(needs)
+		} else {
+			rm.network.connect(config.Needs{})
+		}
+	}
 }
 
 // settle makes sure that the shared box is up, and suits the machine as it now is.
@@ -104,7 +113,7 @@ func (r *run) settle(env environment) error {
 		return err
 	}
 	if r.shared == nil || !reflect.DeepEqual(s.spec, r.site.spec) {
-		if err := s.lend(); err != nil {
+		if err := errors.Join(r.makeDir(s), s.lend()); err != nil {
 			return err
 		}
 		next, err := r.open(s, grant{}, env)
@@ -120,6 +129,15 @@ func (r *run) settle(env environment) error {
 	return nil
 }
 
+func (r *run) makeDir(s *site) error {
+	if r.dir == "" {
+		r.dir = filepath.Join(s.folder, "runs", rand.Text()[:12])
+	}
+	return os.MkdirAll(r.temp(), 0o700)
+}
+
+func (r *run) temp() string { return filepath.Join(r.dir, "tmp") }
+
 // relend picks up, in the background, what the user has downloaded since the box opened.
 func (r *run) relend() {
 	if s := r.site; time.Since(r.lentAt) > relendAfter {
@@ -128,15 +146,20 @@ func (r *run) relend() {
 	}
 }
 
-// release closes a granted command's box, unless jobs that it started live on there.
-func (r *run) release(used *room) error {
+// release closes the boxes that will get no more commands, unless background
+// jobs live on there. One with a stage cannot wait for those.
+func (r *run) release(used *room) (err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !used.private || len(used.stages) == 0 && !used.box.Idle() {
-		return nil
-	}
-	r.rooms = slices.DeleteFunc(r.rooms, func(other *room) bool { return other == used })
-	return used.close()
+	used.commands--
+	r.rooms = slices.DeleteFunc(r.rooms, func(rm *room) bool {
+		spent := rm != r.shared && rm.commands == 0 && (rm.stages != nil || rm.box.Idle())
+		if spent {
+			err = errors.Join(err, rm.close())
+		}
+		return spent
+	})
+	return err
 }
 
 // empty reports whether no process is left in any of the run's boxes.
@@ -153,5 +176,5 @@ func (r *run) end() (err error) {
 	for _, open := range slices.Backward(r.rooms) {
 		err = errors.Join(err, open.close())
 	}
-	return err
+	return errors.Join(err, removeAll(r.dir))
 }

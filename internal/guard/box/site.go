@@ -48,6 +48,9 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 	s.home = cmp.Or(absolute(lookup("HOME")), p.Dirs.User)
 	s.homes = []string{resolve(s.home), resolve(p.Dirs.User)}
 	s.state = resolve(p.Dirs.State)
+	if s.owns(s.state) {
+		return nil, fmt.Errorf("the workspace holds Writ's state, %s: set WRIT_HOME to a folder outside it", s.state)
+	}
 	s.guarded = []string{p.Dirs.Config, p.Dirs.ConfigFile(), p.Dirs.Policy(), p.Program}
 	if p.Guarded != nil {
 		s.guarded = append(s.guarded, p.Guarded(s.home, env.asMap())...)
@@ -65,7 +68,7 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 		Program: p.Program, Workspace: workspace, GitDir: layout.Own, GitCommonDir: layout.Common,
 		Mounts:          v.mounts,
 		ProtectedPlaces: action.ProtectedPlaces(),
-		ProtectedPaths: slices.DeleteFunc(withTargets(slices.Concat(s.guarded, layout.Obeyed, []string{s.state})), func(path string) bool {
+		ProtectedPaths: slices.DeleteFunc(withTargets(slices.Concat(s.guarded, layout.Obeyed)), func(path string) bool {
 			// WRIT_HOME may be above the workspace; what matters in it is listed apart.
 			return !s.owns(path) || path == workspace
 		}),

@@ -11,7 +11,7 @@ import (
 const (
 	maxCacheBytes = 10 << 30 // of all workspaces together
 	cacheLife     = 30 * 24 * time.Hour
-	litterLife    = 2 * busyLife // of a box's own files, which only a crash leaves behind
+	litterLife    = 2 * busyLife // of a run's own files, which only a crash leaves behind
 )
 
 // sweep removes the caches of the workspaces least recently used, until the
@@ -26,9 +26,9 @@ func (p *Pool) sweep(now time.Time, limit int64) {
 			continue
 		}
 		kept += size
-		for _, room := range listByAge(filepath.Join(path, "rooms")) {
-			if now.Sub(room.ModTime()) > litterLife {
-				p.discard(path, filepath.Join(path, "rooms", room.Name()))
+		for _, left := range listByAge(filepath.Join(path, "runs")) {
+			if now.Sub(left.ModTime()) > litterLife {
+				p.discard(path, filepath.Join(path, "runs", left.Name()))
 			}
 		}
 	}

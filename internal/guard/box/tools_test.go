@@ -5,14 +5,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/writ/writ/internal/writtest"
 )
 
 // withTools returns a fixture whose agent has this machine's toolchains.
-func withTools(t *testing.T, programs ...string) *fixture {
+func withTools(t testing.TB, programs ...string) *fixture {
 	for _, program := range programs {
 		writtest.Need(t, program)
 	}
@@ -56,6 +59,34 @@ func TestGo(t *testing.T) {
 
 	f.pool.End("run")
 	f.works("go test ./... | grep cached")
+}
+
+// BenchmarkWarmGoBuild builds this module with nothing to do, outside the box and in it.
+func BenchmarkWarmGoBuild(b *testing.B) {
+	settings, err := exec.Command("go", "env", "GOMOD", "GOCACHE", "GOMODCACHE").Output()
+	writtest.Must(b, err)
+	values := strings.Split(string(settings), "\n")
+	f := withTools(b, "go")
+	f.job.Workspace = filepath.Dir(values[0])
+	f.setenv("GOCACHE="+values[1], "GOMODCACHE="+values[2], "GOPROXY=off", "GOFLAGS=-buildvcs=false")
+	const build = "go build ./..."
+	timed := func(run func()) float64 {
+		began := time.Now()
+		run()
+		return time.Since(began).Seconds()
+	}
+	f.host(build)
+	first := timed(func() { f.works(build) })
+	f.job.Argv = strings.Fields(build)
+	var plain, contained []float64
+	for b.Loop() {
+		plain = append(plain, timed(func() { f.host(build) }))
+		contained = append(contained, timed(func() { f.equal(strconv.Itoa(f.runJob()), "0") }))
+	}
+	median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
+	b.ReportMetric(first, "s/first")
+	b.ReportMetric(median(plain), "s/plain")
+	b.ReportMetric(median(contained), "s/contained")
 }
 
 func TestNpm(t *testing.T) {

@@ -50,13 +50,16 @@ func TestToolchainsAreShownWithoutTheirCredentials(t *testing.T) {
 	f.fails("grep -Rs canary ~ --exclude-dir=.git", "")
 }
 
-func TestStateInsideTheWorkspaceIsHidden(t *testing.T) {
+func TestWritsOwnFilesInsideTheWorkspace(t *testing.T) {
 	f := newFixture(t)
-	f.pool.Dirs.Config, f.pool.Dirs.State = f.path("own/writ"), f.path("own/writ/state")
-	f.write("own/writ/state/operator.key", "canary")
-	f.works("touch ~/.cache/x own/x")
-	for _, script := range []string{"cat own/writ/state/*", "touch own/writ/config.yaml", "mv own other"} {
-		f.fails(script, "")
+	f.pool.Dirs.Config = f.path("dotfiles/writ")
+	f.write("dotfiles/writ/config.yaml", "")
+	f.works("touch dotfiles/other")
+	f.fails("echo x > dotfiles/writ/config.yaml || mv dotfiles moved", "")
+
+	f.job.Run, f.pool.Dirs.State = "another", f.path("state")
+	if _, err := f.try("true"); err == nil || !strings.Contains(err.Error(), "WRIT_HOME") {
+		t.Errorf("got %v", err)
 	}
 }
 
