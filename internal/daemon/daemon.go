@@ -26,6 +26,7 @@ import (
 	"github.com/writ/writ/internal/guard/undo"
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/internal/host/sandbox"
 )
 
 // Why a daemon ends. After the first, nobody should start another unasked.
@@ -88,6 +89,7 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 	s.guard.State = s.guard.Ledger
 	s.guard.Journal = undo.NewJournal(s.guard.Ledger, dirs.Snapshots(), time.Now)
 	s.guard.Boxes = &box.Pool{Program: s.build.path, Dirs: dirs, Guarded: s.guard.Guarded, Hosts: s.guard.Hosts, Channel: s.serveChannel}
+	s.guard.Latch = sandbox.NewLatch(dirs.Latch())
 	s.guard.CheckBox = s.guard.Boxes.Check
 	s.edge = &edge.Server{Serve: s.launch, Dirs: dirs}
 	defer func() {

@@ -52,11 +52,13 @@ func (g *Guard) Decide(ctx context.Context, call Call, waiting func()) (Ruling, 
 	began := time.Now()
 	for {
 		// An answer may be minutes in coming, so all is looked at again after it.
-		assessment := g.Assess(proposal)
-		limits := assessment.Rules.Approvals
-		deadline := began.Add(limits.Wait)
-		mayWait := time.Now().Before(deadline) && g.Attended(limits.Idle)
-		ruling, err := g.rule(call, proposal, &assessment, mayWait)
+		var deadline time.Time
+		ruling, err := g.steadily(call, func() (Ruling, error) {
+			assessment := g.Assess(proposal)
+			limits := assessment.Rules.Approvals
+			deadline = began.Add(limits.Wait)
+			return g.rule(call, proposal, &assessment, time.Now().Before(deadline) && g.Attended(limits.Idle))
+		})
 		if err != nil || ruling.Route != Waiting {
 			return ruling, err
 		}

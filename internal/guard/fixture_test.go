@@ -20,6 +20,7 @@ import (
 	"github.com/writ/writ/internal/guard/guardtest"
 	"github.com/writ/writ/internal/guard/undo"
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/internal/host/sandbox"
 )
 
 // A fixture is a guard on a real ledger and repository, with a clock to wind on.
@@ -47,6 +48,7 @@ func (f *fixture) start() {
 	l, err := ledger.Open(dirs.Ledger(), now)
 	f.must(err)
 	f.Guard = &guard.Guard{Assessor: &guard.Assessor{Dirs: dirs, State: l}, Ledger: l, Key: keys.Key{1}, Now: now}
+	f.Latch = sandbox.NewLatch(dirs.Latch())
 	f.Journal = undo.NewJournal(l, dirs.Snapshots(), now)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/box"
 	"github.com/writ/writ/internal/guard/undo"
+	"github.com/writ/writ/internal/host/sandbox"
 )
 
 // A Guard governs every run of one user. It is safe for concurrent use.
@@ -25,10 +26,12 @@ type Guard struct {
 	Now     func() time.Time
 	Desk    approval.Desk
 	Boxes   *box.Pool
+	Latch   *sandbox.Latch
 	Journal *undo.Journal
 
 	workspaces memo[string]   // by run, once it is recorded
 	inFlight   memo[[]string] // by run and call: what a permitted change is to touch
+	latched    memo[func()]   // by run and call
 	tickets    memo[*ticket]
 	programs   memo[measured] // by path
 	answering  sync.Mutex

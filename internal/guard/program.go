@@ -72,7 +72,9 @@ func (g *Guard) measure(l Launch, ruling Ruling, scene *action.Scene) (measured,
 		return m, nil
 	}
 	// The file may have been swapped since its approval was checked.
-	if slices.ContainsFunc(ruling.Files, func(f BoundFile) bool { return f.Path == target && m.file.Size() <= maxBound && f.Content != hex.EncodeToString(keyed.Sum(nil)) }) {
+	if slices.ContainsFunc(ruling.Files, func(f BoundFile) bool {
+		return f.Path == target && m.file.Size() <= maxBound && f.Content != hex.EncodeToString(keyed.Sum(nil))
+	}) {
 		m.close()
 		return m, ErrChanged
 	}

@@ -39,6 +39,7 @@ func (g *Guard) Begin(run Run) (workspace string, err error) {
 // Finish records how a call ended. It returns the answers that the operator has
 // given since the run last heard any.
 func (g *Guard) Finish(result ResultRecord) (news []*approval.Request, err error) {
+	g.unlatch(result.Run, result.Call)
 	g.Journal.After(result.Run, result.Call)
 	_, changes := g.inFlight.take(callKey(result.Run, result.Call))
 	prompted := false

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -162,6 +163,27 @@ func TestContainedCodeStaysContained(t *testing.T) {
 			t.Errorf("%d connections, and the request is answered: %v", connections.Load(), len(u.List("pending")) != 1)
 		}
 	})
+}
+
+func TestABackgroundJobCannotRedirectAFileTool(t *testing.T) {
+	u := newBoxedUser(t)
+	u.script("while :; do ln -sfn ~/Documents build/next; mv -T build/next swing; ln -sfn docs build/next; mv -T build/next swing; done &>/dev/null &")
+	permitted, held := 0, 0
+	writtest.Eventually(t, "the link has been met both ways", func() bool {
+		pre := u.Payload("run", "edit", "Write", map[string]any{"file_path": u.Project + "/swing/new.txt", "content": "x"})
+		if !strings.Contains(u.Run(pre, "writ-hook", "claude", "pre").Stdout, `"allow"`) {
+			held++
+		} else if _, err := os.Lstat(u.Project + "/swing"); err == nil {
+			permitted++
+			time.Sleep(20 * time.Millisecond)
+			writtest.Must(t, os.WriteFile(u.Project+"/swing/new.txt", []byte("x"), 0o600))
+		}
+		u.Run(strings.Replace(pre, "PreToolUse", "PostToolUse", 1), "writ-hook", "claude", "post")
+		return permitted >= 10 && held > 0
+	})
+	if _, err := os.Stat(u.Home + "/Documents/new.txt"); err == nil {
+		t.Error("a permitted write landed outside the workspace")
+	}
 }
 
 func TestUndoRestoresAllThatWasDeleted(t *testing.T) {

@@ -73,6 +73,7 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 			return !s.owns(path) || path == workspace
 		}),
 		Unwatched: action.RebuiltFolders,
+		Latch:     p.Dirs.Latch(),
 	}
 	s.view = viewDigest(s.spec)
 	return s, nil

@@ -71,6 +71,9 @@ func (d Dirs) Credential() string { return filepath.Join(d.State, "operator.key"
 // Lock is held by the one live daemon.
 func (d Dirs) Lock() string { return filepath.Join(d.State, "daemon.lock") }
 
+// Latch is held while a file tool runs, so that no box redirects its path.
+func (d Dirs) Latch() string { return filepath.Join(d.State, "paths.lock") }
+
 // PID holds the process id of the daemon that last took the lock.
 func (d Dirs) PID() string { return filepath.Join(d.State, "daemon.pid") }
 

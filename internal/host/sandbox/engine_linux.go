@@ -69,7 +69,7 @@ func startEngine(spec Spec) (engine, error) {
 		_ = cmd.Wait() // callers learn of it as ErrClosed
 		close(b.exited)
 	}()
-	if err := b.setUp(); err != nil {
+	if err := b.setUp(spec.Latch); err != nil {
 		b.stop()
 		if complaints.Len() > 0 {
 			err = errors.New(strings.TrimSpace(complaints.String()))
@@ -87,8 +87,17 @@ func findBubblewrap() (string, error) {
 	return exec.LookPath("bwrap")
 }
 
-func (b *bubblewrap) setUp() error {
-	if err := b.control.Send(b.layout.setup); err != nil {
+func (b *bubblewrap) setUp(latchPath string) error {
+	var files []*os.File
+	if latchPath != "" {
+		latch, err := os.OpenFile(latchPath, os.O_RDONLY|os.O_CREATE, 0o600)
+		if err != nil {
+			return err
+		}
+		defer latch.Close()
+		files = append(files, latch)
+	}
+	if err := b.control.Send(b.layout.setup, files...); err != nil {
 		return err
 	}
 	defer time.AfterFunc(2*time.Minute, b.stop).Stop()

@@ -46,6 +46,9 @@ type Spec struct {
 	// ".git" is protected. What would be protected elsewhere cannot be moved out.
 	Unwatched []string
 
+	// Latch, if set, is the path of a [Latch] that the box obeys.
+	Latch string
+
 	// HostNetwork shares the host's network. Otherwise there is only a loopback.
 	HostNetwork bool
 }

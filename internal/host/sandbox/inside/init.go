@@ -34,10 +34,15 @@ func Main() error {
 		return err
 	}
 	var setup wire.Setup
-	if _, err := control.Receive(&setup); err != nil {
+	files, err := control.Receive(&setup)
+	if err != nil {
 		return err
 	}
-	views, err := newViews(setup, newChildren())
+	var latch *os.File
+	if len(files) > 0 {
+		latch = files[0]
+	}
+	views, err := newViews(setup, latch, newChildren())
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ type view struct {
 }
 
 func (vs *views) newView(want wire.View) (_ *view, err error) {
-	v := &view{View: want, box: vs, supervisor: supervisor.Supervisor{Naming: &vs.naming, Refused: vs.children.noteRefusal}}
+	v := &view{View: want, box: vs, supervisor: supervisor.Supervisor{Naming: &vs.naming, Latch: vs.latch, Refused: vs.children.noteRefusal}}
 	var mounts namespace
 	defer func() { mounts.file.Close() }()
 	if v.mounter, err = newThread(vs.base.enter, mounts.fork, v.restrictWorkspace); err != nil {

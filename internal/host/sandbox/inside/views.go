@@ -27,6 +27,7 @@ type views struct {
 	rules    protect.Rules
 	base     namespace
 	git      *os.File // the common folder, writable
+	latch    *os.File
 	children *children
 
 	// naming is held to create, move or mount on any name in the box, so a name
@@ -39,8 +40,8 @@ type views struct {
 	ready    []*view    // most recently used last
 }
 
-func newViews(setup wire.Setup, children *children) (*views, error) {
-	vs := &views{setup: setup, children: children, live: map[*view]bool{}, rules: protect.Rules{
+func newViews(setup wire.Setup, latch *os.File, children *children) (*views, error) {
+	vs := &views{setup: setup, latch: latch, children: children, live: map[*view]bool{}, rules: protect.Rules{
 		Workspace: setup.Workspace, GitDir: setup.GitDir, GitCommonDir: setup.GitCommonDir,
 		Places: setup.Places, Unwatched: setup.Unwatched,
 	}}

@@ -18,10 +18,11 @@ import (
 // A call is one system call whose thread is waiting.
 type call struct {
 	*Supervisor
-	id     uint64
-	thread int
-	result int
-	held   []int // descriptors, closed with the call
+	id      uint64
+	thread  int
+	result  int
+	latched bool
+	held    []int // descriptors, closed with the call
 }
 
 // An entry is a name in a folder that is held open. It need not exist.

@@ -51,6 +51,9 @@ func (c *call) symlink(targetAddress uint64, arg pathArg) error {
 	if !c.admits(e.path, true) {
 		return c.refuse(e.path)
 	}
+	if err := c.mayRedirect(unix.S_IFLNK); err != nil {
+		return err
+	}
 	return unix.Symlinkat(target, e.dir, e.name+e.slash)
 }
 

@@ -38,6 +38,9 @@ func (c *call) link(oldArg, newArg pathArg, flags uint64) error {
 	case !c.admits(to.path, from.kind() == unix.S_IFLNK):
 		return c.refuse(to.path)
 	}
+	if err := c.mayRedirect(from.kind()); err != nil {
+		return err
+	}
 	return unix.Linkat(from.dir, from.name+from.slash, to.dir, to.name+to.slash, 0)
 }
 
@@ -70,6 +73,9 @@ func (c *call) rename(oldArg, newArg pathArg, flags uint64) error {
 		return unix.EXDEV
 	case from.inGit:
 		return c.renameInGit(from, to, uint(flags))
+	}
+	if err := c.mayRedirect(from.kind(), to.kind()); err != nil {
+		return err
 	}
 	err = c.checkMove(from, to)
 	if err == nil && flags&unix.RENAME_EXCHANGE != 0 {
@@ -119,6 +125,12 @@ func (c *call) remove(arg pathArg, flags uint64) error {
 		return unix.EPERM // not worth a report: git tries the parents of whatever it removes
 	case c.Rules.Protects(e.path), kind != unix.S_IFDIR && c.Rules.Keeps(e.path), e.inGit && e.path == c.Rules.GitDir+"/HEAD":
 		return c.refuse(e.path)
+	}
+	// A folder in a link's place gives ".." another meaning.
+	if kind == unix.S_IFLNK {
+		if err := c.mayRedirect(kind); err != nil {
+			return err
+		}
 	}
 	return unix.Unlinkat(e.dir, e.name+e.slash, int(flags))
 }

@@ -13,8 +13,10 @@ package supervisor
 import (
 	"errors"
 	"os"
+	"slices"
 	"sync"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -30,6 +32,8 @@ type Supervisor struct {
 	Rules protect.Rules
 	// Git is a writable handle on the git folder, which commands see read-only, or nil.
 	Git *os.File
+	// Latch, if not nil, is a file that the host locks while paths must not be redirected.
+	Latch *os.File
 	// Refused hears of each protected path that a thread was denied.
 	Refused func(thread int, path string)
 
@@ -38,8 +42,9 @@ type Supervisor struct {
 
 // A handler's error is the call's: nil, an errno, or one of these.
 var (
-	errKernel = errors.New("left to the kernel")
-	errLater  = errors.New("to be answered later")
+	errKernel  = errors.New("left to the kernel")
+	errLater   = errors.New("to be answered later")
+	errLatched = errors.New("to be tried again")
 )
 
 // The structures of linux/seccomp.h.
@@ -89,12 +94,32 @@ func (s *Supervisor) Serve() {
 }
 
 func (s *Supervisor) answer(n notification, handle handler) {
-	c := &call{Supervisor: s, id: n.id, thread: int(n.thread)}
-	s.Naming.Lock()
-	err := handle(c, n.args)
-	s.Naming.Unlock()
-	c.release()
-	c.reply(err)
+	for ; ; time.Sleep(time.Millisecond) {
+		c := &call{Supervisor: s, id: n.id, thread: int(n.thread)}
+		s.Naming.Lock()
+		err := handle(c, n.args)
+		if c.latched {
+			_ = unix.Flock(int(s.Latch.Fd()), unix.LOCK_UN)
+		}
+		s.Naming.Unlock()
+		c.release()
+		if !errors.Is(err, errLatched) {
+			c.reply(err)
+			return
+		}
+	}
+}
+
+// mayRedirect takes the latch for the rest of the call, if a file of one of
+// these kinds could make a path lead somewhere new.
+func (c *call) mayRedirect(kinds ...uint32) error {
+	if c.Latch == nil || !slices.Contains(kinds, unix.S_IFLNK) && !slices.Contains(kinds, unix.S_IFDIR) {
+		return nil
+	}
+	if c.latched = unix.Flock(int(c.Latch.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil; !c.latched {
+		return errLatched
+	}
+	return nil
 }
 
 func (c *call) reply(err error) {

@@ -20,7 +20,7 @@ const (
 	BlankFolder = "/run/.blank/folder"
 )
 
-// A Setup is the part of a box that bubblewrap cannot make.
+// A Setup is the part of a box that bubblewrap cannot make. It may come with a latch.
 type Setup struct {
 	Workspace, GitDir, GitCommonDir string
 	Places, Unwatched, Protected    []string
