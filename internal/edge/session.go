@@ -136,7 +136,7 @@ func (s *Session) listen(hungUp func()) {
 		case packet.Kind == hook.Signalled:
 			s.signal(syscall.Signal(packet.Data[0]))
 		case packet.Kind == hook.Resized && s.terminal != nil:
-			s.terminal.resize(hook.DecodeWindow(packet.Data))
+			s.terminal.resize(hook.DecodeWindow(packet.Data), s.signal)
 		case packet.Kind == hook.Input:
 			select {
 			case s.inputs <- packet.Data:

@@ -25,6 +25,6 @@ type terminal struct {
 
 func newTerminal(hook.Manner) (*terminal, *os.File, error) { return nil, nil, supported() }
 
-func (*terminal) resize(hook.Window) {}
+func (*terminal) resize(hook.Window, func(os.Signal)) {}
 
 func (*terminal) press([]byte, func(os.Signal)) error { return supported() }

@@ -48,8 +48,8 @@ func (c *console) press(keys string) {
 
 func TestATerminalStaysATerminal(t *testing.T) {
 	r := newRig(t)
-	cmd := r.writRun("bash", "-c", `test -t 0 -a -t 1 -a -t 2 && stty size; read name; echo "hello $name"
-		until test "$(stty size)" = "40 120"; do sleep 0.01; done; echo resized; exec sleep 60`)
+	cmd := r.writRun("bash", "-c", `test -t 0 -a -t 1 -a -t 2 && stty size; read name
+		trap 'echo "now $(stty size)"; exec sleep 60' WINCH; echo "hello $name"; while :; do sleep 0.01; done`)
 	screen := onConsole(t, cmd)
 	screen.await("30 100\r\n")
 	screen.press("Anx\x7fn\r")
@@ -57,7 +57,7 @@ func TestATerminalStaysATerminal(t *testing.T) {
 		t.Errorf("the typing showed as %q", echoed)
 	}
 	writtest.Must(t, pty.Setsize(screen.File, &pty.Winsize{Rows: 40, Cols: 120}))
-	screen.await("resized")
+	screen.await("40 120")
 	screen.press("\x03")
 	if _ = cmd.Wait(); cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGINT {
 		t.Errorf("Ctrl-C led to %v", cmd.ProcessState)

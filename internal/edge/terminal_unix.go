@@ -42,7 +42,7 @@ func newTerminal(manner hook.Manner) (*terminal, *os.File, error) {
 	if err != nil {
 		return nil, nil, errors.Join(err, t.master.Close(), device.Close())
 	}
-	t.resize(manner.Window)
+	t.resize(manner.Window, func(os.Signal) {})
 	return t, device, nil
 }
 
@@ -56,14 +56,23 @@ func leaveTextAlone(device int) error {
 	return unix.IoctlSetTermios(device, setModes, modes)
 }
 
-func (t *terminal) resize(to hook.Window) {
+func (t *terminal) resize(to hook.Window, signal func(os.Signal)) {
 	control(t.master, func(fd int) {
 		_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: to.Rows, Col: to.Columns})
+		if !kernelSignals(fd) {
+			signal(syscall.SIGWINCH)
+		}
 	})
 }
 
-// press types keys, or with none the end of the input. The kernel turns Ctrl-C
-// into a signal only if the command took the terminal as its controlling one.
+// kernelSignals reports whether the command took the terminal as its controlling
+// one. If not, the signals for Ctrl-C and the like are ours to send.
+func kernelSignals(master int) bool {
+	group, _ := unix.IoctlGetInt(master, unix.TIOCGPGRP)
+	return group > 0
+}
+
+// press types keys, or with none the end of the input.
 func (t *terminal) press(keys []byte, signal func(os.Signal)) error {
 	control(t.master, func(fd int) {
 		modes, err := unix.IoctlGetTermios(fd, getModes)
@@ -73,7 +82,7 @@ func (t *terminal) press(keys []byte, signal func(os.Signal)) error {
 		if len(keys) == 0 {
 			keys = []byte{modes.Cc[unix.VEOF]}
 		}
-		if group, _ := unix.IoctlGetInt(fd, unix.TIOCGPGRP); group > 0 || modes.Lflag&unix.ISIG == 0 {
+		if kernelSignals(fd) || modes.Lflag&unix.ISIG == 0 {
 			return
 		}
 		for key, meaning := range map[int]os.Signal{unix.VINTR: syscall.SIGINT, unix.VQUIT: syscall.SIGQUIT} {
