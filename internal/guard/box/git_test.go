@@ -114,6 +114,8 @@ func TestSigningNeedsAGrant(t *testing.T) {
 	f.host("ssh-keygen -qt ed25519 -N '' -f ~/.ssh/sign; git config --global gpg.format ssh; git config --global user.signingKey ~/.ssh/sign.pub; git config --global commit.gpgSign true")
 	f.fails("git commit -q --allow-empty -m x", "# writ: secret ~/.ssh")
 	f.works("git commit -q --allow-empty -m x", f.touch(action.Read, "~/.ssh"))
+	key := action.Effect{Kind: action.Secret, Target: f.path("~/.ssh/sign"), Zone: action.Home, Command: "git commit"}
+	f.works("git commit -q --allow-empty -m x; test ! -e ~/.ssh/id_rsa", key)
 	f.host("git cat-file commit HEAD | grep gpgsig")
 }
 
@@ -130,13 +132,19 @@ func TestSigningWithGnuPG(t *testing.T) {
 func TestAddingAWorkTree(t *testing.T) {
 	f := newFixture(t)
 	f.fails("git worktree add -q ../lost", "")
-	add := f.touch(action.Write, "~/fix")
-	add.Command = "git worktree add ../fix"
-	f.works("git worktree add -q ../fix", add)
+	f.works("git worktree add -q ../fix", f.touch(action.Write, "~/fix"), f.touch(action.Write, "~/fix/.git"), f.touch(action.Write, ".git/worktrees"))
 	f.equal(f.host("git -C ../fix status -sb"), "## fix")
 
 	f.job.Workspace = f.path("~/fix")
 	f.works("git commit -q --allow-empty -m x")
+}
+
+func TestCloningIntoTheWorkspace(t *testing.T) {
+	f := newFixture(t)
+	f.fails("git clone -q . copy", "# writ: write ./copy/.git")
+	f.works("git clone -q . copy", f.touch(action.Write, "copy/.git"))
+	f.equal(f.host("git -C copy status -s"), "")
+	f.fails("git -C copy config core.fsmonitor x", "")
 }
 
 func TestAFolderCanBecomeARepository(t *testing.T) {

@@ -1,6 +1,7 @@
 package box
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +36,6 @@ type grant struct {
 	kits          []*kit
 	variables     []string
 	everyVariable bool
-	workTree      bool // adds, moves or removes a work tree
 
 	outside []opening
 
@@ -75,14 +75,11 @@ func useOf(e action.Effect) use {
 
 func grantOf(effects []action.Effect) (g grant) {
 	for _, e := range effects {
-		if e.Has(action.Incidental) || e.Has(action.Guard) {
-			continue
-		}
-		g.workTree = g.workTree || changesWorkTrees(e)
 		switch {
+		case e.Has(action.Incidental), e.Has(action.Guard):
 		case e.Kind == action.Network:
 			g.network = true
-			if gitArguments(e) != nil {
+			if isGit(e) {
 				g.addKits(sshKit, gitKit)
 			}
 		case e.Kind == action.Secret && e.Target == "$*":
@@ -97,21 +94,9 @@ func grantOf(effects []action.Effect) (g grant) {
 	return g
 }
 
-// gitArguments returns an effect's command from its subcommand on, or nil if that is not git.
-func gitArguments(e action.Effect) []string {
-	argv := strings.Fields(e.Command)
-	if len(argv) == 0 || filepath.Base(argv[0]) != "git" {
-		return nil
-	}
-	for argv = argv[1:]; len(argv) > 2 && (argv[0] == "-C" || argv[0] == "-c"); {
-		argv = argv[2:]
-	}
-	return argv
-}
-
-func changesWorkTrees(e action.Effect) bool {
-	args := gitArguments(e)
-	return len(args) > 1 && args[0] == "worktree" && slices.Contains([]string{"add", "move", "remove"}, args[1])
+func isGit(e action.Effect) bool {
+	program, _, _ := strings.Cut(e.Command, " ")
+	return filepath.Base(program) == "git"
 }
 
 func (g *grant) addKits(kits ...*kit) {
@@ -129,6 +114,10 @@ func (g *grant) addPath(e action.Effect) {
 	}
 	if changes && e.Has(action.RunsLater) {
 		g.protected = append(g.protected, path)
+		// A new repository's first checkout brings whatever protected places it tracks.
+		if folder := filepath.Dir(path); filepath.Base(path) == ".git" && isVacant(folder) {
+			g.protected = append(g.protected, folder)
+		}
 	}
 	if changes && e.Has(action.Credentials) {
 		g.secretChanges = append(g.secretChanges, path)
@@ -139,15 +128,24 @@ func (g *grant) addPath(e action.Effect) {
 		if k := kitFolders[filepath.Base(path)]; k != nil && e.Zone == action.Home {
 			g.addKits(k)
 		}
+		// Git signs with a key's public half, and asks the agent first.
+		if isGit(e) && filepath.Base(filepath.Dir(path)) == ".ssh" {
+			g.variables, g.outside = append(g.variables, "SSH_AUTH_SOCK"), append(g.outside, opening{path + ".pub", toRead})
+		}
 	}
 	switch {
 	case e.Zone == action.Workspace, e.Has(action.Toolchain), withinAny(kernelFolders, path):
 	case e.Kind == action.Read && withinAny(systemFolders, path):
-	case e.Zone == action.Temp && (slices.Contains(tempFolders, path) || !exists(path) && !changesWorkTrees(e)):
+	case e.Zone == action.Temp && (slices.Contains(tempFolders, path) || !exists(path)):
 		// This means the box's own /tmp, where the next command will look.
 	default:
 		g.outside = append(g.outside, opening{path, useOf(e)})
 	}
+}
+
+func isVacant(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	return len(entries) == 0
 }
 
 func (g grant) has(k *kit) bool { return slices.Contains(g.kits, k) }
@@ -165,13 +163,7 @@ func (g grant) needsRoom(s *site) bool {
 // opened returns the paths of the workspace whose protection is lifted.
 func (g grant) opened(s *site) (paths []string) {
 	wanted := slices.Clone(g.protected)
-	if g.workTree && s.git.Common != "" {
-		wanted = append(wanted, filepath.Join(s.git.Common, "worktrees"))
-	}
 	for _, path := range g.changes {
-		if g.workTree {
-			wanted = append(wanted, filepath.Join(path, ".git"))
-		}
 		if withinAny(s.spec.ProtectedPaths, path) {
 			wanted = append(wanted, path)
 		}
@@ -230,7 +222,6 @@ func (g grant) words() (lines []string) {
 	for _, path := range g.protected {
 		say(true, "change "+path+", which other programs will run or obey")
 	}
-	say(g.workTree, "change git's records of other work trees")
 	for _, o := range g.outside {
 		line := useWords[o.use] + o.path
 		if o.use != toList && isFolder(o.path) {

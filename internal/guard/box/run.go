@@ -32,6 +32,11 @@ type run struct {
 	shared *room
 	rooms  []*room // all that are open: also those of grants, and shared ones since outgrown
 	lentAt time.Time
+
+	// The agent's environment, which seldom changes from one command to the next.
+	entries, passed []string
+	env             environment
+	settled         bool // the site was made for one like it
 }
 
 func (r *run) start(job Job) (*Process, error) {
@@ -50,12 +55,15 @@ func (r *run) start(job Job) (*Process, error) {
 }
 
 func (r *run) try(job Job) (_ *Process, err error) {
-	env := parseEnvironment(job.Env)
-	if err := r.settle(env); err != nil {
+	if err := r.settle(job.Env); err != nil {
 		return nil, err
 	}
+	env, passed := r.env, r.passed
 	r.survey.update(r.site, job)
 	p := &Process{run: r, site: r.site, room: r.shared, env: env, grant: grantOf(job.Granted)}
+	if job.Granted != nil {
+		passed = env.passed(p.grant)
+	}
 	if p.grant.needsRoom(r.site) {
 		if p.room, err = r.open(r.site, p.grant, env); err != nil {
 			return nil, err
@@ -77,7 +85,7 @@ func (r *run) try(job Job) (_ *Process, err error) {
 	}
 
 	p.command = sandbox.Command{
-		Argv: job.Argv, Program: job.Program, Dir: job.Dir, Env: slices.Concat(env.passed(p.grant), r.pointers(p.room, env), ways),
+		Argv: job.Argv, Program: job.Program, Dir: job.Dir, Env: slices.Concat(passed, r.pointers(p.room, env), ways),
 		Stdin: job.Stdio[0], Stdout: job.Stdio[1], Stderr: job.Stdio[2], ExtraFiles: job.Extra,
 		ReadOnly: job.ReadOnly,
 	}
@@ -104,11 +112,16 @@ func (r *run) connect(needs config.Needs) {
 }
 
 // settle makes sure that the shared box is up, and suits the machine as it now is.
-func (r *run) settle(env environment) error {
-	if r.shared != nil && r.site.holds(env) {
+func (r *run) settle(entries []string) error {
+	if !slices.Equal(entries, r.entries) {
+		r.entries, r.env = slices.Clone(entries), parseEnvironment(entries)
+		r.passed = r.env.passed(grant{})
+		r.settled = r.settled && r.site.suits(r.env)
+	}
+	if r.settled = r.settled && r.shared != nil && !r.site.git.Stale(); r.settled {
 		return nil
 	}
-	s, err := r.pool.newSite(r.workspace, env)
+	s, err := r.pool.newSite(r.workspace, r.env)
 	if err != nil {
 		return err
 	}
@@ -116,7 +129,7 @@ func (r *run) settle(env environment) error {
 		if err := errors.Join(r.makeDir(s), s.lend()); err != nil {
 			return err
 		}
-		next, err := r.open(s, grant{}, env)
+		next, err := r.open(s, grant{}, r.env)
 		if err != nil {
 			return err
 		}
@@ -125,7 +138,7 @@ func (r *run) settle(env environment) error {
 	} else if err := r.shared.writeGitFiles(s, grant{}); err != nil {
 		return err
 	}
-	r.site = s
+	r.site, r.settled = s, true
 	return nil
 }
 

@@ -79,14 +79,14 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 	return s, nil
 }
 
-// holds reports whether the site is still true, at the cost of a few stats.
-func (s *site) holds(env environment) bool {
+// suits reports whether an environment would give the same site.
+func (s *site) suits(env environment) bool {
 	for name, value := range s.read {
 		if env.get(name) != value {
 			return false
 		}
 	}
-	return !s.git.Stale()
+	return true
 }
 
 // owns reports whether a path is in the workspace or its git folders, where
