@@ -35,7 +35,7 @@ func TestInitThenUninstall(t *testing.T) {
 	if found := agents[0].(map[string]any); len(agents) != 1 || found["agent"] != "claude" || found["effect"] != "edited" || found["proved"] != true {
 		t.Errorf("got %v", agents)
 	}
-	r.expectFile(writConfig, "profile: strict\n")
+	r.expectFile(writConfig, "profile: standard\n")
 	if denials := r.List("log", "--verdict", "deny"); len(denials) != 1 {
 		t.Errorf("want the probe's denial, got %v", denials)
 	}
