@@ -123,8 +123,12 @@ func TestGrantsInTheWorkspace(t *testing.T) {
 func TestAGrantedCommandSharesTheRunsTempFolder(t *testing.T) {
 	f := newFixture(t)
 	f.works("echo body > /tmp/writ-test-in")
-	f.works("cp /tmp/writ-test-{in,out}", network, f.touch(action.Read, "/tmp/writ-test-in"), f.touch(action.Write, "/tmp/writ-test-out"))
+	f.works("cp /tmp/writ-test-{in,out}", network)
 	f.equal(f.works("cat /tmp/writ-test-out"), "body")
+
+	hosts := t.TempDir() + "/new"
+	f.works("echo out > "+hosts, f.touch(action.Write, hosts))
+	f.equal(f.host("cat "+hosts), "out")
 }
 
 func TestOpenings(t *testing.T) {
