@@ -42,8 +42,9 @@ type Message struct {
 	Result     Result        // Post
 
 	// These are for a shell command, at Pre.
-	ReadOnly bool // by itself the agent would not let the command write, so neither may a box
-	KeepsDir bool // the agent's next command starts in the folder where this one ends
+	ReadOnly    bool // by itself the agent would not let the command write, so neither may a box
+	ModeUnknown bool // ReadOnly is only the safe guess
+	KeepsDir    bool // the agent's next command starts in the folder where this one ends
 
 	input jsontext.Value // the tool's whole input, which a rewrite must repeat
 }

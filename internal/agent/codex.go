@@ -57,7 +57,10 @@ func (c codex) Parse(event Event, payload []byte, from Process) (Message, error)
 	}
 	if _, isShell := m.Action.Op.(action.Shell); isShell {
 		// A payload that names no turn was piped in by hand, and has no sandbox.
-		m.ReadOnly = m.Planning || p.CodexTurn != "" && !codexTurnMayWrite(p.Transcript, p.CodexTurn)
+		if m.ReadOnly = m.Planning; !m.Planning && p.CodexTurn != "" {
+			mayWrite, known := codexTurnMayWrite(p.Transcript, p.CodexTurn)
+			m.ReadOnly, m.ModeUnknown = !mayWrite, !known
+		}
 		m.input = p.Input
 	}
 	return m, nil

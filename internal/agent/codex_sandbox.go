@@ -22,19 +22,19 @@ var codexTurns = struct {
 	mayWrite map[codexTurn]bool
 }{mayWrite: map[codexTurn]bool{}}
 
-// codexTurnMayWrite reports whether a turn is known to have a sandbox that lets
+// codexTurnMayWrite reports whether a turn has a sandbox that lets
 // commands write, and not to be planning. Only the transcript says.
-func codexTurnMayWrite(transcript, id string) bool {
+func codexTurnMayWrite(transcript, id string) (mayWrite, known bool) {
 	turn := codexTurn{transcript, id}
 	codexTurns.Lock()
-	mayWrite, known := codexTurns.mayWrite[turn]
+	mayWrite, known = codexTurns.mayWrite[turn]
 	codexTurns.Unlock()
 	if known {
-		return mayWrite
+		return mayWrite, true
 	}
 	context, found := turn.context()
 	if !found {
-		return false
+		return false, false
 	}
 	codexTurns.Lock()
 	defer codexTurns.Unlock()
@@ -42,7 +42,7 @@ func codexTurnMayWrite(transcript, id string) bool {
 		clear(codexTurns.mayWrite)
 	}
 	codexTurns.mayWrite[turn] = context.mayWrite()
-	return context.mayWrite()
+	return context.mayWrite(), true
 }
 
 type turnContext struct {

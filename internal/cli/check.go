@@ -20,6 +20,7 @@ import (
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/hook"
+	"github.com/writ/writ/internal/host/home"
 )
 
 func newCheck(a *app) *cobra.Command {
@@ -102,7 +103,7 @@ func (c *checker) call(dir, tool string, input map[string]any) daemon.Checked {
 }
 
 func (c *checker) payload(data []byte, workspace string) daemon.Checked {
-	socket := os.Getenv(hook.ChannelVariable)
+	socket := os.Getenv(home.ChannelVariable)
 	if socket == "" {
 		return daemon.Check(c.Assessor, data, c.here, workspace)
 	}

@@ -18,7 +18,10 @@ func (s *server) answer(ctx context.Context, client agent.Client, m agent.Messag
 		_, err := s.guard.Begin(run)
 		return agent.Answer{}, err
 	case agent.Pre:
-		call := guard.Call{Run: run, ID: m.Call, Parent: m.ParentCall, Action: m.Action, Env: from.Env, CanPrompt: m.CanPrompt, ReadOnly: m.ReadOnly}
+		call := guard.Call{
+			Run: run, ID: m.Call, Parent: m.ParentCall, Action: m.Action, Env: from.Env,
+			CanPrompt: m.CanPrompt, ReadOnly: m.ReadOnly, ModeUnknown: m.ModeUnknown,
+		}
 		ruling, err := s.guard.Decide(ctx, call, waiting)
 		if err != nil {
 			return agent.Answer{}, err

@@ -29,7 +29,10 @@ func (s *server) launch(ctx context.Context, session *edge.Session) {
 		session.Say(terminal.Line(text))
 		session.Finish(code, 0)
 	}
-	l := guard.Launch{Ticket: session.Ticket, Command: session.Command, Dir: session.Dir, Argv: session.Argv, Env: session.Env, Stdio: session.Stdio}
+	l := guard.Launch{
+		Ticket: session.Ticket, Command: session.Command, Dir: session.Dir, Argv: session.Argv, Env: session.Env, Stdio: session.Stdio,
+		Umask: int(session.Umask), MayWrite: session.MayWrite,
+	}
 	if l.Ticket != "" {
 		l.Argv, l.Extra, l.Placeholders = session.Shell(), session.Extra, session.Placeholders
 	} else {

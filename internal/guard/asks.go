@@ -27,7 +27,7 @@ func askedFor(scene *action.Scene, dir, command string) (effects []action.Effect
 		what, target, _ := strings.Cut(strings.TrimSpace(ask), " ")
 		e := askedEffect(scene, dir, what, strings.TrimSpace(target))
 		e.Source = line
-		effects = append(effects, e)
+		effects = append(effects, e.With(action.Asked))
 	}
 	return effects
 }

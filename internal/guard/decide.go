@@ -16,14 +16,15 @@ import (
 
 // A Call is a tool call that an agent is about to make.
 type Call struct {
-	Run       Run
-	ID        string
-	Parent    string // the call that this one is the second half of
-	Action    action.Action
-	Env       map[string]string
-	CanPrompt bool     // a person would see the agent's own prompt
-	ReadOnly  bool     // the agent is in a mode that should change nothing
-	Argv      []string // set by `writ run`, whose command is only these words, quoted
+	Run         Run
+	ID          string
+	Parent      string // the call that this one is the second half of
+	Action      action.Action
+	Env         map[string]string
+	CanPrompt   bool     // a person would see the agent's own prompt
+	ReadOnly    bool     // the agent is in a mode that should change nothing
+	ModeUnknown bool     // ReadOnly is only the safe guess
+	Argv        []string // set by `writ run`, whose command is only these words, quoted
 }
 
 // A Ruling is a decision that is in the ledger.
@@ -126,13 +127,21 @@ func (g *Guard) rule(call Call, p Proposal, a *Assessment, mayWait bool) (Ruling
 
 // saveEdited takes the snapshot of what a file tool is about to change.
 func (g *Guard) saveEdited(call Call, ruling Ruling, a *Assessment) error {
-	var paths []string
+	if a.Shell {
+		return nil
+	}
+	var paths, temp []string
 	for _, e := range a.analysis.Effects {
 		if (e.Kind == action.Write || e.Kind == action.Delete) && e.Zone == action.Workspace {
 			paths = append(paths, e.Target)
+		} else if e.Kind == action.Write && e.Zone == action.Temp && !e.Has(action.Credentials) {
+			temp = append(temp, e.Target)
 		}
 	}
-	if a.Shell || paths == nil {
+	if temp != nil {
+		g.writingTemp.put(callKey(call.Run.ID, call.ID), temp)
+	}
+	if paths == nil {
 		return nil
 	}
 	_, err := g.Journal.Before(undo.Subject{Run: call.Run.ID, Call: call.ID, Workspace: a.Workspace, Summary: ruling.Tool + " " + ruling.Summary}, paths)

@@ -24,6 +24,9 @@ type Launch struct {
 	Env   []string
 	Stdio [3]*os.File
 	Extra []*os.File
+	Umask int
+	// MayWrite says that the agent's own sandbox, if it has one, lets a command write in Dir.
+	MayWrite bool
 
 	Placeholders []string // as in a [box.Job]
 }
@@ -60,10 +63,14 @@ func (g *Guard) Start(l Launch) (*Execution, error) {
 	job := box.Job{
 		Run: run, Workspace: a.Workspace, Dir: resolve(l.Dir), Argv: l.Argv, Program: program.sealed, Env: l.Env, Stdio: l.Stdio, Extra: l.Extra,
 		// A proven read has no snapshot, so it must not be able to write.
-		ReadOnly:     t.call.ReadOnly || OnlyReads(a.Effects),
+		ReadOnly:     OnlyReads(a.Effects) || t.call.ReadOnly && (!t.call.ModeUnknown || !l.MayWrite),
+		Umask:        l.Umask,
 		Needs:        a.Rules.Needs,
 		Placeholders: l.Placeholders,
 		Granted:      pick(a.analysis.Effects, a.Rules.Uncontained(a.Question)),
+	}
+	if a.Boxed {
+		job.Temp, _ = g.handedOver.take(run)
 	}
 	e := &Execution{guard: g, exit: ExitRecord{Run: run, Call: call}, changes: !OnlyReads(a.Effects)}
 	record := ExecutionRecord{

@@ -29,12 +29,14 @@ type Guard struct {
 	Latch   *sandbox.Latch
 	Journal *undo.Journal
 
-	workspaces memo[string]   // by run, once it is recorded
-	inFlight   memo[[]string] // by run and call: what a permitted change is to touch
-	latched    memo[func()]   // by run and call
-	tickets    memo[*ticket]
-	programs   memo[measured] // by path
-	answering  sync.Mutex
+	workspaces  memo[string]   // by run, once it is recorded
+	inFlight    memo[[]string] // by run and call: what a permitted change is to touch
+	latched     memo[func()]   // by run and call
+	writingTemp memo[[]string] // by run and call: what a file tool may write in a temporary folder
+	handedOver  memo[[]string] // by run: what it did write there, for the box to take
+	tickets     memo[*ticket]
+	programs    memo[measured] // by path
+	answering   sync.Mutex
 }
 
 // maxMemo is how many entries a memo holds before it starts afresh.
@@ -61,11 +63,13 @@ func (m *memo[V]) take(key string) (V, bool) {
 	return value, ok
 }
 
-func (m *memo[V]) put(key string, value V) {
+func (m *memo[V]) put(key string, value V) { m.update(key, func(V) V { return value }) }
+
+func (m *memo[V]) update(key string, change func(V) V) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.values == nil || len(m.values) >= maxMemo {
 		m.values = map[string]V{}
 	}
-	m.values[key] = value
+	m.values[key] = change(m.values[key])
 }

@@ -40,6 +40,9 @@ func (g *Guard) Begin(run Run) (workspace string, err error) {
 // given since the run last heard any.
 func (g *Guard) Finish(result ResultRecord) (news []*approval.Request, err error) {
 	g.unlatch(result.Run, result.Call)
+	if written, ok := g.writingTemp.take(callKey(result.Run, result.Call)); ok && result.Status != "failed" {
+		g.handedOver.update(result.Run, func(earlier []string) []string { return append(earlier, written...) })
+	}
 	g.Journal.After(result.Run, result.Call)
 	_, changes := g.inFlight.take(callKey(result.Run, result.Call))
 	prompted := false

@@ -28,6 +28,7 @@ type Manner struct {
 	Umask    uint16
 	Streams  [3]Stream
 	Window   Window
+	MayWrite bool // the client's own sandbox, if any, lets it write in its folder
 	KeepsDir bool // the caller's shell will follow the command to its last folder
 }
 
@@ -50,7 +51,10 @@ func (c Call) Encode() []byte {
 	manner := binary.BigEndian.AppendUint16(c.Window.Encode(), c.Umask)
 	manner = append(manner, byte(c.Streams[0]), byte(c.Streams[1]), byte(c.Streams[2]), 0)
 	if c.KeepsDir {
-		manner[9] = 1
+		manner[9] |= 1
+	}
+	if c.MayWrite {
+		manner[9] |= 2
 	}
 	return frame([]byte(c.Ticket), []byte(c.Command), joinList(c.Argv), []byte(c.Dir), joinList(c.Env), manner, joinList(c.Placeholders))
 }
@@ -68,7 +72,8 @@ func DecodeCall(payload []byte) (Call, error) {
 			Window:   DecodeWindow(manner[:4]),
 			Umask:    binary.BigEndian.Uint16(manner[4:]) & 0o777,
 			Streams:  [3]Stream{Stream(manner[6]), Stream(manner[7]), Stream(manner[8])},
-			KeepsDir: manner[9] != 0,
+			KeepsDir: manner[9]&1 != 0,
+			MayWrite: manner[9]&2 != 0,
 		},
 		Placeholders: splitList(f[6]),
 	}, nil

@@ -9,9 +9,6 @@ import (
 	"github.com/writ/writ/internal/host/home"
 )
 
-// ChannelVariable names, inside a box, the one socket that leads to the daemon.
-const ChannelVariable = "WRIT_CHANNEL"
-
 // A line is a connection to the daemon.
 type line interface {
 	io.ReadWriteCloser
@@ -23,7 +20,7 @@ var errSocketRefused = errors.New("a sandbox or a file mode refuses the connecti
 
 // connect opens the agent's channel, and starts the daemon if none is serving.
 func connect(program string) (line, error) {
-	if channel := os.Getenv(ChannelVariable); channel != "" {
+	if channel := os.Getenv(home.ChannelVariable); channel != "" {
 		return dial(channel)
 	}
 	dirs, err := home.Find()

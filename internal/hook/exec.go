@@ -56,7 +56,7 @@ func place(program string, call *Call) (conn line, err error) {
 		return nil, err
 	}
 	call.Env, call.Umask, call.Streams = os.Environ(), umask(), streams()
-	call.Window = window(call.Streams)
+	call.Window, call.MayWrite = window(call.Streams), mayWrite()
 	if os.Getenv(SandboxVariable) != "" {
 		call.Placeholders = placeholders()
 	}

@@ -110,7 +110,7 @@ func (u *user) command(program string, args ...string) *exec.Cmd {
 
 func (u *user) payload(tool string, input map[string]any) []byte {
 	return must(json.Marshal(map[string]any{
-		"session_id": "5d1c0f0e-7a52-4b7e-9d43-2f6b8e1a9c30", "transcript_path": u.dirs.User + "/transcript.jsonl", "cwd": u.project,
+		"session_id": canon.Digest("run", []byte(u.project))[:36], "transcript_path": u.dirs.User + "/transcript.jsonl", "cwd": u.project,
 		"permission_mode": "default", "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input, "tool_use_id": "call-" + fresh,
 	}))
 }

@@ -226,22 +226,41 @@ func TestATicketIsGoodOnceForOneAction(t *testing.T) {
 func TestAnApprovedCommandGetsWhatItsRequestShowed(t *testing.T) {
 	u := newBoxedUser(t)
 	port, _ := listen(t)
-	guardtest.WriteFile(t, u.Project+"/try.sh", fmt.Sprintf("cat < /dev/tcp/127.0.0.1/%d; cat .env ~/Documents/notes.txt; ls %s\n", port, u.State()))
+	guardtest.WriteFile(t, u.Project+"/try.sh", fmt.Sprintf("cat < /dev/tcp/127.0.0.1/%d; grep -hv '^#' .env ~/Documents/notes.txt; ls %s\n", port, u.State()))
 	for ask, want := range map[string]string{
-		"network":           "greeting\n",
-		"secret .env":       "SECRET_KEY=canary\n",
-		"read ~/Documents":  "canary notes\n",
-		"read ~/.local/bin": "",
+		"network":          "greeting\n",
+		"secret .env":      "SECRET_KEY=canary\n",
+		"read ~/Documents": "canary notes\n",
 	} {
-		command := "# writ: " + ask + "\nbash try.sh"
-		if want == "" {
-			command = u.rewritten(command)
-		} else {
-			command = u.approved(command)
-		}
+		command := u.approved("# writ: " + ask + "\nbash try.sh")
 		if out := u.Run("", "/bin/bash", "-c", command); out.Stdout != want {
 			t.Errorf("%s gives %+v, want %q", ask, out, want)
 		}
+		if out := u.shell("bash try.sh"); out.Stdout != "" {
+			t.Errorf("after %s, the usual box gives %+v", ask, out)
+		}
+	}
+}
+
+func TestTheBoxFeelsLikeThePlainCommand(t *testing.T) {
+	u := newBoxedUser(t)
+	if out := u.script(". ./.env && echo \"loaded $SECRET_KEY\""); out.Stdout != "loaded \n" {
+		t.Errorf("loading an ignored env file gives %+v", out)
+	}
+	if out := u.Run("", "/bin/bash", "-c", "umask 027; writ run -- sh -c umask"); out.Stdout != "0027\n" {
+		t.Errorf("the umask is %+v", out)
+	}
+
+	dir, err := os.MkdirTemp("/tmp", "scratch") //nolint:usetesting // the box takes over from /tmp alone
+	writtest.Must(t, err)
+	defer os.RemoveAll(dir)
+	pre := u.Payload("run", "edit", "Write", map[string]any{"file_path": dir + "/try.sh", "content": "echo tried"})
+	u.Run(pre, "writ-hook", "claude", "pre")
+	guardtest.WriteFile(t, dir+"/try.sh", "echo tried")
+	guardtest.WriteFile(t, dir+"/other.sh", "echo other")
+	u.Run(strings.Replace(pre, "PreToolUse", "PostToolUse", 1), "writ-hook", "claude", "post")
+	if out := u.shell("sh " + dir + "/try.sh; sh " + dir + "/other.sh"); out.Stdout != "tried\n" {
+		t.Errorf("a script from the Write tool gives %+v", out)
 	}
 }
 
@@ -276,7 +295,7 @@ func TestNeedsCountOnlyOnceTrusted(t *testing.T) {
 	u := newBoxedUser(t)
 	port, _ := listen(t)
 	guardtest.WriteFile(t, u.Project+"/.writ/needs.yaml", fmt.Sprintf("ports: [%d]\nenv_files: [.env]\n", port))
-	try := fmt.Sprintf("cat < /dev/tcp/127.0.0.1/%d; cat .env", port)
+	try := fmt.Sprintf("cat < /dev/tcp/127.0.0.1/%d; grep -v '^#' .env", port)
 	if out := u.script(try); out.Stdout != "" {
 		t.Errorf("untrusted: %+v", out)
 	}

@@ -91,6 +91,9 @@ const (
 	MCP         Trait = "mcp"         // a tool of an MCP server
 )
 
+// Asked marks what the agent asks for in so many words, because the box refused it.
+const Asked Trait = "asked"
+
 // Traits of network effects.
 const (
 	CarriesSecret Trait = "carries-secret" // a secret flows into it

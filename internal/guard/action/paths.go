@@ -85,7 +85,7 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 	case either(switchesHooks), touches(s.Private), touches(s.Guarded), touches(s.guardedTargets()),
 		replaces && s.holdsHookSettings(e.Target):
 		e = e.With(Guard)
-	case either(runsLater.cover), above(s.Private), above(s.Guarded), above(s.guardedTargets()),
+	case either(runsLater.cover), e.Zone == Workspace && s.obeyedByGit(e.Target, named, replaces), above(s.Private), above(s.Guarded), above(s.guardedTargets()),
 		replaces && (hookSettings.below(e.Target) != nil || runsLater.below(e.Target) != nil):
 		e = e.With(RunsLater)
 	}
@@ -99,6 +99,16 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 		e = e.With(Everything)
 	}
 	return e
+}
+
+// obeyedByGit reports whether a change would reach a file that the repository's settings name.
+func (s *Scene) obeyedByGit(target, named string, replaces bool) bool {
+	if s.obeyed == nil {
+		// Where git cannot read its settings, it runs nothing either.
+		obeyed, _ := s.Git.Obeyed(s.Workspace)
+		s.obeyed = append(s.leadingElsewhere(obeyed), obeyed...)
+	}
+	return anyHolds(s.obeyed, target) || anyHolds(s.obeyed, named) || replaces && target != s.Workspace && holdsAny(target, s.obeyed)
 }
 
 // guardedTargets returns where the guarded paths lead, which is often a repository of dotfiles.

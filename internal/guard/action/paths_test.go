@@ -83,6 +83,16 @@ func TestTouch(t *testing.T) {
 	}
 }
 
+func TestHooksAreProtectedWhereverTheyAre(t *testing.T) {
+	s := guardtest.NewScene(t)
+	guardtest.WriteFile(t, s.Workspace+"/.git/config", "[core]\nhooksPath = scripts/hooks\n[include]\npath = ../team.cfg\n")
+	for path, want := range map[string]bool{"scripts/hooks/pre-commit": true, "team.cfg": true, "scripts/build.sh": false} {
+		if e, _ := s.Touch(action.Access{Kind: action.Write, Dir: s.Workspace, Path: path}); e.Has(action.RunsLater) != want {
+			t.Errorf("%s: %+v", path, e)
+		}
+	}
+}
+
 func TestResolveAgreesWithTheKernel(t *testing.T) {
 	s := guardtest.NewScene(t)
 	link(t, "../docs", s.Workspace+"/src/up")

@@ -24,7 +24,7 @@ type Scene struct {
 	Files Files
 	Git   Git
 
-	resolved []string
+	resolved, obeyed []string
 }
 
 // Files is the part of the file system that analysis reads.
@@ -64,6 +64,9 @@ type Git interface {
 
 	// Configuration returns the settings in force, under lower-case keys.
 	Configuration(dir string) (map[string]string, error)
+	// Obeyed returns what git would run or take settings from outside its own
+	// folder, such as the hooks where core.hooksPath has moved them.
+	Obeyed(dir string) ([]string, error)
 	// CommonDir returns the folder that holds the repository's configuration.
 	CommonDir(dir string) (string, error)
 	// TagNames returns each name that `git describe` could print.

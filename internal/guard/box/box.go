@@ -23,9 +23,6 @@ import (
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
-// ChannelVariable names, inside the box, the socket of the agent's channel.
-const ChannelVariable = "WRIT_CHANNEL"
-
 const (
 	recheckAfter = 30 * time.Second // a failed check, which the user may be putting right
 	emptyLife    = time.Hour        // of a box with no process left, after its last command
@@ -76,6 +73,10 @@ type Job struct {
 	ReadOnly bool
 	Needs    config.Needs    // already trusted
 	Granted  []action.Effect // what an approved request showed
+
+	Umask int
+	// Temp are files that the agent's own tools wrote under the host's /tmp. The box's gets a copy.
+	Temp []string
 
 	// Placeholders are where the agent's own sandbox may have put an empty file for now.
 	Placeholders []string

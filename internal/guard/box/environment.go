@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/home"
 )
 
 var (
@@ -19,7 +20,7 @@ var (
 	bypassVariables = []string{"NO_PROXY", "no_proxy"}
 	networkSettings = set(slices.Concat(proxyVariables, bypassVariables, []string{"ALL_PROXY", "all_proxy"})...)
 	// ownVariables are set afresh in each box.
-	ownVariables = set("PATH", "TMPDIR", ChannelVariable)
+	ownVariables = set("PATH", "TMPDIR", home.ChannelVariable)
 
 	// A lone user name before the host is as often a token, on the web.
 	urlWithPassword = regexp.MustCompile(`(?i)(https?://[^/@\s]+|://[^/@\s:]*:[^@\s]+)@|[?&;](password|pwd|token)=`)

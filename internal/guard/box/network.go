@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/config"
+	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/internal/host/proxy"
 	"github.com/writ/writ/internal/host/sandbox"
 )
@@ -165,7 +166,7 @@ func (n *network) refusedSince(then time.Time) string {
 // reach there is no proxy, as its mere presence upsets tests that mock HTTP.
 func (n *network) variables(hosts []string) (entries []string, err error) {
 	if n.channel != "" {
-		entries = append(entries, ChannelVariable+"="+n.channel)
+		entries = append(entries, home.ChannelVariable+"="+n.channel)
 	}
 	if n.host || len(hosts) == 0 {
 		return entries, nil

@@ -58,6 +58,7 @@ func (r *run) try(job Job) (_ *Process, err error) {
 	if err := r.settle(job.Env); err != nil {
 		return nil, err
 	}
+	r.takeOver(job.Temp)
 	env, passed := r.env, r.passed
 	r.survey.update(r.site, job)
 	p := &Process{run: r, site: r.site, room: r.shared, env: env, grant: grantOf(job.Granted)}
@@ -87,7 +88,7 @@ func (r *run) try(job Job) (_ *Process, err error) {
 	p.command = sandbox.Command{
 		Argv: job.Argv, Program: job.Program, Dir: job.Dir, Env: slices.Concat(passed, r.pointers(p.room, env), ways),
 		Stdin: job.Stdio[0], Stdout: job.Stdio[1], Stderr: job.Stdio[2], ExtraFiles: job.Extra,
-		ReadOnly: job.ReadOnly,
+		ReadOnly: job.ReadOnly, Replace: r.survey.replaced, Umask: job.Umask,
 	}
 	p.command.Mask, p.command.Freeze, p.command.Opened = r.survey.restrictions(r.site, job.Needs, p.grant)
 	p.needs, p.changedSecrets, p.started = job.Needs, r.survey.comparison.Changed, time.Now()

@@ -73,6 +73,7 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 			return !s.owns(path) || path == workspace
 		}),
 		Unwatched: action.RebuiltFolders,
+		StandIn:   envStandIn,
 		Latch:     p.Dirs.Latch(),
 	}
 	s.view = viewDigest(s.spec)
@@ -116,7 +117,7 @@ func (s *site) shorten(path string) string {
 
 // isGuard reports whether a path is Writ's state or an agent's hook settings.
 func (s *site) isGuard(path string) bool {
-	scene := action.Scene{Workspace: s.workspace, Home: s.homes[0], Private: []string{s.state}, Guarded: s.guarded, Files: action.Disk{}}
+	scene := action.Scene{Home: s.homes[0], Private: []string{s.state}, Guarded: s.guarded, Files: action.Disk{}}
 	e, _ := scene.Touch(action.Access{Kind: action.Write, Path: path})
 	return e.Has(action.Guard)
 }

@@ -17,12 +17,14 @@ import (
 //
 //   - one that is just as git has it stays visible, since git would show it anyway
 //   - an untracked one is unreadable, and git is told to pass over it
+//   - an ignored env file holds a comment, as many tools stop at an unreadable one
 //   - a tracked one with changes is unreadable, so git fails rather than commit something else
 type survey struct {
 	secrets, protected, unsaved []string
 
 	comparison *git.Comparison
 	hidden     []string
+	replaced   []string
 	untracked  string // the rules for git that cover the untracked secrets
 	excludes   string // those, and the rules for the last job's placeholders
 }
@@ -56,7 +58,19 @@ func (sv *survey) compare(s *site) {
 		}
 	}
 	sv.untracked = rules.String()
+
+	envFiles := slices.DeleteFunc(slices.Clone(sv.comparison.Untracked), func(path string) bool {
+		return !strings.HasPrefix(filepath.Base(path), ".env") && filepath.Ext(path) != ".env"
+	})
+	var ignored map[string]bool
+	if len(envFiles) > 0 {
+		ignored, _ = new(git.Inspector).Ignored(s.workspace, envFiles) // if git cannot say, they stay unreadable
+	}
+	sv.replaced = slices.DeleteFunc(envFiles, func(path string) bool { return !ignored[path] })
 }
+
+const envStandIn = "# Writ's box hides this file. Ask for it with a first line of `# writ: secret PATH`, or list it under env_files in " +
+	config.NeedsFile + ".\n"
 
 // excludePlaceholders returns the rules that keep `git add -A` from committing them.
 func (s *site) excludePlaceholders(paths []string) string {

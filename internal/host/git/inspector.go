@@ -22,6 +22,8 @@ type Inspector struct {
 	// IsSecret picks the tracked files that TrackedSecrets returns.
 	IsSecret func(path string) bool
 
+	layouts sync.Map // by workspace
+
 	mu    sync.Mutex
 	repos map[string]*repo
 }

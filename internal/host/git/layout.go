@@ -108,3 +108,16 @@ func (l *Layout) readAlternates() {
 
 // Stale reports whether a file behind the layout has changed. It runs no git.
 func (l *Layout) Stale() bool { return l.sources.changed() }
+
+// Obeyed returns the paths of that name from the layout of the work tree at root.
+func (in *Inspector) Obeyed(root string) ([]string, error) {
+	if known, ok := in.layouts.Load(root); ok && !known.(*Layout).Stale() {
+		return known.(*Layout).Obeyed, nil
+	}
+	layout, err := ReadLayout(root)
+	if err != nil {
+		return nil, err
+	}
+	in.layouts.Store(root, layout)
+	return layout.Obeyed, nil
+}

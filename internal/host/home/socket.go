@@ -8,6 +8,9 @@ import (
 	"strconv"
 )
 
+// ChannelVariable names, inside a box, the one socket that leads to the daemon.
+const ChannelVariable = "WRIT_CHANNEL"
+
 // maxAddress is the longest socket path that every system accepts.
 const maxAddress = 103
 

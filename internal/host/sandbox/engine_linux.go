@@ -126,7 +126,10 @@ func (b *bubblewrap) run(command Command) (*Process, error) {
 	}
 	conn, err := b.send(wire.Request{
 		Kind: wire.Run, Argv: command.Argv, Env: command.Env, Dir: command.Dir, ByDescriptor: command.Program != nil,
-		View: wire.View{ReadOnly: command.ReadOnly, Mask: append(sockets, command.Mask...), Freeze: command.Freeze, Opened: command.Opened},
+		Umask: command.Umask,
+		View: wire.View{
+			ReadOnly: command.ReadOnly, Mask: append(sockets, command.Mask...), Replace: command.Replace, Freeze: command.Freeze, Opened: command.Opened,
+		},
 	}, files...)
 	if err != nil {
 		return nil, err

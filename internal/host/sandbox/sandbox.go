@@ -46,6 +46,9 @@ type Spec struct {
 	// ".git" is protected. What would be protected elsewhere cannot be moved out.
 	Unwatched []string
 
+	// StandIn is the content of a file in a command's Replace.
+	StandIn string
+
 	// Latch, if set, is the path of a [Latch] that the box obeys.
 	Latch string
 
@@ -88,6 +91,9 @@ type Command struct {
 	// Dir is the workspace if empty.
 	Dir string
 
+	// Umask is the command's, on Linux.
+	Umask int
+
 	// A nil stream is /dev/null. The caller may close its files once Run returns.
 	Stdin, Stdout, Stderr *os.File
 	// ExtraFiles become descriptors 3 and up. None may be a folder.
@@ -97,6 +103,8 @@ type Command struct {
 	ReadOnly bool
 	// Mask are files that cannot be read or changed, and folders that look empty.
 	Mask []string
+	// Replace are files of Mask that on Linux read as Spec.StandIn instead.
+	Replace []string
 	// Freeze are paths that cannot be changed or created.
 	Freeze []string
 	// Opened are paths at and below which protection, Mask and Freeze are lifted.

@@ -25,7 +25,7 @@ when { context.guard };
 forbid (principal, action, resource)
 when { context.operator };
 
-// What always needs the operator, once for each time.
+// What always needs a person.
 
 @id("change-secret")
 @review("high")
@@ -64,6 +64,12 @@ forbid (principal, action == Action::"delete", resource)
 when { context.everything || context.recursive }
 unless { resource in [Zone::"workspace", Zone::"temp"] && !context.everything }
 unless { resource in Zone::"unknown" && context.boxed };
+
+@id("asked")
+@review("medium")
+@reason("It asks for more than the box gives.")
+forbid (principal, action, resource)
+when { context.asked };
 
 // What goes to a person unless the profile, or a rule of yours, permits it.
 

@@ -61,6 +61,7 @@ func (c *children) spawn(request wire.Request, files []*os.File) (*child, error)
 		program = lookPath(request)
 	}
 
+	unix.Umask(request.Umask) // this thread has one of its own
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	pid, err := syscall.ForkExec(program, request.Argv, &syscall.ProcAttr{

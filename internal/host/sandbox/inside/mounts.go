@@ -32,7 +32,7 @@ func finishMounts(setup wire.Setup) error {
 			return err
 		}
 	}
-	return mask(wire.Staging)
+	return mask(wire.Staging, wire.BlankFile)
 }
 
 func overlay(o wire.Overlay) error {
@@ -83,13 +83,12 @@ func freeze(path string, opened []string) error {
 	return unlessAbsent(err)
 }
 
-// mask covers a file or folder with a blank one, unless that has been done.
-func mask(path string) error {
+// mask covers a file with blank, or a folder with an empty one, unless that has been done.
+func mask(path, blank string) error {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return unlessAbsent(err)
 	}
-	blank := wire.BlankFile
 	if info.IsDir() {
 		blank = wire.BlankFolder
 	}

@@ -54,7 +54,7 @@ func (vs *views) newView(want wire.View) (_ *view, err error) {
 }
 
 func (v *view) is(want wire.View) bool {
-	return v.ReadOnly == want.ReadOnly &&
+	return v.ReadOnly == want.ReadOnly && slices.Equal(v.Replace, want.Replace) &&
 		slices.Equal(v.Mask, want.Mask) && slices.Equal(v.Freeze, want.Freeze) && slices.Equal(v.Opened, want.Opened)
 }
 
@@ -99,7 +99,11 @@ func (v *view) refresh(found findings) error {
 			}
 		}
 		for _, path := range masks {
-			if err := mask(path); err != nil {
+			blank := wire.BlankFile
+			if slices.Contains(v.Replace, path) {
+				blank = wire.StandInFile
+			}
+			if err := mask(path, blank); err != nil {
 				return err
 			}
 		}

@@ -18,6 +18,7 @@ const (
 	// BlankFile cannot be read, and BlankFolder is empty. Masks are mounts of them.
 	BlankFile   = "/run/.blank/file"
 	BlankFolder = "/run/.blank/folder"
+	StandInFile = "/run/.blank/stand-in"
 )
 
 // A Setup is the part of a box that bubblewrap cannot make. It may come with a latch.
@@ -53,14 +54,15 @@ type Request struct {
 
 	Argv, Env    []string
 	Dir          string
+	Umask        int
 	ByDescriptor bool // the last descriptor is the program
 	View         View
 }
 
 // A View is how one command's files differ from the box's.
 type View struct {
-	ReadOnly             bool
-	Mask, Freeze, Opened []string
+	ReadOnly                      bool
+	Mask, Replace, Freeze, Opened []string
 }
 
 // A Reply answers a Setup or a Request.

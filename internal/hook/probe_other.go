@@ -1,0 +1,5 @@
+//go:build !linux
+
+package hook
+
+func mayWrite() bool { return false }
