@@ -37,6 +37,7 @@ linters:
             - { pkg: github.com/writ/writ/internal/cli, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/daemon, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/hook, desc: front doors import the rest }
+            - { pkg: github.com/writ/writ/internal/edge, desc: front doors import the rest }
         no-one-agent:
           files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**"]
           deny:

@@ -57,7 +57,10 @@ func newRoot(a *app) *cobra.Command {
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
+		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
+			if os.Getenv(home.ChannelVariable) != "" && command.Name() != "check" && command.Name() != "help" {
+				return withHint(fmt.Errorf("`%s` does not work inside the box", command.CommandPath()), "`writ check` does. The rest is for the operator's own terminal.")
+			}
 			a.dirs, err = home.Find()
 			return err
 		},

@@ -21,6 +21,7 @@ type status struct {
 	Daemon      daemon.Status `json:"daemon"`
 	Profile     string        `json:"profile,omitempty"`
 	PolicyError string        `json:"policy_error,omitempty"`
+	OpenHosts   []string      `json:"open_hosts,omitempty"` // to this workspace's box, for a time
 	Ledger      ledger.Head   `json:"ledger"`
 
 	Since     time.Time `json:"since"`
@@ -41,6 +42,7 @@ func newStatus(a *app) *cobra.Command {
 		if s.Since, err = parseSince(since); err != nil {
 			return err
 		}
+		s.OpenHosts = c.Hosts(c.workspace)
 		if rules, err := c.Rules(c.workspace); err != nil {
 			s.PolicyError = err.Error()
 		} else {
@@ -115,6 +117,9 @@ func (a *app) printStatus(s status) {
 		out.field("box", out.paint(yellow, "none: "+strings.ReplaceAll(s.Daemon.NoBox, "\n", " ")))
 	} else {
 		out.field("box", "works")
+	}
+	if len(s.OpenHosts) > 0 {
+		out.field("open to", strings.Join(s.OpenHosts, " "))
 	}
 	out.field("ledger", fmt.Sprintf("%s, root %s", plural(int(s.Ledger.Size), "record"), s.Ledger.Root[:shortHash]))
 	out.linef("\nIn the last %s, over %s:", roughly(time.Since(s.Since)), plural(s.Runs, "new run"))

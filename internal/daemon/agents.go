@@ -115,11 +115,16 @@ func (l *line) hold(ctx context.Context, hungUp func()) {
 	}()
 }
 
+// crashed logs where a panic came from, and not its value, which may quote a secret.
+func (s *server) crashed() error {
+	slog.Error("a call crashed", "stack", string(debug.Stack()))
+	return errors.New("the daemon met a fault, and wrote it to " + s.dirs.Log())
+}
+
 func (s *server) respond(ctx context.Context, request hook.Request, waiting func()) (response hook.Response, err error) {
 	defer func() {
-		if fault := recover(); fault != nil {
-			slog.Error("a hook call crashed", "stack", string(debug.Stack()))
-			err = errors.New("the daemon met a fault, and wrote it to " + s.dirs.Log())
+		if recover() != nil {
+			err = s.crashed()
 		}
 	}()
 	client, ok := agent.Named(request.Agent)

@@ -55,7 +55,7 @@ type server struct {
 func NewAssessor(dirs home.Dirs) *guard.Assessor {
 	self, _ := os.Executable()
 	programs := []string{self, hook.Sibling("writ-hook")}
-	return &guard.Assessor{Dirs: dirs, Guarded: func(user string, env map[string]string) []string {
+	return &guard.Assessor{Dirs: dirs, Now: time.Now, Guarded: func(user string, env map[string]string) []string {
 		return append(agent.SettingsPaths(user, env), programs...)
 	}}
 }
@@ -75,7 +75,7 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 	go redact.Prepare()
 
 	s := &server{dirs: dirs, build: ownBuild(), started: time.Now()}
-	s.guard = &guard.Guard{Assessor: NewAssessor(dirs), Now: time.Now}
+	s.guard = &guard.Guard{Assessor: NewAssessor(dirs)}
 	if s.guard.Key, err = keys.Ensure(dirs.Key()); err != nil {
 		return err
 	}

@@ -29,6 +29,12 @@ func (s *server) launch(ctx context.Context, session *edge.Session) {
 		session.Say(terminal.Line(text))
 		session.Finish(code, 0)
 	}
+	// One command's fault must not end every run's box.
+	defer func() {
+		if recover() != nil {
+			fail(hook.NotRun, "writ: "+s.crashed().Error())
+		}
+	}()
 	l := guard.Launch{
 		Ticket: session.Ticket, Command: session.Command, Dir: session.Dir, Argv: session.Argv, Env: session.Env, Stdio: session.Stdio,
 		Umask: int(session.Umask), MayWrite: session.MayWrite,

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
@@ -22,8 +23,9 @@ const maxText = 4 << 10
 // An Assessor gives verdicts. It changes nothing, and is safe for concurrent use.
 type Assessor struct {
 	Dirs    home.Dirs
+	Now     func() time.Time
 	Profile string       // replaces the configured one, if set
-	State   ledger.State // says which repositories are trusted; nil trusts none
+	State   ledger.State // says which repositories are trusted, and which hosts are open; nil for none
 
 	// Guarded lists the programs and settings, outside Writ's own folders, on
 	// which the hooks of an agent with this home and environment depend.
@@ -97,9 +99,12 @@ func (a *Assessor) Assess(p Proposal) Assessment {
 		result.refuse("unreadable-action", err)
 		return result
 	}
-	result.hideSecrets(p.Action)
 	_, result.Shell = p.Op.(action.Shell)
-	result.Boxed = result.Shell && p.Workspace != "" && !slices.ContainsFunc(result.Effects, needsHost) && a.hasBox()
+	result.Boxed = result.Shell && p.Workspace != "" && !slices.ContainsFunc(result.analysis.Effects, needsHost) && a.hasBox()
+	if result.Boxed && result.Rules.Contains {
+		a.markReachable(&result)
+	}
+	result.hideSecrets(p.Action)
 	result.Decision = result.Rules.Decide(result.Question)
 	return result
 }

@@ -47,7 +47,7 @@ func (f *fixture) start() {
 	now := func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }
 	l, err := ledger.Open(dirs.Ledger(), now)
 	f.must(err)
-	f.Guard = &guard.Guard{Assessor: &guard.Assessor{Dirs: dirs, State: l}, Ledger: l, Key: keys.Key{1}, Now: now}
+	f.Guard = &guard.Guard{Assessor: &guard.Assessor{Dirs: dirs, State: l, Now: now}, Ledger: l, Key: keys.Key{1}}
 	f.Latch = sandbox.NewLatch(dirs.Latch())
 	f.Journal = undo.NewJournal(l, dirs.Snapshots(), now)
 }

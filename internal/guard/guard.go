@@ -8,7 +8,6 @@ package guard
 
 import (
 	"sync"
-	"time"
 
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/evidence/ledger"
@@ -23,7 +22,6 @@ type Guard struct {
 	*Assessor
 	Ledger  *ledger.Ledger
 	Key     keys.Key
-	Now     func() time.Time
 	Desk    approval.Desk
 	Boxes   *box.Pool
 	Latch   *sandbox.Latch

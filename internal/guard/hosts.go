@@ -2,9 +2,14 @@ package guard
 
 import (
 	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/proxy"
 )
 
 // OpenHosts lets a workspace's box reach these hosts until a time. One in the past closes them.
@@ -24,8 +29,11 @@ func (g *Guard) OpenHosts(open HostsRecord) error {
 }
 
 // Hosts returns the hosts that are open to a workspace's box now. After a fault none is.
-func (g *Guard) Hosts(workspace string) (hosts []string) {
-	rows, err := g.Ledger.Rows("SELECT host FROM open_hosts WHERE workspace = ? AND until > ?", workspace, g.Now().UTC().Format(ledger.TimeFormat))
+func (a *Assessor) Hosts(workspace string) (hosts []string) {
+	if a.State == nil {
+		return nil
+	}
+	rows, err := a.State.Rows("SELECT host FROM open_hosts WHERE workspace = ? AND until > ?", workspace, a.Now().UTC().Format(ledger.TimeFormat))
 	if err != nil {
 		return nil
 	}
@@ -40,4 +48,35 @@ func (g *Guard) Hosts(workspace string) (hosts []string) {
 		return nil
 	}
 	return hosts
+}
+
+var (
+	// These go through the box's proxy, to a host that the command names.
+	webClients = []string{"curl", "wget", "http", "https", "xh"}
+	// These do too, but name their hosts only in their settings.
+	installers = []string{
+		"npm", "npx", "pnpm", "yarn", "bun", "deno", "pip", "pip3", "python", "python3", "uv", "poetry", "pipenv", "conda",
+		"go", "cargo", "gem", "bundle", "composer", "dotnet",
+	}
+)
+
+// markReachable marks the connections that the box can carry as it is. A wrong
+// guess opens nothing: the command fails, and is told how to ask.
+func (a *Assessor) markReachable(r *Assessment) {
+	effects := r.analysis.Effects
+	// A declared port leads to a real database, which no undo brings back.
+	if !slices.ContainsFunc(effects, func(e action.Effect) bool { return e.Kind == action.Network }) ||
+		slices.ContainsFunc(effects, func(e action.Effect) bool { return e.Has(action.Destructive) }) {
+		return
+	}
+	open := slices.Concat(r.Rules.Needs.Hosts, a.Hosts(r.Workspace))
+	for i, e := range effects {
+		program, _, _ := strings.Cut(e.Command, " ")
+		program = filepath.Base(program)
+		fetches := slices.Contains(webClients, program) && proxy.Listed(open, e.Target) ||
+			slices.Contains(installers, program) && (e.Target == "" && len(open) > 0 || proxy.Listed(open, e.Target))
+		if e.Kind == action.Network && (e.Target == "localhost" || fetches && !e.Has(action.Publishes)) {
+			effects[i] = e.With(action.Reachable)
+		}
+	}
 }

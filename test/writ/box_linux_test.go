@@ -264,6 +264,13 @@ func TestTheBoxFeelsLikeThePlainCommand(t *testing.T) {
 	}
 }
 
+func TestAServerAnswersTheNextCall(t *testing.T) {
+	u := newBoxedUser(t)
+	writtest.Need(t, "curl")
+	u.shell(writtest.Need(t, "python3") + " -m http.server 8000 --bind 127.0.0.1 &")
+	writtest.Eventually(t, "the server answers", func() bool { return u.shell("curl -s 127.0.0.1:8000/README.md").Stdout == "# Project\n" })
+}
+
 func TestWritRun(t *testing.T) {
 	u := newBoxedUser(t)
 	u.rewritten("true")

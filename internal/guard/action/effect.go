@@ -97,5 +97,6 @@ const Asked Trait = "asked"
 // Traits of network effects.
 const (
 	CarriesSecret Trait = "carries-secret" // a secret flows into it
+	Reachable     Trait = "reachable"      // the box's own loopback, or a host that is open to it
 	Publishes     Trait = "publishes"      // changes something on the other side
 )

@@ -35,6 +35,12 @@ unless { resource in Zone::"home" && !context.toolchain };
 permit (principal, action in [Action::"write", Action::"delete"], resource)
 when { resource in [Zone::"workspace", Zone::"temp", Zone::"unknown"] };
 
+@id("box-network")
+@contain
+@reason("It can reach only what is open to the box.")
+permit (principal, action == Action::"network", resource)
+when { context.reachable };
+
 @id("box-hides-secrets")
 @contain
 @reason("The box hides the secrets that it would come across.")
