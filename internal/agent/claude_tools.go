@@ -15,11 +15,11 @@ import (
 // PowerShell is not a POSIX shell, a Skill can run commands that reach no hook,
 // and the workflow, work tree, schedule and messaging tools act on the world.
 var claudeTools = toolTable{
-	"Bash":         {op: claudeShell, cosmetic: []string{"description", "timeout"}},
+	"Bash":         {op: claudeShell, cosmetic: []string{"description", "timeout"}, switches: []string{"run_in_background", "dangerouslyDisableSandbox"}},
 	"Monitor":      {op: claudeMonitor, cosmetic: []string{"description", "timeout_ms"}},
 	"Read":         {op: claudeRead},
 	"Write":        {op: claudeWrite},
-	"Edit":         {op: claudeEdit},
+	"Edit":         {op: claudeEdit, switches: []string{"replace_all"}},
 	"NotebookEdit": {op: claudeNotebookEdit},
 	"Glob":         {op: claudeGlob},
 	"Grep":         {op: claudeGrep},

@@ -19,6 +19,8 @@ type tool struct {
 	// cosmetic names the arguments that cannot affect what runs. The list is
 	// per tool: to an MCP server, a "description" may be the very thing written.
 	cosmetic []string
+	// switches are off unless given, so a retry that spells out false is the same action.
+	switches []string
 }
 
 // A toolTable holds an agent's built-in tools by name.
@@ -59,6 +61,11 @@ func (t tool) read(call *envelope, from Process) (op action.Op, input []byte, er
 	}
 	for _, name := range t.cosmetic {
 		delete(args.values, name)
+	}
+	for _, name := range t.switches {
+		if string(args.values[name]) == "false" {
+			delete(args.values, name)
+		}
 	}
 	input, err = json.Marshal(args.values, lenientText, json.Deterministic(true))
 	return op, input, err

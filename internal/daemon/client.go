@@ -131,6 +131,9 @@ func (c Client) post(ctx context.Context, name string, in any) (io.ReadCloser, e
 		DisableKeepAlives:     true,
 		ResponseHeaderTimeout: 2 * ioTimeout,
 	}
+	if strings.HasPrefix(name, "undo") {
+		transport.ResponseHeaderTimeout = 0 // its time grows with the workspace
+	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return nil, fmt.Errorf("the daemon did not answer (`writ stop` ends it): %w", err)

@@ -150,6 +150,18 @@ func TestANewerBuildReplacesTheDaemon(t *testing.T) {
 	}
 }
 
+func TestARewordedRetryStillFitsItsGrant(t *testing.T) {
+	u := strictUser(t)
+	ask := func(input map[string]any) writtest.Output {
+		return u.Run(u.Payload("run", "call", "Bash", input), "writ-hook", "claude", "pre")
+	}
+	u.Writ("approve", requestID(ask(map[string]any{"command": "cat .env", "description": "Look"})))
+	refused(t, ask(map[string]any{"command": "cat .env", "run_in_background": true}), "holding")
+	if out := ask(map[string]any{"description": "Look again", "timeout": 5, "run_in_background": false, "command": "cat .env"}); out.Exit != 0 {
+		t.Errorf("got %+v", out)
+	}
+}
+
 func TestTheOperatorsChannelNeedsTheCredential(t *testing.T) {
 	u := writtest.NewUser(t)
 	id := requestID(u.Propose("run", "call", "cat .env"))
