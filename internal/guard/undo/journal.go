@@ -78,7 +78,13 @@ func (j *Journal) Before(s Subject, paths []string) (survey Survey, err error) {
 	j.After(s.Run, s.Call) // some agents announce a call twice
 	err = j.within(s.Workspace, func(w *workspace) (err error) {
 		found, endings := j.settle(w)
-		if found == nil || step.Scope != WholeWorkspace {
+		if editsIgnoreRules(step.paths) && s.Workspace != "" {
+			// Only to learn which folders the run must go on saving.
+			if _, err = w.take(&Step{Scope: WholeWorkspace, Run: s.Run}, false); err != nil {
+				return errors.Join(err, j.record(w, endings...))
+			}
+		}
+		if !found.serves(step) {
 			if found, err = w.take(step, false); err != nil {
 				return errors.Join(err, j.record(w, endings...))
 			}
@@ -179,7 +185,7 @@ func (j *Journal) settle(w *workspace) (whole *findings, endings []entry) {
 	j.mu.Unlock()
 	for _, step := range ended {
 		found, err := whole, error(nil)
-		if found == nil || step.Scope != WholeWorkspace {
+		if !found.serves(step) {
 			found, err = w.take(step, true)
 		}
 		var changes []snapshot.Change

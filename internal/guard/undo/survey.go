@@ -28,6 +28,12 @@ var (
 type findings struct {
 	Survey
 	hash snapshot.Hash
+	run  string // whose folders it kept
+}
+
+// serves reports whether a whole snapshot, if there is one, can stand for a step's own.
+func (f *findings) serves(step *Step) bool {
+	return f != nil && step.Scope == WholeWorkspace && f.run == step.Run
 }
 
 // take saves what a step covers. At its end, all that was saved at its start is
@@ -40,15 +46,17 @@ func (w *workspace) take(step *Step, atEnd bool) (*findings, error) {
 	take := func(rules snapshot.Rules) (snapshot.Capture, error) { return w.store.TakeOnly(step.paths, rules) }
 	roots := w.roots()
 	var standings map[string]git.Standing
+	var pinned map[string]bool
 	if whole {
 		if !filepath.IsAbs(w.root) {
 			return nil, errors.New("there is no workspace")
 		}
 		take = func(rules snapshot.Rules) (snapshot.Capture, error) { return w.store.Take(roots, rules) }
-		standings = w.standings.Of(w.doubtful)
+		standings, pinned = w.standings.Of(w.doubtful), w.recall().folders(step.Run)
 	}
 	for walks := 1; ; walks++ {
 		s := &surveyor{w: w, whole: whole, keepsHeld: atEnd, mayGuess: walks < maxWalks, standings: standings, guesses: map[string]snapshot.Kind{}}
+		s.pinned = pinned
 		capture, err := take(s.rule)
 		if err != nil {
 			return nil, err
@@ -59,9 +67,13 @@ func (w *workspace) take(step *Step, atEnd bool) (*findings, error) {
 		if len(s.guesses) > 0 {
 			standings = w.standings.Of(s.doubtful)
 		}
-		if !s.guessedWrong(standings) {
-			return s.findings(capture), nil
+		if s.guessedWrong(standings) {
+			continue
 		}
+		if whole {
+			err = w.keep(step.Run, s)
+		}
+		return s.findings(capture, step.Run), err
 	}
 }
 
@@ -70,11 +82,14 @@ type surveyor struct {
 	w                          *workspace
 	whole, keepsHeld, mayGuess bool
 	standings                  map[string]git.Standing
+	pinned                     map[string]bool // the folders that this run goes on saving
 
 	mu       sync.Mutex
 	survey   Survey
 	doubtful []string
 	guesses  map[string]snapshot.Kind
+
+	entered, leftOut []string // the folders with a rebuilt one's name
 }
 
 func (s *surveyor) rule(at snapshot.Path, kind snapshot.Kind, held bool) snapshot.Ruling {
@@ -105,9 +120,19 @@ func (s *surveyor) rule(at snapshot.Path, kind snapshot.Kind, held bool) snapsho
 		return snapshot.Save
 	}
 	s.doubtful = append(s.doubtful, file)
+	ruling := s.decide(file, kind, held)
+	if rebuilt && ruling == snapshot.Save {
+		s.entered = append(s.entered, file)
+	} else if rebuilt {
+		s.leftOut = append(s.leftOut, file)
+	}
+	return ruling
+}
+
+func (s *surveyor) decide(file string, kind snapshot.Kind, held bool) snapshot.Ruling {
 	standing, known := s.standings[file]
 	switch {
-	case held && s.keepsHeld:
+	case held && s.keepsHeld, kind == snapshot.Folder && s.pinned[file]:
 		return snapshot.Save
 	case !known && s.mayGuess:
 		s.guesses[file] = kind
@@ -153,11 +178,11 @@ func (w *workspace) inGitFolder(at snapshot.Path) bool {
 
 func leadsTo(folder, rel string) bool { return strings.HasPrefix(rel+"/", folder+"/") }
 
-func (s *surveyor) findings(capture snapshot.Capture) *findings {
+func (s *surveyor) findings(capture snapshot.Capture, run string) *findings {
 	slices.Sort(s.survey.Secrets)
 	slices.Sort(s.survey.Protected)
 	for _, at := range capture.Unsaved {
 		s.survey.Unsaved = append(s.survey.Unsaved, at.String())
 	}
-	return &findings{s.survey, capture.Hash}
+	return &findings{s.survey, capture.Hash, run}
 }

@@ -30,6 +30,7 @@ type workspace struct {
 	ownGit, commonGit string
 	standings         git.Standings
 	doubtful          []string // what the last whole walk had to ask git about
+	kept              *kept    // nil until it is recalled
 }
 
 func newWorkspace(root, stores string) *workspace {
