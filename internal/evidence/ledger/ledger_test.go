@@ -46,12 +46,12 @@ func open(t testing.TB, path string) *ledger.Ledger {
 	return l
 }
 
-func fresh(t testing.TB) (*ledger.Ledger, string) {
+func fresh(t testing.TB) *ledger.Ledger {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "my ledger?#%é.db")
 	l := open(t, path)
 	t.Cleanup(func() { _ = l.Close() })
-	return l, path
+	return l
 }
 
 func add(l *ledger.Ledger, notes ...note) error {
@@ -98,7 +98,7 @@ func checkTree(t *testing.T, l *ledger.Ledger, size int) {
 }
 
 func TestRecordsAreCanonical(t *testing.T) {
-	l, _ := fresh(t)
+	l := fresh(t)
 	must(t, add(l, note{Text: "é<\u2028\x01\xff", Run: "r"}))
 	want := `{"index":0,"run":"r","text":"é<` + "\u2028" + `\u0001` + "\uFFFD" + `","time":"2030-01-02T03:04:06.000000Z","type":"note"}`
 	if got := string(bodies(t, l, ledger.Filter{})[0]); got != want {
@@ -117,7 +117,7 @@ func TestRootFollowsRFC6962AcrossRestarts(t *testing.T) {
 }
 
 func TestConcurrentWritersLoseNothing(t *testing.T) {
-	l, _ := fresh(t)
+	l := fresh(t)
 	var writers sync.WaitGroup
 	for range 16 {
 		writers.Go(func() {
@@ -157,7 +157,7 @@ func TestAFailedTransactionLeavesNothing(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l, _ := fresh(t)
+			l := fresh(t)
 			must(t, add(l, note{}))
 			if l.Write(change) == nil {
 				t.Fatal("the write went through")
@@ -190,7 +190,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
-	l, _ := fresh(t)
+	l := fresh(t)
 	for _, n := range []note{
 		{Text: `say "100%"`, Run: "abc", Verdict: "allow"},
 		{Text: "say 1000", Run: "abd", Verdict: "deny"},
@@ -227,7 +227,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestReadingGoesPastOnePage(t *testing.T) {
-	l, _ := fresh(t)
+	l := fresh(t)
 	must(t, add(l, make([]note, 2000)...))
 	all := bodies(t, l, ledger.Filter{})
 	if len(all) != 2000 || !bytes.HasPrefix(all[1999], []byte(`{"index":1999,`)) {

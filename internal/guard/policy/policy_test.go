@@ -43,11 +43,11 @@ func compile(t *testing.T, layer policy.Layer, text string) *policy.Policy {
 }
 
 func outcome(d policy.Decision) string {
-	text := string(d.Verdict) + " " + string(d.Risk)
+	words := strings.Fields(string(d.Verdict) + " " + string(d.Risk))
 	for _, reason := range d.Reasons {
-		text += " " + reason.Rule
+		words = append(words, reason.Rule)
 	}
-	return strings.Join(strings.Fields(text), " ")
+	return strings.Join(words, " ")
 }
 
 func TestProfilesFitTheSchema(t *testing.T) {
@@ -155,12 +155,12 @@ func TestUntrustedRulesNeverLoosen(t *testing.T) {
 	}
 	base := compile(t, policy.User, "")
 	for range 200 {
-		var rules string
+		var rules []byte
 		for range 1 + random.IntN(4) {
-			rules += fmt.Sprintf("%s %s (principal, %s, resource);\n", pick("", `@review("low")`, `@review("high")`), pick("permit", "forbid"),
+			rules = fmt.Appendf(rules, "%s %s (principal, %s, resource);\n", pick("", `@review("low")`, `@review("high")`), pick("permit", "forbid"),
 				pick("action", `action == Action::"execute"`, `action == Action::"write"`, `action == Action::"secret"`))
 		}
-		p := compile(t, policy.Untrusted, rules)
+		p := compile(t, policy.Untrusted, string(rules))
 		for _, e := range []action.Effect{readCode, editCode, readKey, wipe, mcp, run("make")} {
 			if with, without := p.Decide(ask(e)), base.Decide(ask(e)); strictness(with) < strictness(without) {
 				t.Fatalf("%s turn %s into %s", rules, outcome(without), outcome(with))
@@ -174,7 +174,7 @@ func TestBrokenRulesNameTheLine(t *testing.T) {
 	for rule, want := range map[string]string{
 		`permit (principal, action resource);`:                                       `a.cedar:3: "," is missing`,
 		`permit (principal, action, resource) when { "open };`:                       "a.cedar:3: ",
-		`@reveiw("low") permit (principal, action, resource);`:                       "a.cedar:3: unknown annotation @reveiw",
+		`@reviews("low") permit (principal, action, resource);`:                       "a.cedar:3: unknown annotation @reviews",
 		`@review("huge") permit (principal, action, resource);`:                      "a.cedar:3: @review takes",
 		`@id("a") permit (principal, action, resource);`:                             `a.cedar:3: the id "user/a" is also used at a.cedar:1`,
 		`forbid (principal, action, resource) when { context.vitl };`:                "a.cedar:3: ",
