@@ -3,6 +3,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -114,7 +115,8 @@ func Decode(path string, data []byte, v any) error {
 		return fmt.Errorf("%s:%d: the file is not UTF-8: save it in that encoding", path, line)
 	}
 	match := yamlLine.FindStringSubmatch(message)
-	return fmt.Errorf("%s: %s", strings.TrimSuffix(path+":"+match[1], ":"), message[len(match[0]):])
+	// The parser leaves the number out for the first line.
+	return fmt.Errorf("%s:%s: %s", path, cmp.Or(match[1], "1"), message[len(match[0]):])
 }
 
 // find returns the value under a chain of keys, or nil.

@@ -28,6 +28,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"\nprofil: strict":                     `c.yaml:2: unknown key "profil"`,
 		"\n\nprofile: lax":                     `c.yaml:3: there is no profile "lax"`,
 		"\n# caf\xe9 \n":                       "c.yaml:2: the file is not UTF-8",
+		"```yaml":                              "c.yaml:1: found character",
 		"approvals:\n  wait: 1h":               "c.yaml:2: wait must be at most 9m",
 		"approvals:\n  grant: 0s":              "c.yaml:2: grant must be more than zero",
 		"approvals:\n  grant: 5":               "c.yaml:2: cannot unmarshal !!int `5` into a time such as 90s",
