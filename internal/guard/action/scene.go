@@ -64,6 +64,10 @@ type Git interface {
 
 	// Configuration returns the settings in force, under lower-case keys.
 	Configuration(dir string) (map[string]string, error)
+	// Settings returns every value of each setting, in order, with subsections in their own case.
+	Settings(dir string) (map[string][]string, error)
+	// Branch returns the name of the current branch. It is empty if there is none.
+	Branch(dir string) string
 	// Obeyed returns what git would run or take settings from outside its own
 	// folder, such as the hooks where core.hooksPath has moved them.
 	Obeyed(dir string) ([]string, error)

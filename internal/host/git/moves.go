@@ -108,6 +108,24 @@ func (*Inspector) Configuration(dir string) (map[string]string, error) {
 	return values, err
 }
 
+// Settings returns every value of each setting in git's files, under its key as git lists it.
+func (*Inspector) Settings(dir string) (map[string][]string, error) {
+	output, err := run(dir, "", "config", "--list", "--show-scope", "-z")
+	values := map[string][]string{}
+	for entry := fields(output); len(entry) >= 2; entry = entry[2:] {
+		if key, value, _ := strings.Cut(entry[1], "\n"); entry[0] != "command" {
+			values[key] = append(values[key], value)
+		}
+	}
+	return values, err
+}
+
+// Branch returns the name of the current branch, or nothing.
+func (*Inspector) Branch(dir string) string {
+	output, _ := run(dir, "", "symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(strings.TrimSuffix(output, "\n"), "refs/heads/")
+}
+
 // CommonDir returns the folder that holds the repository's configuration.
 func (*Inspector) CommonDir(dir string) (string, error) {
 	output, err := run(dir, "", "rev-parse", "--path-format=absolute", "--git-common-dir")

@@ -37,6 +37,7 @@ func git(r *run) {
 	}
 	verb := line.Operands[0].Text
 	r.Dir, r.name, r.args = r.site.Dir, "git "+verb, line.Operands[1:]
+	mark := r.trace.Mark()
 	if query, listed := gitQueries[verb]; listed && query.asked(r) {
 		query.apply(r)
 	} else if change, listed := gitChanges[verb]; listed {
@@ -47,6 +48,7 @@ func git(r *run) {
 	if r.claim != onlyReads {
 		r.gitMove(verb, line.Operands[1:])
 		r.gitSign(verb, line.Operands[1:], overrides)
+		r.gitHooks(verb, line.Operands[1:], overrides, mark)
 	}
 	r.followOptions("git "+verb, line.Operands[1:])
 }

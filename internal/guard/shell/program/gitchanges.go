@@ -1,7 +1,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
@@ -21,10 +20,10 @@ type gitChange struct {
 }
 
 var gitChanges = byName(map[string]gitChange{
-	"fetch pull ls-remote": {always: connects, flags: flags.List("--depth= --jobs=")},
+	"fetch pull ls-remote": {also: gitFetch, flags: fetchFlags},
 	"clone":                {also: gitClone, flags: flags.List("-bcjou= --branch= --config= --template= --upload-pack= --reference= --depth= --filter= --origin=")},
 	"send-email":           {takesFiles: true, always: publishes},
-	"push": {always: publishes, also: gitPush, flags: flags.List("-o= --push-option="), when: map[deed][]string{
+	"push": {also: gitPush, flags: pushFlags, when: map[deed][]string{
 		destroys: words("-f -d --force --force-with-lease --delete --mirror --prune"),
 	}},
 	"init":      {also: gitInit, flags: flags.List("-b= --initial-branch= --template= --object-format=")},
@@ -72,14 +71,14 @@ func (c gitChange) apply(r *run) {
 	if does&connects != 0 {
 		r.gitConnect(line, does)
 	}
-	if does&destroys != 0 {
-		r.discards()
-	}
 	if does&printsSecret != 0 {
 		r.reveal(r.name, "it prints a stored secret", value.Secret)
 	}
 	if c.also != nil {
 		c.also(r, line)
+	}
+	if does&destroys != 0 {
+		r.discards()
 	}
 }
 
@@ -89,20 +88,13 @@ func (r *run) discards() {
 
 func (r *run) gitConnect(line *flags.Line, does deed) {
 	host := ""
-	if len(line.Operands) > 0 && !r.doubted {
+	if len(line.Operands) > 0 && !r.doubted && !strings.Contains(line.Operands[0].Text, "::") { // which starts a helper
 		host, _ = remoteHost(line.Operands[0])
 	}
 	if does&changesRemote != 0 {
 		r.connect(host, r.taint&value.Secret, action.Publishes)
 	} else {
 		r.connect(host, r.taint&value.Secret)
-	}
-}
-
-// gitPush notes the refspecs that force or delete.
-func gitPush(r *run, line *flags.Line) {
-	if slices.ContainsFunc(line.Operands, func(refspec value.Value) bool { return strings.IndexAny(refspec.Start(), "+:") == 0 }) {
-		r.discards()
 	}
 }
 

@@ -60,7 +60,11 @@ func gitClone(r *run, line *flags.Line) {
 	if len(line.Operands) == 0 {
 		return
 	}
-	if !r.trace.IsDir(r.Dir, line.Operands[0]) {
+	source := line.Operands[0]
+	folder, local := localAddress(source)
+	if local && !line.Has("--recursive", "--recurse-submodules") || r.trace.IsDir(r.Dir, source) {
+		r.useLocalRemote(r.Dir, folder, connects)
+	} else {
 		r.gitConnect(line, connects)
 	}
 	r.checkOutInto(cloneFolder(line.Operands))

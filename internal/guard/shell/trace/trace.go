@@ -112,6 +112,11 @@ func (t *Trace) RanUnproven(mark int, source string) (ran bool) {
 	return ran
 }
 
+// Since reports whether an effect recorded since the mark passes a test.
+func (t *Trace) Since(mark int, test func(action.Effect) bool) bool {
+	return slices.ContainsFunc(t.analysis.Effects[mark:], test)
+}
+
 func routine(e action.Effect) bool {
 	return e.Kind == action.Read && e.Zone == action.Workspace && !e.Has(action.Guard) ||
 		e.Kind == action.Execute && len(e.Traits) == 1 && e.Has(action.Reader)
