@@ -102,3 +102,23 @@ func TestGitSigning(t *testing.T) {
 	expectHeld(t, scene, "~/.ssh/id_rsa", "git commit -m x", "git revert --continue")
 	expectHeld(t, scene, "", "git commit --no-gpg-sign", "git -c commit.gpgsign=false commit", "git tag v1")
 }
+
+func TestScratchRepositoriesAreContained(t *testing.T) {
+	scene, _ := gitScene(t)
+	expect(t, scene, unproven, "d=$(mktemp -d); cd $d; git init", `cd "$(mktemp -d)" && git init -q a`, "mkdir /tmp/a; cd /tmp/a; git init",
+		`d=$(mktemp -d); git init "$d/a"; git -C "$d" init`, "writ gate")
+	expectHeld(t, scene, "a/.git", "mkdir a; cd a && git init")
+}
+
+func TestRepackingNeedsNoBox(t *testing.T) {
+	scene, _ := gitScene(t)
+	for command, want := range map[string]bool{
+		"git gc": true, "git repack -adn": true, "git prune": true, "git maintenance run": true,
+		"git prune -n": false, "git gc -h": false, "git remote prune origin": false, "./git gc": false,
+	} {
+		effects := analyze(t, scene, command).Effects
+		if slices.ContainsFunc(effects, func(e action.Effect) bool { return e.Has(action.Unboxed) }) != want {
+			t.Errorf("%s: unboxed should be %v:%s", command, want, describe(scene, effects))
+		}
+	}
+}

@@ -41,7 +41,7 @@ var gitChanges = byName(map[string]gitChange{
 	"branch":     {when: map[deed][]string{destroys: words("-D -M -f --force")}},
 	"reflog":     {when: map[deed][]string{destroys: words("expire delete")}},
 	"update-ref": {when: map[deed][]string{destroys: words("-d")}},
-	"gc":         {when: map[deed][]string{destroys: words("--prune")}},
+	"gc":         {also: gitRepack, when: map[deed][]string{destroys: words("--prune")}},
 	"worktree":   {also: gitWorktree, flags: flags.List("-bB= --reason=*"), when: map[deed][]string{destroys: words("-f --force")}},
 	"credential": {always: printsSecret},
 	"rm":         {also: gitRemove},
@@ -51,7 +51,9 @@ var gitChanges = byName(map[string]gitChange{
 	"apply am":   {takesFiles: true, also: gitApply, flags: flags.List("-pC= --directory= --exclude= --include=")},
 	"rebase":     {also: gitRebase, flags: flags.List("-x=* --exec=*")},
 
-	"filter-branch filter-repo prune": {always: destroys},
+	"filter-branch filter-repo": {always: destroys},
+	"prune":                     {always: destroys, also: gitRepack},
+	"repack maintenance":        {also: gitRepack},
 })
 
 func (c gitChange) apply(r *run) {

@@ -17,7 +17,10 @@ import (
 
 // makeRepository records a new .git in a folder. One in a temporary folder is the box's own, and goes with it.
 func (r *run) makeRepository(folder value.Value) {
-	if zone := r.trace.Scene.Zone(r.enter(r.Dir, folder)); zone != action.Temp && zone != action.Anywhere {
+	zone := r.trace.Scene.Zone(r.enter(r.Dir, folder))
+	// It lands in the workspace only if a cd fails, and then the box refuses it.
+	strayed := r.trace.Away(r.site) && zone == action.Workspace && !filepath.IsAbs(folder.Text)
+	if zone != action.Temp && zone != action.Anywhere && !strayed {
 		r.write(below(folder, ".git"), trace.Manner{})
 	}
 }
@@ -124,6 +127,16 @@ func gitWorktree(r *run, line *flags.Line) {
 		r.checkOutInto(operands[2])
 	}
 	r.writeInRepository("worktrees")
+}
+
+// gitRepack marks the subcommands that replace or delete objects, which the box keeps from being destroyed.
+func gitRepack(r *run, line *flags.Line) {
+	onlyAsks := line.Has("-h", "--help", "--dry-run") || r.name == "git prune" && line.Has("-n")
+	// A file of the agent's own gains nothing by borrowing git's name.
+	if !onlyAsks && r.execute.Zone != action.Workspace && r.execute.Zone != action.Temp {
+		r.mark(action.Unboxed)
+		r.doubt(r.name + " deletes git's objects, so it cannot run in a box")
+	}
 }
 
 var remoteEdits = words("add set-url set-branches remove rm rename")

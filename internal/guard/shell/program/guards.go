@@ -42,6 +42,8 @@ func writ(r *run) {
 	case len(args) == 0, slices.ContainsFunc(writQueries, func(verb string) bool { _, ok := begins(args, verb); return ok }):
 		r.claim = onlyReads
 		r.unlisted()
+	case args[0].Is("gate"):
+		r.unlisted()
 	case !args[0].Is("demo"):
 		r.flag(action.Operator, "only the operator may give this command")
 	}

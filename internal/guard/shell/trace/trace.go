@@ -30,6 +30,7 @@ type Trace struct {
 	sorts      map[string]bool        // the sorts of effect seen since maxEffects
 	stored     map[string]value.Value // what the command has put in each file
 	noted      map[string]bool        // the commands listed so far
+	away       map[string]bool        // the sources that may run in an unknown or temporary folder
 	documents  []value.Value          // here-documents not yet seen to reach a file
 	veil       string                 // the source of the command that runs the written script being walked
 	inputs     []input
@@ -40,7 +41,7 @@ type Trace struct {
 
 // New starts the trace of a command of so many bytes.
 func New(scene *action.Scene, size int) *Trace {
-	t := &Trace{noted: map[string]bool{}, budget: budget{prepaid: freeVisits * size}}
+	t := &Trace{noted: map[string]bool{}, away: map[string]bool{}, budget: budget{prepaid: freeVisits * size}}
 	t.view = view{Files: scene.Files, scene: *scene, budget: &t.budget}
 	t.Scene = &t.view.scene
 	t.Scene.Files = &t.view
@@ -115,6 +116,14 @@ func (t *Trace) RanUnproven(mark int, source string) (ran bool) {
 // Since reports whether an effect recorded since the mark passes a test.
 func (t *Trace) Since(mark int, test func(action.Effect) bool) bool {
 	return slices.ContainsFunc(t.analysis.Effects[mark:], test)
+}
+
+// Away reports whether a part of the command may run in an unknown or temporary folder, here or on a path walked earlier.
+func (t *Trace) Away(at Site) bool {
+	if zone := t.Scene.Zone(at.Dir); zone == action.Temp || zone == action.Anywhere {
+		t.away[at.Source] = true
+	}
+	return t.away[at.Source]
 }
 
 func routine(e action.Effect) bool {
