@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,9 @@ import (
 
 // maxBrief is how much of an action fits on a line of the log.
 const maxBrief = 100
+
+// contentDigest matches what stands for a file's content in a summary, where that may be cut short.
+var contentDigest = regexp.MustCompile(`(\[\d+ bytes [0-9a-f]{8})[0-9a-f]{24,}(?:\]\n?)?`)
 
 // A logLine is one record in a few words.
 type logLine struct {
@@ -130,6 +134,7 @@ func brief(tool, summary string, q policy.Question) string {
 	if q.Workspace != "" && tool != "Bash" {
 		summary = strings.ReplaceAll(summary, q.Workspace+"/", "")
 	}
+	summary = contentDigest.ReplaceAllString(summary, "$1]")
 	if len(summary) > maxBrief {
 		summary = strings.ToValidUTF8(summary[:maxBrief], "") + "…"
 	}

@@ -163,6 +163,9 @@ func (p *printer) undoPlan(plan *undo.Plan) {
 	}
 	p.undoNotes("leave", plan.Left)
 	p.linef("")
+	if slices.ContainsFunc(plan.Steps, func(step *undo.Step) bool { return step.Scope == undo.WholeWorkspace }) {
+		p.linef("This includes any edit that you or another program made while a command ran. The undo can itself be undone.")
+	}
 	if plan.Others > 0 {
 		p.linef("This leaves %s that changed later. --all puts those back too.", plural(plan.Others, "other path"))
 	}
@@ -188,10 +191,13 @@ func (p *printer) undoResult(result *undo.Result) {
 	switch {
 	case len(result.Failed) > 0:
 		p.linef("Put back %s, but not %d more. Run it again to try those.", plural(result.Restored, "path"), len(result.Failed))
+		if result.Restored > 0 {
+			p.linef("`writ undo %s` reverses this.", result.ID)
+		}
 	case result.Restored == 0:
 		p.linef("Nothing could be put back. The next `writ undo` goes further back.")
 	default:
-		p.linef("%s %s. `writ undo %s` reverses this.", p.paint(green, "Put back"), plural(result.Restored, "path"), result.ID)
+		p.linef("%s %s. `writ undo %s` reverses this, and brings back all that it removed or overwrote.", p.paint(green, "Put back"), plural(result.Restored, "path"), result.ID)
 	}
 }
 
