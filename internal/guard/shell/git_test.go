@@ -113,7 +113,7 @@ func TestScratchRepositoriesAreContained(t *testing.T) {
 func TestRepackingNeedsNoBox(t *testing.T) {
 	scene, _ := gitScene(t)
 	for command, want := range map[string]bool{
-		"git gc": true, "git repack -adn": true, "git prune": true, "git maintenance run": true,
+		"git gc": true, "git repack -a -n": true, "git prune": true, "git maintenance run": true,
 		"git prune -n": false, "git gc -h": false, "git remote prune origin": false, "./git gc": false,
 	} {
 		effects := analyze(t, scene, command).Effects
