@@ -25,7 +25,7 @@ func TestGrantedReads(t *testing.T) {
 
 	home := f.touch(action.Read, "~")
 	f.works("cat ~/Documents/plan.txt; touch made", home)
-	f.fails("cat ~/.ssh/id_rsa || cat ~/.local/state/writ/operator.key || cat .env", "", home)
+	f.fails("cat ~/.ssh/id_rsa || cat ~/.local/state/writ/operator.key || grep . .env", "", home)
 }
 
 func TestAGrantedListingShowsNoContent(t *testing.T) {
@@ -111,7 +111,7 @@ func TestGrantsInTheWorkspace(t *testing.T) {
 	read := f.touch(action.Read, ".env")
 	f.equal(f.works("cat .env", read), "SECRET_KEY=canary")
 	f.fails("echo x >> .env", "", read)
-	f.fails("cat .env", "", read.With(action.Incidental))
+	f.fails("grep . .env", "", read.With(action.Incidental))
 	f.works("echo A=1 >> .env", f.touch(action.Write, ".env"))
 
 	f.fails("echo x > .mcp.json", "# writ: write ./.mcp.json")

@@ -46,7 +46,7 @@ func TestTidySparesACommandAndSignalsReachIt(t *testing.T) {
 func TestAnUnsurveyedCommandKeepsTheLastSecrets(t *testing.T) {
 	f := newFixture(t)
 	f.works("true")
-	f.job.Argv = []string{"cat", ".env"}
+	f.job.Argv = []string{"grep", ".", ".env"}
 	if f.runJob() == 0 {
 		t.Error("the secret was read")
 	}

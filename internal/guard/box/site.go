@@ -73,7 +73,6 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 			return !s.owns(path) || path == workspace
 		}),
 		Unwatched: action.RebuiltFolders,
-		StandIn:   envStandIn,
 		Latch:     p.Dirs.Latch(),
 	}
 	s.view = viewDigest(s.spec)

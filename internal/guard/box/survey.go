@@ -17,7 +17,7 @@ import (
 //
 //   - one that is just as git has it stays visible, since git would show it anyway
 //   - an untracked one is unreadable, and git is told to pass over it
-//   - an ignored env file holds a comment, as many tools stop at an unreadable one
+//   - an ignored env file is a null device: many tools stop at an unreadable one, and git adds no device
 //   - a tracked one with changes is unreadable, so git fails rather than commit something else
 type survey struct {
 	secrets, protected, unsaved []string
@@ -68,9 +68,6 @@ func (sv *survey) compare(s *site) {
 	}
 	sv.replaced = slices.DeleteFunc(envFiles, func(path string) bool { return !ignored[path] })
 }
-
-const envStandIn = "# Writ's box hides this file. Ask for it with a first line of `# writ: secret PATH`, or list it under env_files in " +
-	config.NeedsFile + ".\n"
 
 // excludePlaceholders returns the rules that keep `git add -A` from committing them.
 func (s *site) excludePlaceholders(paths []string) string {

@@ -40,7 +40,7 @@ func newLayout(spec Spec) (*layout, error) {
 		Workspace: spec.Workspace, GitDir: spec.GitDir, GitCommonDir: spec.GitCommonDir,
 		Places: spec.ProtectedPlaces, Unwatched: spec.Unwatched, Protected: spec.ProtectedPaths,
 	}}
-	if err := l.addOwn(spec.Program, spec.StandIn); err != nil {
+	if err := l.addOwn(spec.Program); err != nil {
 		return nil, err
 	}
 	var seal []string
@@ -120,7 +120,7 @@ func rootsSecrets() (hidden []Mount) {
 }
 
 // addOwn makes and mounts what every box has of its own.
-func (l *layout) addOwn(program, standIn string) error {
+func (l *layout) addOwn(program string) error {
 	for _, name := range append([]string{"layers", "sockets", "blank/folder"}, scratchFolders...) {
 		if err := os.MkdirAll(l.own(name), 0o755); err != nil {
 			return err
@@ -136,9 +136,6 @@ func (l *layout) addOwn(program, standIn string) error {
 	}
 	if _, shown := l.showing(l.dir); shown {
 		l.setup.Hidden = append(l.setup.Hidden, l.dir)
-	}
-	if err := os.WriteFile(l.own("blank/stand-in"), []byte(standIn), 0o444); err != nil {
-		return err
 	}
 	return os.WriteFile(l.own("blank/file"), nil, 0)
 }

@@ -46,9 +46,6 @@ type Spec struct {
 	// ".git" is protected. What would be protected elsewhere cannot be moved out.
 	Unwatched []string
 
-	// StandIn is the content of a file in a command's Replace.
-	StandIn string
-
 	// Latch, if set, is the path of a [Latch] that the box obeys.
 	Latch string
 
@@ -103,7 +100,8 @@ type Command struct {
 	ReadOnly bool
 	// Mask are files that cannot be read or changed, and folders that look empty.
 	Mask []string
-	// Replace are files of Mask that on Linux read as Spec.StandIn instead.
+	// Replace are files of Mask that on Linux read as empty instead. Each is a
+	// null device, which git cannot add.
 	Replace []string
 	// Freeze are paths that cannot be changed or created.
 	Freeze []string

@@ -3,6 +3,7 @@
 package inside
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -101,7 +102,7 @@ func (v *view) refresh(found findings) error {
 		for _, path := range masks {
 			blank := wire.BlankFile
 			if slices.Contains(v.Replace, path) {
-				blank = wire.StandInFile
+				blank = os.DevNull
 			}
 			if err := mask(path, blank); err != nil {
 				return err

@@ -38,6 +38,8 @@ func (c *call) open(arg pathArg, flags int, mode uint64) error {
 		return errKernel // a read, or an error
 	case kind == unix.S_IFIFO:
 		return c.openPipe(e, flags)
+	case kind == unix.S_IFCHR && c.Rules.Protects(e.path):
+		return c.refuse(e.path)
 	case kind != 0 && kind != unix.S_IFREG:
 		return errKernel
 	case c.guards(e.path, kind != 0):

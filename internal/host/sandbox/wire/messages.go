@@ -18,7 +18,6 @@ const (
 	// BlankFile cannot be read, and BlankFolder is empty. Masks are mounts of them.
 	BlankFile   = "/run/.blank/file"
 	BlankFolder = "/run/.blank/folder"
-	StandInFile = "/run/.blank/stand-in"
 )
 
 // A Setup is the part of a box that bubblewrap cannot make. It may come with a latch.
