@@ -95,6 +95,9 @@ func (p *Process) hintAtLosses() string {
 		if p.site.isGuard(path) {
 			return "the box refused a change to " + p.site.shorten(path) + ", which only the operator may make."
 		}
+		if !action.ProtectedPath(path) && p.site.rules().InStrayGit(path) {
+			return advise("lets no git folder be made or set up in the workspace, as at "+p.site.shorten(filepath.Dir(path))+", though /tmp may hold one", "unboxed")
+		}
 		return advise("refused a change to "+p.site.shorten(path), "write "+p.site.shorten(path))
 	}
 	if p.room.stages != nil && len(p.room.dropped) > 0 {

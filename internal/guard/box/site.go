@@ -12,6 +12,7 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/git"
 	"github.com/writ/writ/internal/host/sandbox"
+	"github.com/writ/writ/internal/host/sandbox/protect"
 )
 
 // A site is one workspace on this machine, as an agent's environment presents
@@ -93,6 +94,10 @@ func (s *site) suits(env environment) bool {
 // contained code can write.
 func (s *site) owns(path string) bool {
 	return action.Within(s.workspace, path) || action.Within(s.git.Common, path)
+}
+
+func (s *site) rules() protect.Rules {
+	return protect.Rules{Workspace: s.workspace, GitDir: s.git.Own, GitCommonDir: s.git.Common}
 }
 
 // expand gives the absolute path of one in a table, which starts from the home folder.

@@ -89,3 +89,14 @@ func TestOpenedPaths(t *testing.T) {
 	s.fails(opened, "rm .github/workflows/release.yml", "touch .github/workflows/new.yml", "touch .husky/pre-push")
 	s.fails(plain, "rm .github/workflows/ci.yml", "rm .husky/pre-commit")
 }
+
+func TestNoGitFolderCanBeMadeByHand(t *testing.T) {
+	s := newScene(t)
+	s.host("git init -q --bare old.git; mkdir -p old.git/hooks; touch old.git/hooks/update")
+	s.works("mkdir -p a/{objects,refs} b/objects c node_modules/d/{objects,refs} ui/{hooks,config,head}; touch b/HEAD c/commondir file ui/hooks/x")
+	s.fails(plain, "touch a/HEAD", "mv file a/HEAD", "ln file a/HEAD", "ln -s refs/heads/x a/HEAD", "touch c/HEAD", "touch node_modules/d/HEAD",
+		"mkdir b/refs", "ln -s objects b/refs", "mv ui b/refs", "touch b/commondir", "touch b/config", "git init -q --bare new.git",
+		"echo x >> old.git/config", "touch old.git/hooks/post-update", "chmod +x old.git/hooks/update", "mv old.git/hooks h", "touch old.git/commondir")
+	s.works("git init -q --bare /tmp/m.git; git -C old.git symbolic-ref HEAD refs/heads/other")
+	s.fails(plain, "mv /tmp/m.git m.git")
+}

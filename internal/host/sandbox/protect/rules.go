@@ -1,5 +1,5 @@
-// Package protect decides, from a path's name alone, whether contained code
-// may change it. Paths are clean, absolute and free of symbolic links.
+// Package protect decides whether contained code may change a path, nearly
+// always from its name alone. Paths are clean, absolute and free of symbolic links.
 package protect
 
 import (
@@ -42,7 +42,7 @@ func (r Rules) Protects(path string) bool {
 	}
 	names := path[len(r.Workspace):] + "/"
 	// With a HEAD of its own the workspace could pass for a bare repository.
-	if folded := fold(names); strings.Contains(folded, "/.git/") || folded == "/head/" {
+	if folded := fold(names); strings.Contains(folded, "/.git/") || folded == "/head/" || r.InStrayGit(path) {
 		return true
 	}
 	watched := fold(r.watchedPart(names))
