@@ -154,6 +154,8 @@ func (g grant) passes(name string) bool {
 	return slices.Contains(g.variables, name) || slices.ContainsFunc(g.kits, func(k *kit) bool { return slices.Contains(k.variables, name) })
 }
 
+func (g grant) opensAnything() bool { return g.changes != nil || g.words() != nil }
+
 // needsRoom reports whether the grant changes what is fixed for the life of a box.
 func (g grant) needsRoom(s *site) bool {
 	return g.network || g.kits != nil || g.passes("SSH_AUTH_SOCK") || slices.ContainsFunc(g.outside, func(o opening) bool { return !s.owns(o.path) })

@@ -151,3 +151,15 @@ func TestOpenings(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWhatAnApprovalOpenedEndsWithItsCommand(t *testing.T) {
+	f := newFixture(t)
+	f.works("sleep 600 >/dev/null 2>&1 & echo $! > /tmp/plain")
+	for _, granted := range []action.Effect{network, f.touch(action.Write, ".envrc"), f.touch(action.Read, ".env")} {
+		r := f.run("exec 9> /tmp/lock; flock 9; setsid sleep 600 >/dev/null 2>&1 &", granted)
+		if r.Code != 0 || !strings.Contains(r.hint, "background jobs were killed") {
+			t.Errorf("%v gives %+v", granted, r)
+		}
+		f.works("flock -n /tmp/lock true; kill -0 $(< /tmp/plain)")
+	}
+}

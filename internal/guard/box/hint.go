@@ -79,11 +79,16 @@ func (p *Process) Hint(exit Exit, outputTail []byte) string {
 			}
 		}
 	}
+	if p.exit.EndedJobs {
+		hint = strings.TrimSpace(hint + " " + endedJobs)
+	}
 	if hint == "" {
 		return ""
 	}
 	return "writ: " + terminal.Line(hint)
 }
+
+const endedJobs = "this command's background jobs were killed, as what an approval opens ends with the command."
 
 func advise(fact, ask string) string {
 	return fmt.Sprintf(`the box %s. To ask for it, start the command with the line "# writ: %s".`, fact, ask)

@@ -89,6 +89,7 @@ func (r *run) try(job Job) (_ *Process, err error) {
 		Argv: job.Argv, Program: job.Program, Dir: job.Dir, Env: slices.Concat(passed, r.pointers(p.room, env), ways),
 		Stdin: job.Stdio[0], Stdout: job.Stdio[1], Stderr: job.Stdio[2], ExtraFiles: job.Extra,
 		ReadOnly: job.ReadOnly, Replace: r.survey.replaced, Umask: job.Umask,
+		EndJobs: p.grant.opensAnything(),
 	}
 	p.command.Mask, p.command.Freeze, p.command.Opened = r.survey.restrictions(r.site, job.Needs, p.grant)
 	p.needs, p.changedSecrets, p.started = job.Needs, r.survey.comparison.Changed, time.Now()
@@ -161,13 +162,13 @@ func (r *run) relend() {
 }
 
 // release closes the boxes that will get no more commands, unless background
-// jobs live on there. One with a stage cannot wait for those.
+// jobs live on there. What a grant opened does not wait for those.
 func (r *run) release(used *room) (err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	used.commands--
 	r.rooms = slices.DeleteFunc(r.rooms, func(rm *room) bool {
-		spent := rm != r.shared && rm.commands == 0 && (rm.stages != nil || rm.box.Idle())
+		spent := rm != r.shared && rm.commands == 0 && (rm.private || rm.box.Idle())
 		if spent {
 			err = errors.Join(err, rm.close())
 		}

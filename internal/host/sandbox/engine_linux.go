@@ -129,6 +129,7 @@ func (b *bubblewrap) run(command Command) (*Process, error) {
 		Umask: command.Umask,
 		View: wire.View{
 			ReadOnly: command.ReadOnly, Mask: append(sockets, command.Mask...), Replace: command.Replace, Freeze: command.Freeze, Opened: command.Opened,
+			EndJobs: command.EndJobs || len(command.Opened) > 0,
 		},
 	}, files...)
 	if err != nil {
@@ -151,7 +152,9 @@ func (b *bubblewrap) run(command Command) (*Process, error) {
 			if err != nil {
 				return Exit{Code: -1}, err
 			}
-			return exitOf(reply.Status, reply.Refused), nil
+			exit := exitOf(reply.Status, reply.Refused)
+			exit.EndedJobs = reply.EndedJobs
+			return exit, nil
 		}),
 	}, nil
 }

@@ -108,6 +108,8 @@ type Command struct {
 	// Opened are paths at and below which protection, Mask and Freeze are lifted.
 	// No other command gains by it.
 	Opened []string
+	// EndJobs ends, on Linux, all that the command leaves running. Opened implies it.
+	EndJobs bool
 }
 
 // An Exit is how a command ended.
@@ -117,6 +119,8 @@ type Exit struct {
 	Signal syscall.Signal
 	// Refused are the first few protected paths that it tried to change or create.
 	Refused []string
+	// EndedJobs says that it left something running, which was killed.
+	EndedJobs bool
 }
 
 // An UnavailableError says why this machine has no working box, and what to do.

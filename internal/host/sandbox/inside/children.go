@@ -30,6 +30,7 @@ type children struct {
 
 type child struct {
 	pid     int // also its session and process group
+	view    *view
 	exited  chan struct{}
 	status  syscall.WaitStatus
 	refused []string

@@ -91,7 +91,8 @@ func serve(views *views, request wire.Request, replyTo *os.File, files []*os.Fil
 		if err == nil {
 			go relaySignals(conn, views.children, child)
 			<-child.exited
-			_ = conn.Send(wire.Reply{Status: child.status, Refused: child.refused})
+			ended := request.View.EndJobs && child.view.endJobs()
+			_ = conn.Send(wire.Reply{Status: child.status, Refused: child.refused, EndedJobs: ended})
 		}
 	case wire.Idle:
 		_ = conn.Send(wire.Reply{Idle: views.children.none()})

@@ -23,13 +23,15 @@ type view struct {
 	mounter    thread
 	spawner    thread
 	supervisor supervisor.Supervisor
+	mounts     string        // its namespace, as /proc names it
+	ended      chan struct{} // closed with its last process
 }
 
 func (vs *views) newView(want wire.View) (_ *view, err error) {
-	v := &view{View: want, box: vs, supervisor: supervisor.Supervisor{Naming: &vs.naming, Latch: vs.latch, Refused: vs.children.noteRefusal}}
+	v := &view{View: want, box: vs, ended: make(chan struct{}), supervisor: supervisor.Supervisor{Naming: &vs.naming, Latch: vs.latch, Refused: vs.children.noteRefusal}}
 	var mounts namespace
 	defer func() { mounts.file.Close() }()
-	if v.mounter, err = newThread(vs.base.enter, mounts.fork, v.restrictWorkspace); err != nil {
+	if v.mounter, err = newThread(vs.base.enter, mounts.fork, v.noteMounts, v.restrictWorkspace); err != nil {
 		return nil, err
 	}
 	// The supervisor acts with a command's rights, and one more: to read its memory.
@@ -49,15 +51,19 @@ func (vs *views) newView(want wire.View) (_ *view, err error) {
 		vs.naming.Lock()
 		defer vs.naming.Unlock()
 		delete(vs.live, v)
+		close(v.ended)
 		close(v.mounter)
 	}
 	return v, nil
 }
 
 func (v *view) is(want wire.View) bool {
-	return v.ReadOnly == want.ReadOnly && slices.Equal(v.Replace, want.Replace) &&
+	return !single(want) && v.ReadOnly == want.ReadOnly && slices.Equal(v.Replace, want.Replace) &&
 		slices.Equal(v.Mask, want.Mask) && slices.Equal(v.Freeze, want.Freeze) && slices.Equal(v.Opened, want.Opened)
 }
+
+// single reports whether a view is for one command alone.
+func single(v wire.View) bool { return v.EndJobs }
 
 // retire lets the view end with its last process.
 func (v *view) retire() { close(v.spawner) }

@@ -74,17 +74,20 @@ func (vs *views) start(request wire.Request, files []*os.File) (started *child, 
 		// Not wrapped: a missing mount must not read as a missing program.
 		return nil, fmt.Errorf("prepare the box: %s", err.Error())
 	}
-	if len(v.Opened) > 0 {
+	if single(v.View) {
 		defer v.retire()
 	}
 	err = v.spawner.do(func() (err error) {
 		started, err = vs.children.spawn(request, files)
 		return err
 	})
+	if err == nil {
+		started.view = v
+	}
 	return started, err
 }
 
-// take returns an up-to-date view, and keeps it ready unless it opens something.
+// take returns an up-to-date view, and keeps it ready unless it is for one command.
 func (vs *views) take(want wire.View) (v *view, err error) {
 	vs.naming.Lock()
 	defer vs.naming.Unlock()
@@ -98,7 +101,7 @@ func (vs *views) take(want wire.View) (v *view, err error) {
 		v.retire()
 		return nil, err
 	}
-	if len(want.Opened) == 0 {
+	if !single(want) {
 		vs.ready = append(vs.ready, v)
 	}
 	if len(vs.ready) > spareViews {

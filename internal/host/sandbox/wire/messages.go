@@ -60,7 +60,7 @@ type Request struct {
 
 // A View is how one command's files differ from the box's.
 type View struct {
-	ReadOnly                      bool
+	ReadOnly, EndJobs             bool
 	Mask, Replace, Freeze, Opened []string
 }
 
@@ -69,9 +69,10 @@ type Reply struct {
 	Failure string
 	Errno   syscall.Errno
 
-	Idle    bool
-	Status  syscall.WaitStatus
-	Refused []string
+	Idle      bool
+	Status    syscall.WaitStatus
+	Refused   []string
+	EndedJobs bool
 }
 
 // Outcome is the reply that carries err, which may be nil.
