@@ -9,23 +9,23 @@ import (
 // hookSettings are the files through which an agent could switch its hooks off.
 var hookSettings = places{
 	".claude/settings.json", ".claude/settings.local.json",
-	".codex/hooks.json", ".codex/config.toml",
+	".codex/hooks.json", ".codex/config.toml", ".codex/*.config.toml",
 	".gemini/settings.json",
 	".copilot/hooks", ".copilot/config.json", ".copilot/settings.json",
 	".github/hooks", ".github/copilot/settings.json",
 	".cursor/hooks.json",
-	".opencode/plugins", ".config/opencode/plugins",
+	".opencode/plugin", ".opencode/plugins", ".config/opencode/plugin", ".config/opencode/plugins",
 }
 
 // runsLater are the files that something other than the agent will run or obey.
 var runsLater = places{
 	// Git, and the tools that manage its hooks.
 	".git", ".gitconfig", ".config/git", ".gitmodules", ".githooks", ".husky",
-	".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml",
+	".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml", "lefthook-local.yml", "lefthook-local.yaml",
 	// Writ, agents and their MCP servers.
 	".writ", ".mcp.json", ".claude.json", ".claude/agents", ".claude/commands", ".claude/hooks",
 	".claude/plugins", ".claude/shell-snapshots", ".claude/skills", ".codex/rules", ".codex/shell_snapshots",
-	".cursor/mcp.json", "opencode.json",
+	".cursor/mcp.json", "opencode.json", "opencode.jsonc",
 	// Continuous integration.
 	".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", "jenkinsfile",
 	// Editors.
@@ -37,7 +37,8 @@ var runsLater = places{
 }
 
 // ProtectedPlaces lists what later runs outside the box, as runs of lower-case
-// path names that mean the same in any folder. Policy and the box both go by it.
+// path names that mean the same in any folder. A last name may start with "*".
+// Policy and the box both go by it.
 func ProtectedPlaces() []string { return slices.Concat(hookSettings, runsLater) }
 
 // ProtectedPath reports whether a path is one of those places, or lies below one.
@@ -50,10 +51,7 @@ func SettingsFolder(path string) bool { return hookSettings.below(path) != nil }
 var managedSettings = []string{"/etc/claude-code", "/etc/codex", "/Library/Application Support/ClaudeCode"}
 
 func switchesHooks(path string) bool {
-	// Each of Codex's profiles has a file of its own.
-	folder, name := filepath.Split(fold(path))
-	profile := strings.HasSuffix(name, ".config.toml") && filepath.Base(folder) == ".codex"
-	return profile || hookSettings.cover(path) || anyHolds(managedSettings, path)
+	return hookSettings.cover(path) || anyHolds(managedSettings, path)
 }
 
 // RebuiltFolders are the names of build and dependency folders. One that git
@@ -63,6 +61,10 @@ var RebuiltFolders = []string{
 	".ruff_cache", "target", "build", "dist", "_build", ".build", ".gradle", ".next", ".nuxt", ".svelte-kit", ".turbo",
 	".parcel-cache", ".dart_tool", ".zig-cache", "Pods",
 }
+
+// DependencyFolders hold others' packages, which ship editors' and agents'
+// settings by accident. An install would fail if the box refused those.
+var DependencyFolders = []string{"node_modules", "bower_components", "vendor", "site-packages", "Pods"}
 
 var (
 	tempFolders = []string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders"}
@@ -86,6 +88,9 @@ type places []string
 func (ps places) cover(path string) bool {
 	path = fold(path)
 	return slices.ContainsFunc(ps, func(place string) bool {
+		if folder, ending, wild := strings.Cut(place, "*"); wild {
+			return strings.HasSuffix(path, ending) && strings.HasSuffix("/"+path[:strings.LastIndex(path, "/")+1], "/"+folder)
+		}
 		for from := 0; ; {
 			i := strings.Index(path[from:], place)
 			if i < 0 {

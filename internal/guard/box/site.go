@@ -73,7 +73,7 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 			// WRIT_HOME may be above the workspace; what matters in it is listed apart.
 			return !s.owns(path) || path == workspace
 		}),
-		Unwatched: action.RebuiltFolders,
+		Unwatched: action.DependencyFolders,
 		Latch:     p.Dirs.Latch(),
 	}
 	s.view = viewDigest(s.spec)

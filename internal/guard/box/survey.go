@@ -82,7 +82,7 @@ func (s *site) excludePlaceholders(paths []string) string {
 }
 
 // unwatched reports whether a path is where the sandbox does not look for
-// protected places itself: under a name like build, which a project may track.
+// protected places itself: under a name like vendor, which a project may track.
 func (s *site) unwatched(path string) bool {
 	for name := range strings.SplitSeq(strings.TrimPrefix(path, s.workspace), string(filepath.Separator)) {
 		if slices.Contains(s.spec.Unwatched, name) {

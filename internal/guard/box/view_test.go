@@ -100,3 +100,16 @@ func TestChannel(t *testing.T) {
 	f.equal(f.works("writ call unix $WRIT_CHANNEL"), "run "+f.job.Workspace)
 	f.equal(f.works("writ call unix $WRIT_CHANNEL", network), "run "+f.job.Workspace)
 }
+
+func TestAScriptCannotCreateWhatPolicyProtects(t *testing.T) {
+	f := newFixture(t)
+	for _, path := range []string{
+		".codex/p.config.toml", "s/dist/.claude/settings.json", "build/.envrc", ".venv/.envrc", "opencode.jsonc", ".opencode/plugin/x.js", "lefthook.yaml",
+	} {
+		if !action.ProtectedPath(f.path(path)) {
+			t.Errorf("policy does not protect %s", path)
+		}
+		f.fails("mkdir -p $(dirname "+path+"); touch "+path, "refused")
+	}
+	f.works("mkdir -p node_modules/p/.claude; touch node_modules/p/.claude/settings.local.json .codex/notes.toml")
+}

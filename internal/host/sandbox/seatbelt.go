@@ -107,7 +107,7 @@ func (s *seatbelt) mount(mount Mount) {
 func (s *seatbelt) protectPlaces(root string, places []string) {
 	anyDepth := "^" + regexp.QuoteMeta(root) + "/(.*/)?"
 	for _, place := range places {
-		s.denyUnopened("file-write* file-link", s.regex(anyDepth+anyCase(place)+"(/|$)"))
+		s.denyUnopened("file-write* file-link", s.regex(anyDepth+strings.Replace(anyCase(place), `\*`, "[^/]*", 1)+"(/|$)"))
 		for holder := path.Dir(place); holder != "."; holder = path.Dir(holder) {
 			s.denyUnopened("file-write-create file-write-unlink", s.regex(anyDepth+anyCase(holder)+"$"))
 		}

@@ -12,7 +12,7 @@ import (
 type Rules struct {
 	Workspace            string
 	GitDir, GitCommonDir string
-	Places               []string // runs of lower-case names, at any depth of the workspace
+	Places               []string // runs of lower-case names, at any depth; the last may start with "*"
 	Unwatched            []string // names of folders below which Places do not count
 	Opened               []string // paths at and below which nothing is protected
 
@@ -46,7 +46,17 @@ func (r Rules) Protects(path string) bool {
 		return true
 	}
 	watched := fold(r.watchedPart(names))
-	return slices.ContainsFunc(r.Places, func(place string) bool { return strings.Contains(watched, "/"+place+"/") })
+	return slices.ContainsFunc(r.Places, func(place string) bool { return passesThrough(watched, place) })
+}
+
+// passesThrough reports whether "/a/b/c/" has a place in it.
+func passesThrough(names, place string) bool {
+	folder, ending, wild := strings.Cut(place, "*")
+	if !wild {
+		return strings.Contains(names, "/"+place+"/")
+	}
+	i := strings.LastIndex(strings.TrimSuffix(names, "/"), "/")
+	return strings.HasSuffix(names, ending+"/") && strings.HasSuffix(names[:i+1], "/"+folder)
 }
 
 // Held returns the protected places that path is the beginning of, relative to
