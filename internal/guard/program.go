@@ -59,7 +59,7 @@ func (g *Guard) measure(l Launch, ruling Ruling, scene *action.Scene) (measured,
 	defer file.Close()
 	plain, keyed := sha3.New384(), g.Key.Hash("writ/content")
 	if seal {
-		m.sealed, err = sandbox.Seal(io.LimitReader(file, maxProgram), io.MultiWriter(plain, keyed))
+		m.sealed, err = sandbox.Seal(target, io.LimitReader(file, maxProgram), io.MultiWriter(plain, keyed))
 	} else {
 		_, err = io.Copy(plain, file)
 	}

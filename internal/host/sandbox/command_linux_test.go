@@ -90,12 +90,23 @@ func TestSealedProgramIsWhatWasMeasured(t *testing.T) {
 	writtest.Must(t, err)
 	for _, content := range []string{"#!/bin/sh\necho x 2>/dev/null >> $0 || echo $1\n", string(binary)} {
 		digest := sha256.New()
-		program, err := sandbox.Seal(strings.NewReader(content), digest)
+		program, err := sandbox.Seal(s.path("absent"), strings.NewReader(content), digest)
 		writtest.Must(t, err)
 		s.equal(fmt.Sprintf("%x", digest.Sum(nil)), fmt.Sprintf("%x", sha256.Sum256([]byte(content))))
 		s.equal(s.works("", sandbox.Command{Argv: []string{"echo", "measured"}, Program: program}), "measured")
 		program.Close()
 	}
+}
+
+func TestSealedProgramRunsAtItsOwnPath(t *testing.T) {
+	s := newScene(t)
+	s.host("mkdir bin; echo 'echo swapped' > bin/tool; chmod +x bin/tool")
+	const script = "#!/bin/sh\n{ echo x >> $0 || rm $0 || mv bin old; } 2>/dev/null || realpath $0\n"
+	program, err := sandbox.Seal(s.path("bin/tool"), strings.NewReader(script), sha256.New())
+	writtest.Must(t, err)
+	defer program.Close()
+	s.equal(s.works("", sandbox.Command{Argv: []string{"tool"}, Program: program}), s.path("bin/tool"))
+	s.equal(s.works("cat bin/tool; rm bin/tool"), "echo swapped")
 }
 
 func TestManyCommandsAndViewsAtOnce(t *testing.T) {

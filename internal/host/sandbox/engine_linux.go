@@ -124,12 +124,16 @@ func (b *bubblewrap) run(command Command) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	var program string
+	if command.Program != nil {
+		program = command.Program.Name()
+	}
 	conn, err := b.send(wire.Request{
-		Kind: wire.Run, Argv: command.Argv, Env: command.Env, Dir: command.Dir, ByDescriptor: command.Program != nil,
+		Kind: wire.Run, Argv: command.Argv, Env: command.Env, Dir: command.Dir,
 		Umask: command.Umask,
 		View: wire.View{
 			ReadOnly: command.ReadOnly, Mask: append(sockets, command.Mask...), Replace: command.Replace, Freeze: command.Freeze, Opened: command.Opened,
-			EndJobs: command.EndJobs || len(command.Opened) > 0,
+			EndJobs: command.EndJobs || len(command.Opened) > 0, Program: program,
 		},
 	}, files...)
 	if err != nil {

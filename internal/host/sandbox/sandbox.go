@@ -81,7 +81,8 @@ const (
 type Command struct {
 	// Argv[0] is looked up inside the box, in the PATH of Env.
 	Argv []string
-	// Program, if set, is run in place of Argv[0]. See Seal.
+	// Program, if set, is run in place of Argv[0]. See Seal. The command sees it
+	// at the path that is its name, if the box has a file there.
 	Program *os.File
 	// Env is the whole environment.
 	Env []string

@@ -6,9 +6,10 @@ import (
 )
 
 // Seal copies a program to a file that nobody can change, for Command.Program.
-// The very bytes that it copies are also written to digest.
-func Seal(program io.Reader, digest io.Writer) (*os.File, error) {
-	file, err := newSealable()
+// The very bytes that it copies are also written to digest. The copy is named
+// path, which is the original's with links resolved.
+func Seal(path string, program io.Reader, digest io.Writer) (*os.File, error) {
+	file, err := newSealable(path)
 	if err != nil {
 		return nil, err
 	}

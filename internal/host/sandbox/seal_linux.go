@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func newSealable() (*os.File, error) {
+func newSealable(name string) (*os.File, error) {
 	const flags = unix.MFD_CLOEXEC | unix.MFD_ALLOW_SEALING
 	fd, err := unix.MemfdCreate("program", flags|unix.MFD_EXEC)
 	if errors.Is(err, unix.EINVAL) { // before Linux 6.3, all are executable
@@ -16,7 +16,7 @@ func newSealable() (*os.File, error) {
 	if err != nil {
 		return nil, os.NewSyscallError("memfd_create", err)
 	}
-	return os.NewFile(uintptr(fd), "program"), nil
+	return os.NewFile(uintptr(fd), name), nil
 }
 
 func seal(file *os.File) error {

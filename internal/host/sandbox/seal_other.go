@@ -9,6 +9,6 @@ import (
 
 // Only Linux can run a program by descriptor.
 
-func newSealable() (*os.File, error) { return nil, errors.ErrUnsupported }
+func newSealable(string) (*os.File, error) { return nil, errors.ErrUnsupported }
 
 func seal(*os.File) error { return errors.ErrUnsupported }

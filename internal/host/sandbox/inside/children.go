@@ -4,7 +4,6 @@ package inside
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/signal"
@@ -49,17 +48,13 @@ func newChildren() *children {
 }
 
 // spawn starts a command, which inherits the calling thread's mounts and confinement.
-func (c *children) spawn(request wire.Request, files []*os.File) (*child, error) {
+func (c *children) spawn(program string, request wire.Request, files []*os.File) (*child, error) {
 	if err := unix.Access(request.Dir+"/.", unix.X_OK); err != nil {
 		return nil, &fs.PathError{Op: "chdir", Path: request.Dir, Err: err}
 	}
 	fds := make([]uintptr, len(files))
 	for i, file := range files {
 		fds[i] = file.Fd()
-	}
-	program := fmt.Sprintf("/dev/fd/%d", len(fds)-1) // left open, for a script's interpreter to read
-	if !request.ByDescriptor {
-		program = lookPath(request)
 	}
 
 	unix.Umask(request.Umask) // this thread has one of its own

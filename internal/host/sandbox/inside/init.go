@@ -91,6 +91,7 @@ func serve(views *views, request wire.Request, replyTo *os.File, files []*os.Fil
 		if err == nil {
 			go relaySignals(conn, views.children, child)
 			<-child.exited
+			child.view.releaseProgram()
 			ended := request.View.EndJobs && child.view.endJobs()
 			_ = conn.Send(wire.Reply{Status: child.status, Refused: child.refused, EndedJobs: ended})
 		}

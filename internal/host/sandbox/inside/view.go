@@ -24,6 +24,7 @@ type view struct {
 	spawner    thread
 	supervisor supervisor.Supervisor
 	mounts     string        // its namespace, as /proc names it
+	placed     bool          // its program is shown at its own path
 	ended      chan struct{} // closed with its last process
 }
 
@@ -63,7 +64,7 @@ func (v *view) is(want wire.View) bool {
 }
 
 // single reports whether a view is for one command alone.
-func single(v wire.View) bool { return v.EndJobs }
+func single(v wire.View) bool { return v.EndJobs || v.Program != "" }
 
 // retire lets the view end with its last process.
 func (v *view) retire() { close(v.spawner) }
@@ -97,7 +98,7 @@ func (v *view) refresh(found findings) error {
 		})
 		masks = append(masks, resolved(v.box.setup.Hidden)...)
 
-		v.supervisor.Rules = v.box.rules.With(slices.Concat(frozen, masks)...)
+		v.supervisor.Rules = v.box.rules.With(slices.Concat(frozen, masks, v.box.running)...)
 		v.supervisor.Rules.Opened = v.Opened
 
 		for _, path := range frozen {

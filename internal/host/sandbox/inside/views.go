@@ -32,9 +32,10 @@ type views struct {
 
 	// naming is held to create, move or mount on any name in the box, so a name
 	// that was checked still means the same when it is used. It guards the rest.
-	naming sync.Mutex
-	survey *survey
-	live   map[*view]bool // those with a process, or that may get one
+	naming  sync.Mutex
+	survey  *survey
+	running []string       // sealed programs that are shown at their paths
+	live    map[*view]bool // those with a process, or that may get one
 
 	starting sync.Mutex // taken before naming
 	ready    []*view    // most recently used last
@@ -77,8 +78,22 @@ func (vs *views) start(request wire.Request, files []*os.File) (started *child, 
 	if single(v.View) {
 		defer v.retire()
 	}
+	var program string
+	if v.Program != "" {
+		if program, files, err = v.placeProgram(files); err != nil {
+			return nil, fmt.Errorf("show the program in the box: %s", err.Error())
+		}
+		defer func() {
+			if err != nil {
+				v.releaseProgram()
+			}
+		}()
+	}
 	err = v.spawner.do(func() (err error) {
-		started, err = vs.children.spawn(request, files)
+		if program == "" {
+			program = lookPath(request)
+		}
+		started, err = vs.children.spawn(program, request, files)
 		return err
 	})
 	if err == nil {
@@ -116,11 +131,16 @@ func (vs *views) take(want wire.View) (v *view, err error) {
 func (vs *views) followHost() {
 	for vs.survey.awaitChange() {
 		vs.naming.Lock()
-		began, found := time.Now(), vs.survey.current()
-		for v := range vs.live {
-			_ = v.refresh(found) // tried again, and reported, before the view's next command
-		}
+		began := time.Now()
+		vs.refreshAll()
 		vs.naming.Unlock()
 		time.Sleep(max(minRest, 10*time.Since(began)))
+	}
+}
+
+func (vs *views) refreshAll() {
+	found := vs.survey.current()
+	for v := range vs.live {
+		_ = v.refresh(found) // tried again, and reported, before the view's next command
 	}
 }

@@ -51,17 +51,18 @@ type Request struct {
 	Kind Kind
 	Port int
 
-	Argv, Env    []string
-	Dir          string
-	Umask        int
-	ByDescriptor bool // the last descriptor is the program
-	View         View
+	Argv, Env []string
+	Dir       string
+	Umask     int
+	View      View
 }
 
 // A View is how one command's files differ from the box's.
 type View struct {
 	ReadOnly, EndJobs             bool
 	Mask, Replace, Freeze, Opened []string
+	// Program, if set, is the path of the program whose bytes are the last descriptor.
+	Program string
 }
 
 // A Reply answers a Setup or a Request.
