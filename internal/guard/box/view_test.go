@@ -113,3 +113,10 @@ func TestAScriptCannotCreateWhatPolicyProtects(t *testing.T) {
 	}
 	f.works("mkdir -p node_modules/p/.claude; touch node_modules/p/.claude/settings.local.json .codex/notes.toml")
 }
+
+func TestANewSecretIsHiddenFromRunningJobs(t *testing.T) {
+	f := newFixture(t)
+	f.works("(set +e; until [ -e /tmp/go ]; do sleep 0.02; done; cat new.pem > /tmp/read; touch /tmp/done) >/dev/null 2>&1 &")
+	f.write("new.pem", "canary")
+	f.equal(f.works("touch /tmp/go; until [ -e /tmp/done ]; do sleep 0.02; done; cat /tmp/read"), "")
+}

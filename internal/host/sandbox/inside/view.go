@@ -19,13 +19,14 @@ import (
 // Landlock keeps one view's processes from tracing another's, or entering its files.
 type view struct {
 	wire.View
-	box        *views
-	mounter    thread
-	spawner    thread
-	supervisor supervisor.Supervisor
-	mounts     string        // its namespace, as /proc names it
-	placed     bool          // its program is shown at its own path
-	ended      chan struct{} // closed with its last process
+	box             *views
+	mounter         thread
+	spawner         thread
+	supervisor      supervisor.Supervisor
+	mounts          string        // its namespace, as /proc names it
+	late, lateEmpty []string      // masks that later commands brought
+	placed          bool          // its program is shown at its own path
+	ended           chan struct{} // closed with its last process
 }
 
 func (vs *views) newView(want wire.View) (_ *view, err error) {
@@ -59,7 +60,7 @@ func (vs *views) newView(want wire.View) (_ *view, err error) {
 }
 
 func (v *view) is(want wire.View) bool {
-	return !single(want) && v.ReadOnly == want.ReadOnly && slices.Equal(v.Replace, want.Replace) &&
+	return !single(want) && v.late == nil && v.ReadOnly == want.ReadOnly && slices.Equal(v.Replace, want.Replace) &&
 		slices.Equal(v.Mask, want.Mask) && slices.Equal(v.Freeze, want.Freeze) && slices.Equal(v.Opened, want.Opened)
 }
 
@@ -89,11 +90,26 @@ func (v *view) restrictWorkspace() error {
 	return makeReadOnly(git, 0)
 }
 
+// catchUp masks what a later command must not read, for the jobs still running here.
+// What this view was given on purpose is frozen, or else ends with its command.
+func (v *view) catchUp(later wire.View) (changed bool) {
+	for _, path := range later.Mask {
+		if v.EndJobs || slices.Contains(v.Mask, path) || slices.Contains(v.late, path) || slices.Contains(v.Freeze, path) {
+			continue
+		}
+		v.late, changed = append(v.late, path), true
+		if slices.Contains(later.Replace, path) {
+			v.lateEmpty = append(v.lateEmpty, path)
+		}
+	}
+	return changed
+}
+
 // refresh puts in place whatever mounts are missing.
 func (v *view) refresh(found findings) error {
 	return v.mounter.do(func() error {
 		frozen := slices.Concat(found.protected, v.Freeze, resolved(v.Freeze))
-		masks := slices.DeleteFunc(resolved(slices.Concat(found.sockets, v.Mask)), func(path string) bool {
+		masks := slices.DeleteFunc(resolved(slices.Concat(found.sockets, v.Mask, v.late)), func(path string) bool {
 			return protect.WithinAny(path, v.Opened)
 		})
 		masks = append(masks, resolved(v.box.setup.Hidden)...)
@@ -108,7 +124,7 @@ func (v *view) refresh(found findings) error {
 		}
 		for _, path := range masks {
 			blank := wire.BlankFile
-			if slices.Contains(v.Replace, path) {
+			if slices.Contains(v.Replace, path) || slices.Contains(v.lateEmpty, path) {
 				blank = os.DevNull
 			}
 			if err := mask(path, blank); err != nil {

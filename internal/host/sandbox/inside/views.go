@@ -106,6 +106,13 @@ func (vs *views) start(request wire.Request, files []*os.File) (started *child, 
 func (vs *views) take(want wire.View) (v *view, err error) {
 	vs.naming.Lock()
 	defer vs.naming.Unlock()
+	for earlier := range vs.live {
+		if earlier.catchUp(want) {
+			if err := earlier.refresh(vs.survey.current()); err != nil {
+				return nil, err
+			}
+		}
+	}
 	if i := slices.IndexFunc(vs.ready, func(v *view) bool { return v.is(want) }); i >= 0 {
 		v = vs.ready[i]
 		vs.ready = slices.Delete(vs.ready, i, i+1)
