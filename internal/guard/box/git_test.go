@@ -159,3 +159,12 @@ func TestAFolderCanBecomeARepository(t *testing.T) {
 	f.works("git add -A; git commit -qm first; ls /tmp/kept")
 	f.fails("touch .git/hooks/pre-commit", "")
 }
+
+func TestALostChangeIsAFailure(t *testing.T) {
+	f := newFixture(t)
+	f.host("echo a > .envrc; git add -f .envrc; git commit -qm a; git switch -qc other; echo b > .envrc; git commit -qam b; git switch -q main")
+	if r := f.run("git config core.hooksPath .husky/_ || true; mkdir -p .husky/_ || true; rm -rf build"); r.Code != 0 {
+		t.Errorf("an install's attempt at hooks gives %+v", r)
+	}
+	f.fails("git switch -q other", "# writ: write ./.envrc")
+}

@@ -1,6 +1,7 @@
 package box
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -96,7 +97,7 @@ func advise(fact, ask string) string {
 
 func (p *Process) hintAtLosses() string {
 	if len(p.exit.Refused) > 0 {
-		path := strings.TrimSuffix(p.exit.Refused[0], ".lock")
+		path := strings.TrimSuffix(cmp.Or(p.lostChange(), p.exit.Refused[0]), ".lock")
 		if p.site.isGuard(path) {
 			return "the box refused a change to " + p.site.shorten(path) + ", which only the operator may make."
 		}

@@ -47,11 +47,15 @@ func (p *Process) Signal(signal os.Signal) error {
 }
 
 // Wait waits for the command, though not for its background jobs. What it was
-// granted to write outside the workspace is in place when Wait returns.
+// granted to write outside the workspace is in place when Wait returns. A
+// success that lost a change to a protected file counts as a failure.
 func (p *Process) Wait() (Exit, error) {
 	p.waited.Do(func() {
 		defer p.run.pool.leave(p.run)
 		p.exit, p.err = p.inner.Wait()
+		if p.exit.Code == 0 && p.lostChange() != "" {
+			p.exit.Code = 1
+		}
 		p.err = errors.Join(p.err, p.run.release(p.room))
 	})
 	return Exit{p.exit.Code, int(p.exit.Signal)}, p.err
