@@ -1,6 +1,7 @@
 package box_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/writ/writ/internal/guard/action"
@@ -167,4 +168,15 @@ func TestALostChangeIsAFailure(t *testing.T) {
 		t.Errorf("an install's attempt at hooks gives %+v", r)
 	}
 	f.fails("git switch -q other", "# writ: write ./.envrc")
+}
+
+func TestPackingAndOwnersGetAHint(t *testing.T) {
+	f := newFixture(t)
+	f.host("echo loose | git hash-object -w --stdin")
+	for _, script := range []string{"git gc -q", "git repack -adq", "git prune"} {
+		if r := f.run(script); !strings.Contains(r.hint, "append-only") {
+			t.Errorf("%s gives %+v", script, r)
+		}
+	}
+	f.fails("chown 4321 README.md", "another owner")
 }

@@ -27,6 +27,8 @@ func anyOf(phrases ...string) *regexp.Regexp {
 	return regexp.MustCompile("(?i)" + strings.Join(phrases, "|"))
 }
 
+const appendOnly = "keeps git's objects append-only, so gc, repack and prune cannot remove any"
+
 var symptoms = []symptom{
 	{
 		anyOf("could not resolve (host|proxy)", "temporary failure (in name resolution|resolving)", "network is unreachable", "name or service not known",
@@ -52,6 +54,14 @@ var symptoms = []symptom{
 	{
 		anyOf("unable to locate credentials"),
 		"hides AWS credentials", "secret ~/.aws", func(g grant) bool { return g.secretReads != nil },
+	},
+	{
+		anyOf(`renaming pack to [^\n]*objects/pack/[^\n]*file exists`),
+		appendOnly, "unboxed", func(grant) bool { return false },
+	},
+	{
+		anyOf(`(chown|ownership)[^\n]*(invalid argument|EINVAL)`, `EINVAL[^\n]*chown`),
+		"has one user, so no file can get another owner (tar has --no-same-owner)", "unboxed", func(grant) bool { return false },
 	},
 	{
 		anyOf("no new privileges", `sudo: .*(setuid|owned by uid)`, `docker\.sock`, "connect to the docker daemon", "failed to connect to bus", "cannot open display"),
@@ -98,6 +108,9 @@ func advise(fact, ask string) string {
 func (p *Process) hintAtLosses() string {
 	if len(p.exit.Refused) > 0 {
 		path := strings.TrimSuffix(cmp.Or(p.lostChange(), p.exit.Refused[0]), ".lock")
+		if p.site.rules().InObjects(path) || p.site.rules().InGit(path) && strings.HasPrefix(filepath.Base(path), "gc.") {
+			return advise(appendOnly, "unboxed")
+		}
 		if p.site.isGuard(path) {
 			return "the box refused a change to " + p.site.shorten(path) + ", which only the operator may make."
 		}
