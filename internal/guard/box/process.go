@@ -53,6 +53,9 @@ func (p *Process) Wait() (Exit, error) {
 	p.waited.Do(func() {
 		defer p.run.pool.leave(p.run)
 		p.exit, p.err = p.inner.Wait()
+		if !p.grant.opensAnything() {
+			p.run.noteMade(p.exit.Written)
+		}
 		if p.exit.Code == 0 && p.lostChange() != "" {
 			p.exit.Code = 1
 		}

@@ -22,6 +22,8 @@ import (
 type survey struct {
 	secrets, protected, unsaved []string
 
+	made map[string]fs.FileInfo // secret-named files, as contained code left them
+
 	comparison *git.Comparison
 	hidden     []string
 	replaced   []string
@@ -116,7 +118,7 @@ func (sv *survey) restrictions(s *site, needs config.Needs, g grant) (mask, free
 	for _, path := range sv.hidden {
 		declared := slices.ContainsFunc(needs.EnvFiles, func(name string) bool { return filepath.Join(s.workspace, name) == path })
 		switch {
-		case withinAny(g.secretChanges, path):
+		case withinAny(g.secretChanges, path), sv.stillMade(path):
 		case declared, withinAny(g.secretReads, path):
 			freeze = append(freeze, path)
 		default:

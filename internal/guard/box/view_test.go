@@ -120,3 +120,15 @@ func TestANewSecretIsHiddenFromRunningJobs(t *testing.T) {
 	f.write("new.pem", "canary")
 	f.equal(f.works("touch /tmp/go; until [ -e /tmp/done ]; do sleep 0.02; done; cat /tmp/read"), "")
 }
+
+func TestASecretNamedFileOfTheBoxsOwnStaysReadable(t *testing.T) {
+	f := newFixture(t)
+	f.works("echo one > k.key")
+	f.works("echo two >> k.key")
+	f.equal(f.works("cat k.key"), "one\ntwo")
+	f.write("k.key", "canary from the user")
+	f.fails("cat k.key", "# writ: secret ./k.key")
+
+	f.works("cp .env copy.key", f.touch(action.Read, ".env"))
+	f.fails("cat copy.key", "")
+}

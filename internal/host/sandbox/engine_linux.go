@@ -157,7 +157,7 @@ func (b *bubblewrap) run(command Command) (*Process, error) {
 				return Exit{Code: -1}, err
 			}
 			exit := exitOf(reply.Status, reply.Refused)
-			exit.EndedJobs = reply.EndedJobs
+			exit.Written, exit.EndedJobs = reply.Written, reply.EndedJobs
 			return exit, nil
 		}),
 	}, nil

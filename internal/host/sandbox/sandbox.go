@@ -120,6 +120,8 @@ type Exit struct {
 	Signal syscall.Signal
 	// Refused are the first few protected paths that it tried to change or create.
 	Refused []string
+	// Written are, on Linux, the first files of the workspace that it wrote.
+	Written []string
 	// EndedJobs says that it left something running, which was killed.
 	EndedJobs bool
 }

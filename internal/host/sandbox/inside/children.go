@@ -18,8 +18,8 @@ import (
 	"github.com/writ/writ/internal/host/sandbox/wire"
 )
 
-// maxRefused bounds what a command can make init remember.
-const maxRefused = 16
+// These bound what a command can make init remember.
+const maxRefused, maxWritten = 16, 1024
 
 // children are the running commands. Every orphan in the box is reaped with them.
 type children struct {
@@ -33,6 +33,7 @@ type child struct {
 	exited  chan struct{}
 	status  syscall.WaitStatus
 	refused []string
+	written []string
 }
 
 func newChildren() *children {
@@ -127,4 +128,25 @@ func (c *children) noteRefusal(thread int, path string) {
 	if child := c.byPID[session]; child != nil && len(child.refused) < maxRefused && !slices.Contains(child.refused, path) {
 		child.refused = append(child.refused, path)
 	}
+}
+
+func (c *children) noteWrite(thread int, path string) {
+	session, _ := unix.Getsid(thread)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if child := c.byPID[session]; child != nil && len(child.written) < maxWritten && !slices.Contains(child.written, path) {
+		child.written = append(child.written, path)
+	}
+}
+
+// wrote reports whether a command that is still running has written a file.
+func (c *children) wrote(path string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, child := range c.byPID {
+		if slices.Contains(child.written, path) {
+			return true
+		}
+	}
+	return false
 }

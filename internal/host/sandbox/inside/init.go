@@ -93,7 +93,7 @@ func serve(views *views, request wire.Request, replyTo *os.File, files []*os.Fil
 			<-child.exited
 			child.view.releaseProgram()
 			ended := request.View.EndJobs && child.view.endJobs()
-			_ = conn.Send(wire.Reply{Status: child.status, Refused: child.refused, EndedJobs: ended})
+			_ = conn.Send(wire.Reply{Status: child.status, Refused: child.refused, Written: child.written, EndedJobs: ended})
 		}
 	case wire.Idle:
 		_ = conn.Send(wire.Reply{Idle: views.children.none()})

@@ -30,7 +30,9 @@ type view struct {
 }
 
 func (vs *views) newView(want wire.View) (_ *view, err error) {
-	v := &view{View: want, box: vs, ended: make(chan struct{}), supervisor: supervisor.Supervisor{Naming: &vs.naming, Latch: vs.latch, Refused: vs.children.noteRefusal}}
+	v := &view{View: want, box: vs, ended: make(chan struct{}), supervisor: supervisor.Supervisor{
+		Naming: &vs.naming, Latch: vs.latch, Refused: vs.children.noteRefusal, Wrote: vs.children.noteWrite,
+	}}
 	var mounts namespace
 	defer func() { mounts.file.Close() }()
 	if v.mounter, err = newThread(vs.base.enter, mounts.fork, v.noteMounts, v.restrictWorkspace); err != nil {
@@ -96,6 +98,9 @@ func (v *view) catchUp(later wire.View) (changed bool) {
 	for _, path := range later.Mask {
 		if v.EndJobs || slices.Contains(v.Mask, path) || slices.Contains(v.late, path) || slices.Contains(v.Freeze, path) {
 			continue
+		}
+		if v.box.children.wrote(path) {
+			continue // a test's own key, say
 		}
 		v.late, changed = append(v.late, path), true
 		if slices.Contains(later.Replace, path) {

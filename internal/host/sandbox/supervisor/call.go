@@ -167,6 +167,13 @@ func (c *call) refuse(path string) error {
 	return unix.EPERM
 }
 
+func (c *call) noteWrite(e entry, err error) error {
+	if err == nil && !e.inGit && c.Rules.Watches(e.path) {
+		c.Wrote(c.thread, e.path)
+	}
+	return err
+}
+
 // hold keeps a descriptor until the call ends. If there is none, the kernel can best say why.
 func (c *call) hold(fd int, err error) (int, error) {
 	if err != nil {

@@ -84,7 +84,7 @@ func (c *call) rename(oldArg, newArg pathArg, flags uint64) error {
 	if err != nil {
 		return err
 	}
-	return unix.Renameat2(from.dir, from.name+from.slash, to.dir, to.name+to.slash, uint(flags))
+	return c.noteWrite(to, unix.Renameat2(from.dir, from.name+from.slash, to.dir, to.name+to.slash, uint(flags)))
 }
 
 // checkMove refuses a move that takes a protected path away, or makes one appear.

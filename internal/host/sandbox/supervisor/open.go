@@ -47,7 +47,7 @@ func (c *call) open(arg pathArg, flags int, mode uint64) error {
 	case c.Rules.Keeps(e.path):
 		flags |= unix.O_EXCL // the host's git may add the same object meanwhile
 	}
-	return c.openFile(e.dir, e.name, flags|unix.O_NOFOLLOW, mode)
+	return c.noteWrite(e, c.openFile(e.dir, e.name, flags|unix.O_NOFOLLOW, mode))
 }
 
 // guards reports whether a file may not be opened for writing.

@@ -37,6 +37,9 @@ type Supervisor struct {
 	// Refused hears of each protected path that a thread was denied.
 	Refused func(thread int, path string)
 
+	// Wrote hears of each file that a thread opened for writing, or moved into place.
+	Wrote func(thread int, path string)
+
 	listener int
 }
 

@@ -73,6 +73,7 @@ type Reply struct {
 	Idle      bool
 	Status    syscall.WaitStatus
 	Refused   []string
+	Written   []string
 	EndedJobs bool
 }
 
