@@ -51,6 +51,8 @@ type Pool struct {
 		err error
 	}
 
+	recovered sync.Once
+
 	mu     sync.Mutex
 	runs   map[runKey]*run
 	swept  time.Time
@@ -91,6 +93,7 @@ type Job struct {
 // Check tries the box against canaries, and says why it cannot be relied on
 // here. It remembers a success for good, and a failure briefly.
 func (p *Pool) Check() error {
+	p.recoverStages()
 	c := &p.check
 	c.Lock()
 	defer c.Unlock()
@@ -148,6 +151,7 @@ func (p *Pool) leave(r *run) {
 // Tidy ends the boxes of runs that have long been idle, and now and then sweeps
 // the disk in the background.
 func (p *Pool) Tidy(now time.Time) {
+	p.recoverStages()
 	_ = p.endIf(func(r *run) bool { // the sweep takes whatever could not be removed
 		if r.commands > 0 {
 			return false

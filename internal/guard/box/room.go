@@ -16,7 +16,8 @@ import (
 // A room is one sandbox, with the files and listeners that serve it.
 type room struct {
 	dir     string
-	private bool // to one granted command
+	notes   string // the folder for its stages' notes
+	private bool   // to one granted command
 	box     *sandbox.Box
 	network *network
 	mounts  []sandbox.Mount
@@ -30,7 +31,7 @@ type room struct {
 
 // open opens the usual box or, given a grant that needs one, a wider box for one command.
 func (r *run) open(s *site, g grant, env environment) (_ *room, err error) {
-	rm := &room{private: g.needsRoom(s)}
+	rm := &room{private: g.needsRoom(s), notes: stageNotes(r.pool.Dirs)}
 	if rm.dir, err = os.MkdirTemp(r.dir, "room-"); err != nil {
 		return nil, err
 	}

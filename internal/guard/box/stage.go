@@ -1,6 +1,7 @@
 package box
 
 import (
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -18,6 +19,8 @@ type stage struct {
 	folder, dir string
 	names       []string // under the folder
 	linked      []string // those that also stayed in the folder, as hard links
+	moved       []string // those that are folders, and so are only here
+	note        string   // the path of its stageNote
 	props       []string // entries that we put there ourselves
 }
 
@@ -33,7 +36,10 @@ func (w *widening) stage(path string) error {
 	name, _ := filepath.Rel(folder, path)
 	staged := filepath.Join(st.dir, name)
 	if isFolder(path) {
-		err = os.Rename(path, staged)
+		st.moved = append(st.moved, name)
+		if err = st.writeNote(); err == nil {
+			err = os.Rename(path, staged)
+		}
 	} else if exists(path) {
 		if err = os.Link(path, staged); err == nil {
 			st.linked = append(st.linked, name)
@@ -63,6 +69,10 @@ func (w *widening) stageFor(folder string) (*stage, error) {
 		return nil, err
 	}
 	w.room.stages = append(w.room.stages, st)
+	st.note = filepath.Join(w.room.notes, rand.Text())
+	if err := st.writeNote(); err != nil {
+		return nil, err
+	}
 	// What the box showed of this folder, it must go on showing.
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
@@ -108,12 +118,12 @@ func (st *stage) strike() (dropped []string, err error) {
 		}
 	}
 	if err != nil {
-		return nil, err // the stage may hold the only copy
+		return nil, errors.Join(err, os.Remove(st.note)) // the stage may hold the only copy, so it stays for good
 	}
 	for _, name := range st.entries() {
 		if !slices.Contains(st.props, name) && !holdsAny(name, st.names) {
 			dropped = append(dropped, filepath.Join(st.folder, name))
 		}
 	}
-	return dropped, removeAll(st.dir)
+	return dropped, errors.Join(removeAll(st.dir), os.Remove(st.note))
 }
