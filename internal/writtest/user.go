@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -26,13 +27,22 @@ type User struct {
 	attributes *syscall.SysProcAttr
 }
 
+var crashReport = regexp.MustCompile(`DATA RACE|panic|crashed`)
+
 // NewUser returns a user with no configuration, whose daemon is stopped when the test ends.
 func NewUser(t testing.TB) *User {
 	t.Helper()
 	scene := guardtest.NewScene(t)
 	u := &User{T: t, Home: scene.Home, Project: scene.Workspace, Bin: Bin}
 	u.Env = []string{"HOME=" + u.Home, "SHELL=/bin/bash", "PATH=" + Bin + string(os.PathListSeparator) + os.Getenv("PATH")}
-	t.Cleanup(func() { u.Run("", "writ", "stop") })
+	u.Env = append(u.Env, "GORACE=atexit_sleep_ms=0") // or under -race each program lingers for a second
+	t.Cleanup(func() {
+		u.Run("", "writ", "stop")
+		// Nothing else would notice these in a process of its own.
+		if log, _ := os.ReadFile(filepath.Join(u.State(), "daemon.log")); crashReport.Match(log) {
+			t.Errorf("the daemon reported:\n%s", log)
+		}
+	})
 	return u
 }
 

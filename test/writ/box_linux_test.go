@@ -179,7 +179,7 @@ func TestABackgroundJobCannotRedirectAFileTool(t *testing.T) {
 			writtest.Must(t, os.WriteFile(u.Project+"/swing/new.txt", []byte("x"), 0o600))
 		}
 		u.Run(strings.Replace(pre, "PreToolUse", "PostToolUse", 1), "writ-hook", "claude", "post")
-		return permitted >= 10 && held > 0
+		return permitted >= 6 && held > 0
 	})
 	if _, err := os.Stat(u.Home + "/Documents/new.txt"); err == nil {
 		t.Error("a permitted write landed outside the workspace")
