@@ -135,7 +135,7 @@ func (g *grant) addPath(e action.Effect) {
 	}
 	switch {
 	case e.Zone == action.Workspace, e.Has(action.Toolchain), withinAny(kernelFolders, path):
-	case e.Kind == action.Read && withinAny(systemFolders, path):
+	case e.Kind == action.Read && e.Zone != action.Home && withinAny(systemFolders, path):
 	case slices.Contains(tempFolders, path): // the box has its own, and the host's holds others' sockets
 	default:
 		g.outside = append(g.outside, opening{path, useOf(e)})
