@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -164,6 +165,7 @@ func (s *server) keepHouse(ctx context.Context) {
 			seen = calls
 		} else if calls != tidied {
 			tidied = calls
+			runtime.GC() // pooled buffers outlive one collection
 			debug.FreeOSMemory()
 		}
 	}

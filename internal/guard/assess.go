@@ -46,6 +46,8 @@ type Proposal struct {
 	action.Action
 	Workspace string
 	Env       map[string]string
+
+	inputDigest string // stands for Input, if set
 }
 
 // An Assessment is a verdict and all that led to it. Its effects hold no secret.
@@ -58,6 +60,8 @@ type Assessment struct {
 	analysis action.Analysis
 	secrets  redact.Secrets
 	failed   bool
+
+	inputDigest string // once it is bound
 }
 
 // WorkspaceOf returns the workspace of a run that begins in dir: its git work

@@ -40,12 +40,15 @@ type binding struct {
 }
 
 func bind(key keys.Key, p Proposal, r *Assessment) (b binding, err error) {
-	// Numbers keep their spelling: rounding would give two amounts one hash.
-	input := jsontext.Value(p.Input).Clone()
-	if input.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) != nil {
-		input = p.Input
+	if r.inputDigest = p.inputDigest; r.inputDigest == "" {
+		// Numbers keep their spelling: rounding would give two amounts one hash.
+		input := jsontext.Value(p.Input).Clone()
+		if input.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) != nil {
+			input = p.Input
+		}
+		r.inputDigest = key.Digest("writ/input", input)
 	}
-	b = binding{Agent: p.Agent, Tool: p.Tool, Input: key.Digest("writ/input", input), Dir: p.Dir, Workspace: p.Workspace}
+	b = binding{Agent: p.Agent, Tool: p.Tool, Input: r.inputDigest, Dir: p.Dir, Workspace: p.Workspace}
 	_, edits := p.Op.(action.ChangeFiles)
 	var files []string
 	switch {

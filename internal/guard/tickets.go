@@ -13,9 +13,10 @@ import (
 // A ticket carries a ruling from the hook to the edge. It is good once. It lives
 // in memory, so a restart can lose one and never bring one back.
 type ticket struct {
-	call     Call
+	call     Call // without its action, of which the edge brings the command
 	ruling   Ruling
 	proposal Proposal
+	command  string // a digest, since the command may be huge and a prompt may stay open for hours
 	expires  time.Time
 }
 
@@ -45,10 +46,13 @@ func (g *Guard) issue(call Call, ruling Ruling, a *Assessment) string {
 		lifetime = a.Rules.Approvals.Request
 	}
 	id := strings.ToLower(rand.Text()[:16])
-	g.tickets.put(id, &ticket{
-		call: call, ruling: ruling, expires: g.Now().Add(lifetime),
-		proposal: Proposal{Action: call.Action, Workspace: a.Workspace, Env: call.Env},
-	})
+	t := &ticket{call: call, ruling: ruling, expires: g.Now().Add(lifetime)}
+	t.proposal = Proposal{Action: call.Action, Workspace: a.Workspace, Env: call.Env, inputDigest: a.inputDigest}
+	t.call.Action, t.proposal.Input = action.Action{}, nil
+	if shell, ok := call.Action.Op.(action.Shell); ok && call.Argv == nil {
+		t.command, t.proposal.Op = g.Key.Digest("writ/command", []byte(shell.Command)), nil
+	}
+	g.tickets.put(id, t)
 	return id
 }
 
@@ -61,8 +65,11 @@ func (g *Guard) redeem(id, command, dir string) (*ticket, *Assessment, error) {
 	if !ok || g.Now().After(t.expires) {
 		return nil, nil, ErrNoTicket
 	}
-	if t.call.Argv == nil && t.proposal.Op != (action.Shell{Command: command}) {
-		return nil, nil, ErrChanged
+	if t.call.Argv == nil {
+		if g.Key.Digest("writ/command", []byte(command)) != t.command {
+			return nil, nil, ErrChanged
+		}
+		t.proposal.Op = action.Shell{Command: command}
 	}
 	if dir != t.proposal.Dir && resolve(dir) != resolve(t.proposal.Dir) {
 		t.proposal.Dir = dir

@@ -126,7 +126,7 @@ func (l *lab) commands() {
 	small, large := l.user(setting{1000, smallRepository, "strict"}), l.user(setting{*records, smallRepository, "strict"})
 	header("Command", "1000 records", fmt.Sprint(*records, " records"))
 	for _, c := range []struct{ args, want string }{
-		{"check ls", "allow"}, {"pending", "aiting"}, {"status", "ledger"}, {"log", "allow"}, {"log --run 0", ""},
+		{"check ls", "allow"}, {"pending", "aiting"}, {"status", "ledger"}, {"log --verdict allow", "allow"}, {"log --run 0", ""},
 		{"log --verdict deny --since 1h", ""}, {"log file999.go", "file999.go"},
 	} {
 		few, many := small.trial(nil, c.want, "writ", strings.Fields(c.args)...), large.trial(nil, c.want, "writ", strings.Fields(c.args)...)

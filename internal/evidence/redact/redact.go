@@ -14,7 +14,7 @@ const Mark = "[redacted]"
 // is still seen whole.
 const margin = 8 << 10
 
-// Prepare compiles the rules now, so that the first scan does not have to.
+// Prepare reads the rules now, so that the first scan does not have to.
 func Prepare() { scanner() }
 
 // Secrets are those found in some text, longest first.
@@ -43,7 +43,8 @@ func Find(limit int, texts ...string) Secrets {
 // that starts there replaced by [Mark], and an ellipsis if it was cut.
 func (s Secrets) Hide(text string, limit int) string {
 	if len(s) == 0 && len(text) <= limit {
-		return strings.ToValidUTF8(text, "\uFFFD")
+		// A copy, so that a short part does not keep a huge command in memory.
+		return strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
 	}
 	var out strings.Builder
 	at := 0

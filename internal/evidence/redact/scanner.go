@@ -7,13 +7,14 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
 	"github.com/zricethezav/gitleaks/v8/detect"
 )
 
 // commandLineRules find what gitleaks leaves alone because it does not look
 // random: a password that is known only by its place in a command.
-var commandLineRules = []config.Rule{
+var commandLineRules = []ownRule{
 	rule("url-password", `://[^/\s:@]*:([^/\s]+)@`, "://"),
 	rule("url-token", `(?i)[?&][\w-]*(?:token|secret|signature|sig|key)=([^&\s'"$]{6,})`, "token=", "secret=", "signature=", "sig=", "key="),
 	rule("password-flag", `(?i)--[\w-]*(?:password|passwd|passphrase|token|secret|api-key)[= ]+`+value, "-pass", "-token", "-secret", "-api-key"),
@@ -32,9 +33,12 @@ var commandLineRules = []config.Rule{
 // value is a literal shell word. What a variable or substitution gives is not in the text.
 const value = `(?:'([^']+)'|"([^"$` + "`" + `]+)"|([^\s'"$;|&<>()` + "`" + `-][^\s'";|&<>()` + "`" + `]*))`
 
-func rule(id, pattern string, keywords ...string) config.Rule {
-	return config.Rule{RuleID: id, Regex: regexp.MustCompile(pattern), Keywords: keywords}
+type ownRule struct {
+	id, pattern string
+	keywords    []string
 }
+
+func rule(id, pattern string, keywords ...string) ownRule { return ownRule{id, pattern, keywords} }
 
 // An index finds the few rules whose keywords a text has. Gitleaks would visit
 // every rule to learn that, which costs a tenth of a whole hook call.
@@ -46,28 +50,57 @@ type keyword struct {
 }
 
 var scanner = sync.OnceValue(func() *index {
-	stock, err := detect.NewDetectorDefaultConfig()
-	if err != nil {
-		panic(fmt.Errorf("the built-in gitleaks rules: %w", err))
-	}
-	allowlists := stock.Config.Allowlists
+	var stock config.ViperConfig
+	must(toml.Unmarshal([]byte(config.DefaultConfig), &stock))
+	rules := stock.Rules
+	stock.Rules, stock.MinVersion = nil, ""
+	general := sync.OnceValue(func() []*config.Allowlist { return translate(stock).Allowlists })
+
 	var ix index
-	// The one stock rule without keywords is about file names.
-	for _, r := range slices.Concat(stock.Config.GetOrderedRules(), commandLineRules) {
-		one := config.Config{Rules: map[string]config.Rule{r.RuleID: r}, Keywords: map[string]struct{}{}, Allowlists: allowlists}
+	add := func(id string, keywords []string, compile func() config.Rule) {
+		// Compiling all the rules would be most of what a short command costs.
 		detector := sync.OnceValue(func() *detect.Detector {
+			one := config.Config{Rules: map[string]config.Rule{id: compile()}, Keywords: map[string]struct{}{}, Allowlists: general()}
+			for _, word := range keywords {
+				one.Keywords[strings.ToLower(word)] = struct{}{}
+			}
 			d := detect.NewDetector(one)
 			d.IgnoreGitleaksAllow = true // or the text could exempt itself
 			return d
 		})
-		for _, word := range r.Keywords {
+		for _, word := range keywords {
 			word = strings.ToLower(word)
-			one.Keywords[word] = struct{}{}
-			ix[word[0]] = append(ix[word[0]], keyword{word, r.RuleID, detector})
+			ix[word[0]] = append(ix[word[0]], keyword{word, id, detector})
 		}
+	}
+	// The one stock rule without keywords is about file names.
+	for i, r := range rules {
+		add(r.ID, r.Keywords, func() config.Rule { return translate(config.ViperConfig{Rules: rules[i : i+1]}).Rules[r.ID] })
+	}
+	for _, r := range commandLineRules {
+		add(r.id, r.keywords, func() config.Rule {
+			return config.Rule{RuleID: r.id, Regex: regexp.MustCompile(r.pattern), Keywords: r.keywords}
+		})
 	}
 	return &ix
 })
+
+// translating guards the globals that gitleaks keeps while it compiles.
+var translating sync.Mutex
+
+func translate(raw config.ViperConfig) config.Config {
+	translating.Lock()
+	defer translating.Unlock()
+	compiled, err := raw.Translate()
+	must(err)
+	return compiled
+}
+
+func must(err error) {
+	if err != nil {
+		panic(fmt.Errorf("the built-in gitleaks rules: %w", err))
+	}
+}
 
 func (ix *index) scan(text string) (secrets Secrets) {
 	var used []string
