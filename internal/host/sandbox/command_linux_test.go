@@ -17,8 +17,7 @@ import (
 )
 
 func TestCheck(t *testing.T) {
-	writtest.Need(t, "bwrap")
-	writtest.Must(t, sandbox.Check(self(t)))
+	needBox(t)
 	if _, ok := errors.AsType[*sandbox.UnavailableError](sandbox.Check(writtest.Need(t, "false"))); !ok {
 		t.Error("a box whose first process exits passed")
 	}

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -27,7 +28,7 @@ func TestAsOrdinaryUser(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("the other tests were")
 	}
-	writtest.Need(t, "bwrap")
+	needBox(t)
 	dir := t.TempDir()
 	content, err := os.ReadFile(self(t))
 	writtest.Must(t, err)
@@ -55,8 +56,23 @@ type scene struct {
 	started    *sandbox.Box
 }
 
+var unavailable = sync.OnceValue(func() error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	return sandbox.Check(program)
+})
+
+func needBox(t testing.TB) {
+	t.Helper()
+	if err := unavailable(); err != nil {
+		writtest.Missing(t, err.Error())
+	}
+}
+
 func newScene(t testing.TB) *scene {
-	writtest.Need(t, "bwrap")
+	needBox(t)
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	writtest.Must(t, err)
 	s := &scene{TB: t, root: root, home: root + "/home"}
