@@ -174,7 +174,7 @@ func TestBrokenRulesNameTheLine(t *testing.T) {
 	for rule, want := range map[string]string{
 		`permit (principal, action resource);`:                                       `a.cedar:3: "," is missing`,
 		`permit (principal, action, resource) when { "open };`:                       "a.cedar:3: ",
-		`@reviews("low") permit (principal, action, resource);`:                       "a.cedar:3: unknown annotation @reviews",
+		`@reviews("low") permit (principal, action, resource);`:                      "a.cedar:3: unknown annotation @reviews",
 		`@review("huge") permit (principal, action, resource);`:                      "a.cedar:3: @review takes",
 		`@id("a") permit (principal, action, resource);`:                             `a.cedar:3: the id "user/a" is also used at a.cedar:1`,
 		`forbid (principal, action, resource) when { context.vitl };`:                "a.cedar:3: ",
