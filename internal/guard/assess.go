@@ -71,7 +71,7 @@ func (a *Assessor) WorkspaceOf(dir string) string {
 	if !filepath.IsAbs(dir) {
 		return ""
 	}
-	dir = resolve(dir)
+	dir = action.OnDisk(dir)
 	if root, ok := git.Root(dir); ok && !action.Within(root, a.home) {
 		return root
 	}
@@ -81,12 +81,10 @@ func (a *Assessor) WorkspaceOf(dir string) string {
 	return dir
 }
 
-func resolve(path string) string { return (&action.Scene{Files: action.Disk{}}).Resolve("", path) }
-
 func (a *Assessor) prepare() {
 	a.once.Do(func() {
 		a.git.IsSecret = action.SecretPath
-		a.home, a.state = resolve(a.Dirs.User), resolve(a.Dirs.State)
+		a.home, a.state = action.OnDisk(a.Dirs.User), action.OnDisk(a.Dirs.State)
 	})
 }
 

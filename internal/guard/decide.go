@@ -186,12 +186,7 @@ func (r *Ruling) write(tx *ledger.Tx, rules Rules) error {
 			return err
 		}
 	}
-	record := tx.Append
-	if r.Unattended() && OnlyReads(r.Effects) {
-		record = tx.AppendLazily
-	}
-	_, err := record(r.DecisionRecord)
-	return err
+	return tx.Record(r.DecisionRecord, r.Unattended() && OnlyReads(r.Effects))
 }
 
 // Refuse records the denial of a payload that could not be read as a call at all.

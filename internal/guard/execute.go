@@ -9,6 +9,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/box"
 	"github.com/writ/writ/internal/guard/undo"
@@ -59,11 +60,11 @@ func (g *Guard) Start(l Launch) (*Execution, error) {
 	}
 	defer program.close()
 
-	run, call := t.call.Run.ID, t.call.ID
+	run, call, changes := t.call.Run.ID, t.call.ID, !OnlyReads(a.Effects)
 	job := box.Job{
-		Run: run, Workspace: a.Workspace, Dir: resolve(l.Dir), Argv: l.Argv, Program: program.sealed, Env: l.Env, Stdio: l.Stdio, Extra: l.Extra,
+		Run: run, Workspace: a.Workspace, Dir: action.OnDisk(l.Dir), Argv: l.Argv, Program: program.sealed, Env: l.Env, Stdio: l.Stdio, Extra: l.Extra,
 		// A proven read has no snapshot, so it must not be able to write.
-		ReadOnly:     OnlyReads(a.Effects) || t.call.ReadOnly && (!t.call.ModeUnknown || !l.MayWrite),
+		ReadOnly:     !changes || t.call.ReadOnly && (!t.call.ModeUnknown || !l.MayWrite),
 		Umask:        l.Umask,
 		Needs:        a.Rules.Needs,
 		Placeholders: l.Placeholders,
@@ -72,7 +73,7 @@ func (g *Guard) Start(l Launch) (*Execution, error) {
 	if a.Boxed {
 		job.Temp, _ = g.handedOver.take(run)
 	}
-	e := &Execution{guard: g, exit: ExitRecord{Run: run, Call: call}, changes: !OnlyReads(a.Effects)}
+	e := &Execution{guard: g, exit: ExitRecord{Run: run, Call: call}, changes: changes}
 	record := ExecutionRecord{
 		Run: run, Call: call, ActionHash: t.ruling.ActionHash, Program: a.secrets.Hide(program.path, maxText), Digest: program.digest, Boxed: a.Boxed,
 	}
@@ -112,16 +113,7 @@ func (e *Execution) admit(tx *ledger.Tx, ruling Ruling, record ExecutionRecord) 
 			return err
 		}
 	}
-	return e.append(tx, record)
-}
-
-func (e *Execution) append(tx *ledger.Tx, fact ledger.Fact) (err error) {
-	if e.changes {
-		_, err = tx.Append(fact)
-	} else {
-		_, err = tx.AppendLazily(fact)
-	}
-	return err
+	return tx.Record(record, !e.changes)
 }
 
 func (e *Execution) begin(job box.Job, path string, boxed bool) (err error) {
@@ -159,5 +151,5 @@ func (e *Execution) end(exit box.Exit, fault error) error {
 	if fault != nil {
 		e.exit.Fault = redact.Text(fault.Error(), maxText)
 	}
-	return e.guard.Ledger.Write(func(tx *ledger.Tx) error { return e.append(tx, e.exit) })
+	return e.guard.Ledger.Write(func(tx *ledger.Tx) error { return tx.Record(e.exit, !e.changes) })
 }

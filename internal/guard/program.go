@@ -43,11 +43,11 @@ func (g *Guard) measure(l Launch, ruling Ruling, scene *action.Scene) (measured,
 	if err != nil {
 		return m, err
 	}
-	target := resolve(m.path)
+	target := action.OnDisk(m.path)
 	exposed := func(path string) bool {
 		return slices.Contains([]action.Zone{action.Workspace, action.Temp}, scene.Zone(path))
 	}
-	seal := runtime.GOOS == "linux" && (exposed(target) || exposed(resolve(filepath.Dir(m.path))))
+	seal := runtime.GOOS == "linux" && (exposed(target) || exposed(action.OnDisk(filepath.Dir(m.path))))
 	if known, ok := g.programs.get(m.path); ok && !seal && os.SameFile(known.file, m.file) && known.file.ModTime().Equal(m.file.ModTime()) {
 		return known, nil
 	}

@@ -50,11 +50,7 @@ func (g *Guard) Finish(result ResultRecord) (news []*approval.Request, err error
 		if prompted, err = approval.AcceptPrompt(tx, result.Run, result.Call); err != nil {
 			return err
 		}
-		record := tx.AppendLazily
-		if changes {
-			record = tx.Append
-		}
-		if _, err := record(result); err != nil {
+		if err := tx.Record(result, !changes); err != nil {
 			return err
 		}
 		untold, err := approval.Untold(tx, result.Run)

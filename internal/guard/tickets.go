@@ -71,7 +71,7 @@ func (g *Guard) redeem(id, command, dir string) (*ticket, *Assessment, error) {
 		}
 		t.proposal.Op = action.Shell{Command: command}
 	}
-	if dir != t.proposal.Dir && resolve(dir) != resolve(t.proposal.Dir) {
+	if dir != t.proposal.Dir && action.OnDisk(dir) != action.OnDisk(t.proposal.Dir) {
 		t.proposal.Dir = dir
 	}
 	a := g.Assess(t.proposal)

@@ -107,6 +107,13 @@ func (tx *Tx) Append(fact Fact) (uint64, error) {
 	return tx.AppendLazily(fact)
 }
 
+// Record is [Tx.AppendLazily] for the record of a mere read, and otherwise [Tx.Append].
+func (tx *Tx) Record(fact Fact, mereRead bool) error {
+	tx.urgent = tx.urgent || !mereRead
+	_, err := tx.AppendLazily(fact)
+	return err
+}
+
 // AppendLazily adds a record that will survive the death of this process at
 // once, and the loss of power after 100 ms. That is enough for a mere read.
 func (tx *Tx) AppendLazily(fact Fact) (index uint64, err error) {

@@ -38,6 +38,9 @@ func (s *Scene) Resolve(dir, path string) string {
 	return at
 }
 
+// OnDisk is [Scene.Resolve] for an absolute path on the real file system.
+func OnDisk(path string) string { return (&Scene{Files: Disk{}}).Resolve("", path) }
+
 // join is [filepath.Join] without the cleaning, which would misread "link/..".
 func join(dir, path string) string {
 	path = filepath.FromSlash(path)

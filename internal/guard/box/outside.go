@@ -63,7 +63,7 @@ func (w *widening) openToRead(o opening) error {
 	switch {
 	case !exists(o.path):
 		return nil
-	case resolve(o.path) != o.path:
+	case action.OnDisk(o.path) != o.path:
 		return errMoved
 	case o.use == toList && w.shows(o.path):
 		return nil
@@ -109,7 +109,7 @@ func (w *widening) openToWrite(o opening) error {
 	switch {
 	case w.isGuard(o.path):
 		return nil
-	case resolve(parent) != parent:
+	case action.OnDisk(parent) != parent:
 		return errMoved
 	case !slices.Equal(w.lessGuards(o.path), []string{o.path}) || holdsAny(o.path, slices.Concat(w.homes, systemFolders, kernelFolders)):
 		return errTooBroad
@@ -120,7 +120,7 @@ func (w *widening) openToWrite(o opening) error {
 	}
 	// A mount point cannot be replaced or removed, so a stage is better wherever it will do.
 	if mountsMove && (!isFolder(o.path) || o.use == toDelete && within == nil) {
-		if err := w.stage(o.path); err == nil || !exists(o.path) || resolve(o.path) != o.path {
+		if err := w.stage(o.path); err == nil || !exists(o.path) || action.OnDisk(o.path) != o.path {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/internal/host/sandbox"
 )
 
 // A stageNote tells the next daemon of a stage that this one may not live to strike.
@@ -53,5 +54,5 @@ func (n stageNote) putBack() (err error) {
 	if err != nil {
 		return err
 	}
-	return removeAll(n.Dir)
+	return sandbox.RemoveAll(n.Dir)
 }

@@ -84,7 +84,7 @@ func (w *widening) dropUnmountable() {
 	w.mounts = slices.DeleteFunc(slices.Clone(w.mounts), func(m sandbox.Mount) bool {
 		outer, found := over(w.mounts, filepath.Dir(m.Path))
 		hosts := found && outer.Access != sandbox.Hidden && outer.Source == ""
-		return hosts && (!exists(m.Path) || resolve(m.Path) != m.Path)
+		return hosts && (!exists(m.Path) || action.OnDisk(m.Path) != m.Path)
 	})
 }
 
@@ -153,5 +153,5 @@ func (r *room) shut() (err error) {
 		dropped, failure := st.strike()
 		r.dropped, err = append(r.dropped, dropped...), errors.Join(err, failure)
 	}
-	return errors.Join(err, removeAll(r.dir))
+	return errors.Join(err, sandbox.RemoveAll(r.dir))
 }

@@ -191,5 +191,5 @@ func (r *run) end() (err error) {
 	for _, open := range slices.Backward(r.rooms) {
 		err = errors.Join(err, open.close())
 	}
-	return errors.Join(err, removeAll(r.dir))
+	return errors.Join(err, sandbox.RemoveAll(r.dir))
 }

@@ -47,8 +47,8 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 		return s.read[name]
 	}
 	s.home = cmp.Or(absolute(lookup("HOME")), p.Dirs.User)
-	s.homes = []string{resolve(s.home), resolve(p.Dirs.User)}
-	s.state = resolve(p.Dirs.State)
+	s.homes = []string{action.OnDisk(s.home), action.OnDisk(p.Dirs.User)}
+	s.state = action.OnDisk(p.Dirs.State)
 	if s.owns(s.state) {
 		return nil, fmt.Errorf("the workspace holds Writ's state, %s: set WRIT_HOME to a folder outside it", s.state)
 	}
@@ -144,13 +144,10 @@ func (f trustedFiles) Lstat(path string) (fs.FileInfo, error) {
 	return os.Lstat(path)
 }
 
-// resolve follows links as far as a path exists.
-func resolve(path string) string { return (&action.Scene{Files: action.Disk{}}).Resolve("", path) }
-
 func withTargets(paths []string) (all []string) {
 	for _, path := range paths {
 		if path = absolute(path); path != "" {
-			all = append(all, path, resolve(path))
+			all = append(all, path, action.OnDisk(path))
 		}
 	}
 	return sorted(all)

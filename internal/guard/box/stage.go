@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
@@ -104,7 +105,7 @@ func (st *stage) strike() (dropped []string, err error) {
 	for _, name := range st.names {
 		staged, path := filepath.Join(st.dir, name), filepath.Join(st.folder, name)
 		switch {
-		case resolve(filepath.Dir(staged)) != filepath.Dir(staged):
+		case action.OnDisk(filepath.Dir(staged)) != filepath.Dir(staged):
 			// A link here would have us move some other file.
 		case exists(staged):
 			if isFolder(staged) && slices.Contains(st.linked, name) {
@@ -125,5 +126,5 @@ func (st *stage) strike() (dropped []string, err error) {
 			dropped = append(dropped, filepath.Join(st.folder, name))
 		}
 	}
-	return dropped, errors.Join(removeAll(st.dir), os.Remove(st.note))
+	return dropped, errors.Join(sandbox.RemoveAll(st.dir), os.Remove(st.note))
 }

@@ -97,7 +97,7 @@ func (s *site) unwatched(path string) bool {
 // filesOf turns links and folders into the files of the workspace that hold the secrets.
 func (s *site) filesOf(secrets []string) (files []string) {
 	for _, secret := range secrets {
-		target := resolve(secret)
+		target := action.OnDisk(secret)
 		if !action.Within(s.workspace, target) {
 			continue
 		}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/writ/writ/internal/host/sandbox"
 )
 
 const (
@@ -41,7 +43,7 @@ func (p *Pool) discard(folder, path string) bool {
 	if err != nil {
 		return false
 	}
-	defer removeAll(trash) //nolint:errcheck // the next sweep tries again
+	defer sandbox.RemoveAll(trash) //nolint:errcheck // the next sweep tries again
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for key := range p.runs {
@@ -75,18 +77,4 @@ func diskUse(folder string) (bytes int64) {
 		return nil
 	})
 	return bytes
-}
-
-// removeAll also removes read-only folders, of which Go's module cache is made.
-func removeAll(folder string) error {
-	if os.RemoveAll(folder) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // RemoveAll reports what is still in the way
-		}
-		return nil
-	})
-	return os.RemoveAll(folder)
 }

@@ -67,7 +67,7 @@ func (v *view) shows(path string) bool {
 		return true
 	}
 	if mounted {
-		return m.Access != sandbox.Hidden && (m.Source == "" || m.Source == resolve(m.Path))
+		return m.Access != sandbox.Hidden && (m.Source == "" || m.Source == action.OnDisk(m.Path))
 	}
 	return withinAny(systemFolders, path)
 }
@@ -147,7 +147,7 @@ func secretsAtop(folder string) (found []string) {
 	}
 	return slices.DeleteFunc(sorted(found), func(name string) bool {
 		path := filepath.Join(folder, name)
-		return resolve(path) != path
+		return action.OnDisk(path) != path
 	})
 }
 
@@ -164,7 +164,7 @@ func (v *view) hideSecrets() {
 		return nil
 	})
 	for _, path := range secrets {
-		if v.shows(path) && exists(path) && resolve(path) == path && !holdsAny(path, []string{v.workspace}) {
+		if v.shows(path) && exists(path) && action.OnDisk(path) == path && !holdsAny(path, []string{v.workspace}) {
 			v.hide(path)
 		}
 	}

@@ -47,11 +47,11 @@ func Start(spec Spec) (*Box, error) {
 	}
 	engine, err := startEngine(spec)
 	if err != nil {
-		return nil, errors.Join(err, removeAll(spec.Dir))
+		return nil, errors.Join(err, RemoveAll(spec.Dir))
 	}
 	return &Box{spec, engine, sync.OnceValue(func() error {
 		engine.stop()
-		return removeAll(spec.Dir)
+		return RemoveAll(spec.Dir)
 	})}, nil
 }
 
@@ -140,8 +140,8 @@ func allClean(paths []string) error {
 	return nil
 }
 
-// removeAll also removes folders that a command left without permissions.
-func removeAll(dir string) error {
+// RemoveAll also removes folders that a command left without permissions, as Go's module cache is.
+func RemoveAll(dir string) error {
 	if os.RemoveAll(dir) == nil {
 		return nil
 	}
