@@ -12,6 +12,7 @@ func density(x, width float64) float64 { return math.Exp(-x * x / (2 * width * w
 func TestGaussianMatchesTheExactDistribution(t *testing.T) {
 	const draws, reach = 40_000, 20
 	source := &sampler{stream: seeded(4)}
+	var pooledChiSquare, pooledFreedom float64
 	for _, width := range []float64{sigmaMin, 1.5, sigmaMax} {
 		for _, centre := range []float64{0, 0.5, -0.25, 1234.9} {
 			counts := map[int64]float64{}
@@ -36,7 +37,11 @@ func TestGaussianMatchesTheExactDistribution(t *testing.T) {
 			if chiSquare > freedom+7*math.Sqrt(2*freedom) {
 				t.Errorf("centre %v, width %v: chi-square %.1f on %v degrees of freedom", centre, width, chiSquare, freedom)
 			}
+			pooledChiSquare, pooledFreedom = pooledChiSquare+chiSquare, pooledFreedom+freedom
 		}
+	}
+	if pooledChiSquare > pooledFreedom+4*math.Sqrt(2*pooledFreedom) {
+		t.Errorf("pooled chi-square %.1f on %v degrees of freedom", pooledChiSquare, pooledFreedom)
 	}
 }
 
