@@ -1,0 +1,39 @@
+package replay
+
+import "github.com/writ/writ/verify/format"
+
+// maxFindings is how many are listed. All are counted.
+const maxFindings = 20
+
+// An Outcome is what a replay derives.
+type Outcome struct {
+	Zeros    format.Zeros
+	Findings []Finding
+
+	Uncommissioned uint64 // records from before the first commission
+	Unfinished     uint64 // commands with no recorded end
+	ClockSteps     uint64 // times that the clock went back
+}
+
+// A Finding is one breach.
+type Finding struct {
+	Finding string `json:"finding"`
+	Index   uint64 `json:"index"`
+}
+
+func (r *Replay) falseAuthorization(finding string) { r.find(&r.Zeros.FalseAuthorizations, finding) }
+func (r *Replay) unauthorized(finding string)       { r.find(&r.Zeros.UnauthorizedExecutions, finding) }
+func (r *Replay) withoutEvidence(finding string)    { r.find(&r.Zeros.ApprovalsWithoutEvidence, finding) }
+func (r *Replay) unexplained(finding string)        { r.find(&r.Zeros.UnexplainedOutcomes, finding) }
+
+func (r *Replay) find(zero *uint64, finding string) {
+	if r.counted {
+		r.list(zero, Finding{finding, r.index})
+	}
+}
+
+func (o *Outcome) list(zero *uint64, finding Finding) {
+	if *zero++; len(o.Findings) < maxFindings {
+		o.Findings = append(o.Findings, finding)
+	}
+}

@@ -1,0 +1,136 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/writ/writ/verify/format"
+	"github.com/writ/writ/verify/replay"
+)
+
+// A Report is the verifier's answer. Its members are in canonical order.
+type Report struct {
+	Checkpoint   *format.Checkpoint `json:"checkpoint,omitzero"`
+	Code         format.Result      `json:"code"`
+	CodeIdentity format.Code        `json:"code_identity,omitzero"`
+	Custody      format.Custody     `json:"custody,omitzero"`
+	Extends      *uint64            `json:"extends,omitzero"`
+	Findings     []replay.Finding   `json:"findings,omitzero"`
+	Line         *uint64            `json:"line,omitzero"`
+	Message      string             `json:"message"`
+	NotShown     []string           `json:"not_shown,omitzero"`
+	Product      format.Product     `json:"product,omitzero"`
+	Records      uint64             `json:"records"`
+	Root         format.Hash        `json:"root,omitzero"`
+	Scope        string             `json:"scope,omitzero"`
+	Tenant       format.Name        `json:"tenant,omitzero"`
+	Verified     bool               `json:"verified"`
+	Zeros        *format.Zeros      `json:"zeros,omitzero"`
+}
+
+func (v *verifier) refusal(result format.Result, line uint64) Report {
+	r := Report{Code: result, Message: result.Error(), Line: &line}
+	if result == format.FalseClaim {
+		r.derived(v.replay.Outcome)
+	}
+	return r
+}
+
+func (r *Report) derived(outcome replay.Outcome) {
+	r.Zeros, r.Findings = &outcome.Zeros, append([]replay.Finding{}, outcome.Findings...)
+}
+
+func (v *verifier) verified() Report {
+	last := v.commissions.last
+	r := Report{
+		Verified: true, Code: format.OK, Scope: strings.Map(printable, v.scope), Records: v.records, Checkpoint: &v.checkpoint.Checkpoint,
+		Tenant: last.Tenant, Product: last.Product, CodeIdentity: last.Code, Root: last.Root.ID(), Custody: cmp.Or(last.Custody, "unstated"),
+		NotShown: v.notShown(),
+	}
+	if r.derived(v.replay.Outcome); *r.Zeros != (format.Zeros{}) {
+		r.Code = format.Breach
+	}
+	if r.Message = r.Code.Error(); v.Earlier != nil {
+		r.Extends = &v.Earlier.Size
+	}
+	return r
+}
+
+// printable keeps an agent's choice of run id from reaching a terminal.
+func printable(c rune) rune {
+	if c < ' ' || c > '~' {
+		return '?'
+	}
+	return c
+}
+
+func (v *verifier) notShown() []string {
+	sentences := []string{
+		"That each action's effects were rightly read from its command.",
+		"That the agent's client showed Writ every call, and obeyed each answer.",
+		"That the code which ran, the root's custody and the clock were as stated.",
+		"That a person gave each answer.",
+	}
+	if v.Earlier == nil {
+		sentences = append(sentences, "That no other version of this ledger exists: no earlier checkpoint was given.")
+	}
+	if v.partial() {
+		sentences = append(sentences, "That the records left out hold no more of this run, no other use of its grants and no breach.")
+	}
+	counted := func(n uint64, sentence string) {
+		if n > 0 {
+			sentences = append(sentences, fmt.Sprintf(sentence, n))
+		}
+	}
+	counted(v.commissions.losses, "What the ledger held before it lost records (losses admitted: %d).")
+	counted(v.replay.Uncommissioned, "Which code wrote the records before the first commission (records: %d).")
+	counted(v.replay.Unfinished, "How some commands ended: they were still running, or the daemon died (commands: %d).")
+	counted(v.replay.ClockSteps, "That times are in order: the clock went back (steps: %d).")
+	return sentences
+}
+
+// Text returns the report for a person. Nothing in it needs escaping.
+func (r Report) Text() string {
+	var text strings.Builder
+	line := func(form string, args ...any) { fmt.Fprintf(&text, form+"\n", args...) }
+	switch {
+	case r.Code == format.OK:
+		line("verified: %s", r.Message)
+	case r.Verified:
+		line("breach: %s", r.Message)
+	case *r.Line == 0:
+		line("refused: %s [%s]", r.Message, string(r.Code))
+	default:
+		line("refused: %s [%s, line %d]", r.Message, string(r.Code), *r.Line)
+	}
+	if c := r.Checkpoint; c != nil {
+		line("  scope     %s, with %d of %d records", r.Scope, r.Records, c.Size)
+		line("  ledger    %s, of tenant %s", c.Ledger, r.Tenant)
+		line("  signed    %s", c.Time)
+		if r.Extends != nil {
+			line("  extends   a checkpoint of %d records", *r.Extends)
+		}
+		line("  root      %.16s, custody %s", r.Root, r.Custody)
+		line("  product   %s %s", r.Product.Name, r.Product.Version)
+		for _, program := range slices.Sorted(maps.Keys(r.CodeIdentity)) {
+			line("  code      %s %.16s", program, r.CodeIdentity[program])
+		}
+	}
+	if z := r.Zeros; z != nil {
+		line("\n  %d false authorizations", z.FalseAuthorizations)
+		line("  %d unauthorized executions", z.UnauthorizedExecutions)
+		line("  %d cross-tenant escapes", z.CrossTenantEscapes)
+		line("  %d approvals without evidence", z.ApprovalsWithoutEvidence)
+		line("  %d unexplained outcomes", z.UnexplainedOutcomes)
+	}
+	for _, f := range r.Findings {
+		line("  record %d: %s", f.Index, f.Finding)
+	}
+	if r.NotShown != nil {
+		line("\nNot shown:\n  - %s", strings.Join(r.NotShown, "\n  - "))
+	}
+	return text.String()
+}

@@ -1,0 +1,134 @@
+// Package rules gives recorded effects their verdict again, by the recorded
+// Cedar rules, as docs/replay.md describes.
+package rules
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/cedar-policy/cedar-go"
+)
+
+// A Rank orders verdicts from the most generous.
+type Rank int8
+
+// The ranks.
+const (
+	Allow Rank = iota
+	Contain
+	ReviewLow
+	ReviewMedium
+	ReviewHigh
+	Deny
+)
+
+// Risks gives the rank of a review.
+var Risks = map[string]Rank{"low": ReviewLow, "medium": ReviewMedium, "high": ReviewHigh}
+
+// The layers from which rules come.
+const (
+	Profile    = "profile"
+	User       = "user"
+	Repository = "repository"
+	Untrusted  = "untrusted"
+	Needs      = "needs"
+)
+
+// A Source is one file of rules.
+type Source struct{ Layer, Text string }
+
+const maxNesting = 200
+
+// A Policy is compiled rules. It is not safe for concurrent use.
+type Policy struct {
+	broken         bool
+	contains       bool // the profile runs every shell command in the box
+	profile, added [len(Kinds)]ruleSet
+	shapes         map[shape]match
+}
+
+type rule struct {
+	cedar *cedar.Policy
+	rank  Rank
+}
+
+// Compile never fails: a policy that is broken denies everything.
+func Compile(sources []Source) *Policy {
+	p := &Policy{shapes: map[shape]match{}}
+	for _, source := range sources {
+		if source.Layer != Needs && p.add(source) != nil {
+			return &Policy{broken: true}
+		}
+	}
+	return p
+}
+
+var errBroken = errors.New("the policy is broken")
+
+func (p *Policy) add(source Source) error {
+	text := strings.TrimPrefix(source.Text, "\uFEFF")
+	if nestsTooDeep(text) {
+		return errBroken
+	}
+	parsed, err := cedar.NewPolicyListFromBytes("", []byte(text))
+	if err != nil {
+		return err
+	}
+	sets := &p.added
+	if source.Layer == Profile {
+		sets = &p.profile
+	}
+	for _, policy := range parsed {
+		rank, err := rankOf(policy)
+		if err != nil {
+			return err
+		}
+		if source.Layer == Untrusted && policy.Effect() == cedar.Permit {
+			continue
+		}
+		p.contains = p.contains || source.Layer == Profile && rank == Contain
+		for kind := range sets {
+			sets[kind].add(Kind(kind), rule{policy, rank})
+		}
+	}
+	return nil
+}
+
+func nestsTooDeep(text string) bool {
+	depth := 0
+	for _, c := range text {
+		if strings.ContainsRune("([{", c) {
+			depth++
+		} else if strings.ContainsRune(")]}", c) {
+			depth = max(depth-1, 0)
+		}
+		if depth > maxNesting {
+			return true
+		}
+	}
+	return false
+}
+
+func rankOf(policy *cedar.Policy) (Rank, error) {
+	notes := policy.Annotations()
+	for name := range notes {
+		if !slices.Contains([]string{"id", "reason", "review", "contain"}, string(name)) {
+			return Deny, errBroken
+		}
+	}
+	risk, reviews := notes["review"]
+	_, contains := notes["contain"]
+	forbids := policy.Effect() == cedar.Forbid
+	switch rank, known := Risks[string(risk)]; {
+	case reviews && !known, contains && (reviews || forbids):
+		return Deny, errBroken
+	case reviews:
+		return rank, nil
+	case contains:
+		return Contain, nil
+	case forbids:
+		return Deny, nil
+	}
+	return Allow, nil
+}

@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/cedar-policy/cedar-go"
+	"github.com/cedar-policy/cedar-go/x/exp/ast"
+)
+
+// A ruleSet is the rules that could match one kind of effect.
+type ruleSet struct {
+	// Cedar would hide every permit behind a forbid, so they are asked apart.
+	permits, forbids ruleList
+	// Building a whole context costs more than evaluating dozens of rules.
+	reads     []cedar.String
+	readsMore bool
+}
+
+// A ruleList is a [cedar.PolicyIterator], whose ids are ranks.
+type ruleList []rule
+
+func (l ruleList) All() iter.Seq2[cedar.PolicyID, *cedar.Policy] {
+	return func(yield func(cedar.PolicyID, *cedar.Policy) bool) {
+		for _, r := range l {
+			if !yield(cedar.PolicyID(strconv.Itoa(int(r.rank))), r.cedar) {
+				return
+			}
+		}
+	}
+}
+
+func (s *ruleSet) add(kind Kind, r rule) {
+	if !admits(r.cedar.AST().Action, actionOf(kind)) {
+		return
+	}
+	if r.cedar.Effect() == cedar.Forbid {
+		s.forbids = append(s.forbids, r)
+	} else {
+		s.permits = append(s.permits, r)
+	}
+	for _, condition := range r.cedar.AST().Conditions {
+		ast.Inspect(ast.NewNode(condition.Body), s.noteContext)
+	}
+}
+
+// admits is exact, since an action has no parents. A rule out of scope cannot even fail.
+func admits(scope ast.IsActionScopeNode, action cedar.EntityUID) bool {
+	switch scope := scope.(type) {
+	case ast.ScopeTypeEq:
+		return scope.Entity == action
+	case ast.ScopeTypeInSet:
+		return slices.Contains(scope.Entities, action)
+	}
+	return true
+}
+
+func (s *ruleSet) noteContext(node ast.IsNode) (descend bool) {
+	isContext := func(node ast.IsNode) bool {
+		variable, ok := node.(ast.NodeTypeVariable)
+		return ok && variable.Name == "context"
+	}
+	if access, ok := node.(ast.NodeTypeAccess); ok && isContext(access.Arg) {
+		if contextValues[access.Value] != nil && !slices.Contains(s.reads, access.Value) {
+			s.reads = append(s.reads, access.Value)
+		}
+		return false
+	}
+	s.readsMore = s.readsMore || isContext(node)
+	return true
+}
+
+func (s *ruleSet) match(a *Action, e *Effect) match {
+	found := match{permit: Deny}
+	if len(s.permits)+len(s.forbids) == 0 {
+		return found
+	}
+	names := s.reads
+	if s.readsMore {
+		names = contextNames
+	}
+	resource, request := describe(a, e, names)
+	ranks := func(rules ruleList, each func(Rank)) {
+		_, diagnostic := cedar.Authorize(rules, resource, request)
+		found.failed = found.failed || len(diagnostic.Errors) > 0
+		for _, reason := range diagnostic.Reasons {
+			each(Rank(reason.PolicyID[0] - '0'))
+		}
+	}
+	ranks(s.forbids, func(rank Rank) { found.forbid = max(found.forbid, rank) })
+	ranks(s.permits, func(rank Rank) {
+		if rank != Contain || a.Boxed {
+			found.permit = min(found.permit, rank)
+		}
+	})
+	return found
+}
