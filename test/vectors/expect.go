@@ -1,0 +1,132 @@
+package vectors
+
+import (
+	"fmt"
+	"strings"
+)
+
+// An outcome is a report's code, and for a refusal its line.
+type outcome struct {
+	code       string
+	at         place
+	launderToo bool
+}
+
+var (
+	ok     = outcome{code: "ok"}
+	breach = outcome{code: "breach"}
+	// breachBothWays is a breach, and also a false claim when it is told with a claim of five zeros.
+	breachBothWays = outcome{code: "breach", launderToo: true}
+	falseClaim     = refused("false-claim", atClaim)
+)
+
+func refused(code string, at place) outcome { return outcome{code: code, at: at} }
+
+func launder(s *story) { s.claim = object{"zeros": zerosOf(nil)} }
+
+// expected is what a story says that replay must derive. The forge replays nothing.
+type expected struct {
+	findings                               []Finding
+	uncommissioned, unfinished, clockSteps int
+	extends                                uint64
+}
+
+// finds expects findings about the last record.
+func (s *story) finds(findings ...string) {
+	for _, finding := range findings {
+		s.findings = append(s.findings, Finding{finding, s.last().index})
+	}
+}
+
+var findingsOf = map[string][]string{
+	"false_authorizations": {
+		"verdict-too-generous", "policy-not-in-force", "rules-not-trusted", "other-workspace", "run-restated",
+		"risk-too-high", "grant-expired", "grant-of-another-run", "false-continuation",
+	},
+	"unauthorized_executions":    {"execution-without-permit", "executed-twice", "wrong-containment", "ran-unpermitted"},
+	"cross_tenant_escapes":       {"other-tenant"},
+	"approvals_without_evidence": {"request-without-decision", "answer-without-request", "use-without-grant", "use-without-decision", "grant-without-use"},
+	"unexplained_outcomes":       {"verdict-unexplained", "exit-without-execution", "result-without-decision"},
+}
+
+func zerosOf(findings []Finding) object {
+	made := map[string]int{}
+	for _, f := range findings {
+		made[f.Finding]++
+	}
+	zeros := object{}
+	for zero, names := range findingsOf {
+		count := 0
+		for _, name := range names {
+			count += made[name]
+		}
+		zeros[zero] = count
+	}
+	return zeros
+}
+
+// report is the JSON report on the sealed package, less its message.
+func (s *story) report(want outcome) object {
+	derived := object{"zeros": zerosOf(s.findings), "findings": append([]Finding{}, s.findings[:min(20, len(s.findings))]...)}
+	if want.code != "ok" && want.code != "breach" {
+		refusal := object{"verified": false, "code": want.code, "records": 0}
+		if want.at != nil {
+			refusal["line"] = want.at(s)
+		}
+		if want.code == "false-claim" {
+			return merge(refusal, derived)
+		}
+		return refusal
+	}
+	c := s.inForce()
+	report := merge(derived, object{
+		"verified": true, "code": want.code, "scope": strings.Map(printable, s.scope), "records": s.claimed["records"],
+		"checkpoint": s.signed, "tenant": c.body["tenant"], "product": c.body["product"], "code_identity": c.body["code"],
+		"root": c.root.id(), "custody": "unstated", "not_shown": s.notShown(),
+	})
+	if custody, stated := c.body["custody"]; stated {
+		report["custody"] = custody
+	}
+	if s.earlier != "" {
+		report["extends"] = s.extends
+	}
+	return report
+}
+
+func printable(r rune) rune {
+	if r < 0x20 || r > 0x7e {
+		return '?'
+	}
+	return r
+}
+
+func (s *story) notShown() []string {
+	sentences := []string{
+		"That each action's effects were rightly read from its command.",
+		"That the agent's client showed Writ every call, and obeyed each answer.",
+		"That the code which ran, the root's custody and the clock were as stated.",
+		"That a person gave each answer.",
+	}
+	if s.earlier == "" {
+		sentences = append(sentences, "That no other version of this ledger exists: no earlier checkpoint was given.")
+	}
+	if s.scope != "ledger" {
+		sentences = append(sentences, "That the records left out hold no more of this run, no other use of its grants and no breach.")
+	}
+	counted := func(n int, format string) {
+		if n > 0 {
+			sentences = append(sentences, fmt.Sprintf(format, n))
+		}
+	}
+	losses := 0
+	for _, c := range s.chain {
+		if c.body["lost"] != nil {
+			losses++
+		}
+	}
+	counted(losses, "What the ledger held before it lost records (losses admitted: %d).")
+	counted(s.uncommissioned, "Which code wrote the records before the first commission (records: %d).")
+	counted(s.unfinished, "How some commands ended: they were still running, or the daemon died (commands: %d).")
+	counted(s.clockSteps, "That times are in order: the clock went back (steps: %d).")
+	return sentences
+}
