@@ -1,0 +1,39 @@
+import { openSync, readSync } from "node:fs";
+import { NoReport } from "../core/codes.js";
+import type { Source } from "../core/lines.js";
+
+const chunkBytes = 1 << 16;
+const retryMilliseconds = 5;
+
+export function fileSource(path: string): Source {
+  try {
+    return descriptorSource(openSync(path, "r"), path);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+export function standardInput(): Source {
+  return descriptorSource(0, "standard input");
+}
+
+function descriptorSource(descriptor: number, name: string): Source {
+  return () => {
+    const chunk = Buffer.allocUnsafe(chunkBytes);
+    for (;;) {
+      try {
+        return chunk.subarray(0, readSync(descriptor, chunk));
+      } catch (error) {
+        const { code } = error as NodeJS.ErrnoException;
+        // Windows ends a pipe with an error, and a pipe that was left non-blocking may have nothing yet.
+        if (code === "EOF") return new Uint8Array();
+        if (code !== "EAGAIN") throw unreadable(name, error);
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, retryMilliseconds);
+      }
+    }
+  };
+}
+
+function unreadable(name: string, error: unknown): NoReport {
+  return new NoReport(`Cannot read ${name}: ${(error as Error).message}`);
+}

@@ -1,0 +1,129 @@
+import type { Finding } from "../replay/findings.js";
+import type { Outcome } from "../replay/replay.js";
+import { canonical } from "./canonical.js";
+import { type Code, messages } from "./codes.js";
+import type { Chain } from "./commissions.js";
+import type { Checkpoint, Zeros } from "./shapes.js";
+
+export interface RefusedReport {
+  verified: false;
+  code: Code;
+  message: string;
+  line: number;
+  records: 0;
+  zeros?: Zeros;
+  findings?: Finding[];
+}
+
+export interface VerifiedReport {
+  verified: true;
+  code: "ok" | "breach";
+  message: string;
+  scope: string;
+  records: number;
+  checkpoint: Checkpoint;
+  extends?: number;
+  tenant: string;
+  product: { name: string; version: string };
+  code_identity: Record<string, string>;
+  root: string;
+  custody: string;
+  zeros: Zeros;
+  findings: Finding[];
+  not_shown: string[];
+}
+
+export type Report = RefusedReport | VerifiedReport;
+
+interface Verified {
+  chain: Chain;
+  checkpoint: Checkpoint;
+  scope: string;
+  records: number;
+  earlier: Checkpoint | undefined;
+  outcome: Outcome;
+}
+
+/** The five counts, as and in the order that people read them. */
+export const zeroLabels: [keyof Zeros, string][] = [
+  ["false_authorizations", "false authorizations"],
+  ["unauthorized_executions", "unauthorized executions"],
+  ["cross_tenant_escapes", "cross-tenant escapes"],
+  ["approvals_without_evidence", "approvals without evidence"],
+  ["unexplained_outcomes", "unexplained outcomes"],
+];
+
+export function refusedReport(code: Code, line: number): RefusedReport {
+  return { verified: false, code, message: messages[code], line, records: 0 };
+}
+
+export function verifiedReport(verified: Verified): VerifiedReport {
+  const { chain, checkpoint, scope, records, earlier, outcome } = verified;
+  const code = Object.values(outcome.zeros).every((count) => count === 0) ? "ok" : "breach";
+  return {
+    verified: true,
+    code,
+    message: messages[code],
+    scope: scope.replace(/[^ -~]/gu, "?"),
+    records,
+    checkpoint,
+    ...(earlier && { extends: earlier.size }),
+    tenant: chain.last.tenant,
+    product: chain.last.product,
+    code_identity: chain.code,
+    root: chain.last.rootId,
+    custody: chain.last.custody ?? "unstated",
+    zeros: outcome.zeros,
+    findings: outcome.findings,
+    not_shown: notShown(verified),
+  };
+}
+
+function notShown({ chain, scope, earlier, outcome }: Verified): string[] {
+  const { uncommissioned, unfinished, clockSteps } = outcome;
+  const losses = chain.all.filter(({ lost }) => lost).length;
+  return [
+    "That each action's effects were rightly read from its command.",
+    "That the agent's client showed Writ every call, and obeyed each answer.",
+    "That the code which ran, the root's custody and the clock were as stated.",
+    "That a person gave each answer.",
+    !earlier && "That no other version of this ledger exists: no earlier checkpoint was given.",
+    scope !== "ledger" && "That the records left out hold no more of this run, no other use of its grants and no breach.",
+    losses > 0 && `What the ledger held before it lost records (losses admitted: ${losses}).`,
+    uncommissioned > 0 && `Which code wrote the records before the first commission (records: ${uncommissioned}).`,
+    unfinished > 0 && `How some commands ended: they were still running, or the daemon died (commands: ${unfinished}).`,
+    clockSteps > 0 && `That times are in order: the clock went back (steps: ${clockSteps}).`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** The labelled facts that head a verified report. */
+export function facts(report: VerifiedReport): [string, string][] {
+  const { checkpoint, product } = report;
+  const rows: [string, string][] = [
+    ["scope", `${report.scope}, with ${report.records} of ${checkpoint.size} records`],
+    ["ledger", `${checkpoint.ledger}, of tenant ${report.tenant}`],
+    ["signed", checkpoint.time],
+  ];
+  if (report.extends !== undefined) rows.push(["extends", `a checkpoint of ${report.extends} records`]);
+  rows.push(["root", `${report.root.slice(0, 16)}, custody ${report.custody}`], ["product", `${product.name} ${product.version}`]);
+  // The line was canonical, so the programs are in the order of their names already.
+  for (const [program, hash] of Object.entries(report.code_identity)) rows.push(["code", `${program} ${hash.slice(0, 16)}`]);
+  return rows;
+}
+
+export function asJson(report: Report): string {
+  return `${canonical(report)}\n`;
+}
+
+export function asText(report: Report): string {
+  const { zeros, findings = [] } = report;
+  const lines = report.verified
+    ? [`${report.code === "ok" ? "verified" : "breach"}: ${report.message}`, ...facts(report).map(([label, fact]) => `  ${label.padEnd(10)}${fact}`)]
+    : [`refused: ${report.message} [${report.code}${report.line === 0 ? "" : `, line ${report.line}`}]`];
+  if (zeros) {
+    lines.push("", ...zeroLabels.map(([zero, label]) => `  ${zeros[zero]} ${label}`));
+    lines.push(...findings.map(({ index, finding }) => `  record ${index}: ${finding}`));
+  }
+  if (report.verified) lines.push("", "Not shown:", ...report.not_shown.map((sentence) => `  - ${sentence}`));
+  return `${lines.join("\n")}\n`;
+}

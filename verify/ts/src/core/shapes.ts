@@ -1,0 +1,76 @@
+import { isObject, type Json } from "./canonical.js";
+import {
+  arrayOf, bytesOfLength, exactly, type Guarded, isBytes, isCount, isHash, isName, isString, isTime, oneOf, optional, tuple,
+} from "./guards.js";
+
+const maxPrograms = 8;
+const maxGapLevel = 52;
+
+export function tagOf(line: Json): string | undefined {
+  return Array.isArray(line) && typeof line[0] === "string" ? line[0] : undefined;
+}
+
+export const isCustody = oneOf("file", "passphrase", "offline");
+export const isScope = (value: unknown): value is string => isString(value) && (value === "ledger" || value.startsWith("run:"));
+export const isRevocation = exactly({ key: isHash, spared: arrayOf(isHash) });
+export const isRoot = exactly({
+  "falcon-512": bytesOfLength(897),
+  "ml-dsa-87": bytesOfLength(2592),
+  "slh-dsa-sha2-256s": bytesOfLength(64),
+});
+
+function isCodeIdentity(value: unknown): value is Record<string, string> {
+  if (!isObject(value)) return false;
+  const hashes = Object.values(value);
+  return "writ" in value && hashes.length <= maxPrograms && hashes.every(isHash);
+}
+
+const isCheckpoint = exactly({ commission: isHash, ledger: isName, root: isHash, size: isCount, time: isTime });
+
+const isCommission = exactly({
+  code: isCodeIdentity,
+  custody: optional(isCustody),
+  head: exactly({ root: isHash, size: isCount }),
+  key: bytesOfLength(2592),
+  ledger: isName,
+  tenant: isName,
+  lost: optional(exactly({ ledger: isName, root: isHash, size: isCount })),
+  not_before: isTime,
+  not_after: isTime,
+  previous: (value): value is string => value === "" || isHash(value),
+  product: exactly({ name: isName, version: isName }),
+  revokes: arrayOf(isRevocation),
+  root: isRoot,
+  serial: isCount,
+});
+
+const isZeros = exactly({
+  approvals_without_evidence: isCount,
+  cross_tenant_escapes: isCount,
+  false_authorizations: isCount,
+  unauthorized_executions: isCount,
+  unexplained_outcomes: isCount,
+});
+
+const isClaim = exactly({ checkpoint: isHash, records: isCount, selection: isHash, zeros: isZeros });
+const isLeg = exactly({ algorithm: isString, signature: isBytes });
+const isLevel = (value: unknown): value is number => isCount(value) && value <= maxGapLevel;
+
+export const isVersionLine = tuple(oneOf("writ-evidence"), oneOf(1));
+export const isCheckpointLine = tuple(oneOf("checkpoint"), isCheckpoint, isBytes);
+export const isCommissionLine = tuple(oneOf("commission"), isCommission, arrayOf(isLeg));
+export const isScopeLine = tuple(oneOf("scope"), isScope);
+export const isGapLine = tuple(oneOf("gap"), isLevel, isHash);
+export const isClaimLine = tuple(oneOf("claim"), isClaim, isBytes);
+
+export type Checkpoint = Guarded<typeof isCheckpoint>;
+export type CommissionBody = Guarded<typeof isCommission>;
+export type Custody = Guarded<typeof isCustody>;
+export type Revocation = Guarded<typeof isRevocation>;
+export type Root = Guarded<typeof isRoot>;
+export type Zeros = Guarded<typeof isZeros>;
+
+export interface SignedCheckpoint {
+  body: Checkpoint;
+  signature: string;
+}

@@ -1,0 +1,59 @@
+import type { Hasher } from "../core/hash.js";
+import type { Effect } from "../replay/records.js";
+import { ranks } from "./ranks.js";
+import { type Action, namelessKey, namelessRequestFor, requestFor } from "./request.js";
+import type { RuleSet, RuleSource } from "./rule-set.js";
+import type { Shelf } from "./shelf.js";
+
+interface RankedEffect {
+  effect: Effect;
+  rank: number;
+}
+
+/** A recorded policy. It is parsed when a decision first needs it, in two halves, as many policies share one profile. */
+export class Policy {
+  private readonly profile: () => RuleSet;
+  private readonly others: () => RuleSet;
+
+  constructor(hasher: Hasher, shelf: Shelf, sources: RuleSource[]) {
+    this.profile = fetcher(hasher, shelf, sources.filter(({ layer }) => layer === "profile"));
+    this.others = fetcher(hasher, shelf, sources.filter(({ layer }) => layer !== "profile" && layer !== "needs"));
+  }
+
+  rank(action: Action): number {
+    const profile = this.profile();
+    const others = this.others();
+    if (profile.broken || others.broken) return ranks.deny;
+    if (action.effects.length === 0) return action.boxed && profile.contains ? ranks.contain : ranks.allow;
+
+    const ranked: RankedEffect[] = [];
+    for (const effect of action.effects) {
+      const nameless = profile.matchRemembering(namelessKey(action, effect), action.boxed, () => namelessRequestFor(action, effect));
+      const named = others.match(action.boxed, () => requestFor(action, effect));
+      if (!nameless || !named) return ranks.deny;
+      const permit = Math.min(nameless.lowestPermit, named.lowestPermit);
+      ranked.push({ effect, rank: Math.max(permit, nameless.highestForbid, named.highestForbid) });
+    }
+    return ranked.reduce<number>((highest, { rank }) => Math.max(highest, rank), hasRider(ranked) ? ranks.medium : ranks.allow);
+  }
+}
+
+function fetcher(hasher: Hasher, shelf: Shelf, sources: RuleSource[]): () => RuleSet {
+  const kept = sources.map(({ layer, text }) => ({ layer, text }));
+  let key: string | undefined;
+  return () => shelf.fetch((key ??= hasher.key(JSON.stringify(kept))), kept);
+}
+
+/** Whether a contained effect could ride on an opening in the box that was made for another command. */
+function hasRider(ranked: RankedEffect[]): boolean {
+  const opened = new Set(ranked.filter(({ effect, rank }) => rank === ranks.allow && leavesBox(effect)).map(({ effect }) => effect.command));
+  return opened.size > 0 && ranked.some(({ effect, rank }) => rank === ranks.contain && isOpaque(effect) && (effect.command === "" || !opened.has(effect.command)));
+}
+
+function leavesBox({ kind, zone }: Effect): boolean {
+  return kind === "network" || kind === "secret" || ((kind === "read" || kind === "write" || kind === "delete") && zone !== "workspace");
+}
+
+function isOpaque({ kind, traits }: Effect): boolean {
+  return kind === "unknown" || (kind === "execute" && !traits.includes("reader") && !traits.includes("modelled"));
+}

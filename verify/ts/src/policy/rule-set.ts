@@ -1,0 +1,73 @@
+import type { Cedar, Request } from "./cedar.js";
+import { ranks } from "./ranks.js";
+import { nestsTooDeep, parseRules, type Rule } from "./rules.js";
+
+const maxRememberedMatches = 1024;
+const longestRememberedKey = 256;
+
+export interface RuleSource {
+  layer: string;
+  text: string;
+}
+
+/** What the matching rules of a set come to, for one effect. */
+export interface Matches {
+  lowestPermit: number;
+  highestForbid: number;
+}
+
+/** The rules of some sources, parsed once and held by Cedar's library until they are released. */
+export class RuleSet {
+  readonly broken: boolean;
+  readonly contains: boolean;
+  private readonly rules: Omit<Rule, "asPermit">[];
+  private readonly slot: string | undefined;
+  private readonly remembered = new Map<string, Matches | undefined>();
+
+  constructor(
+    private readonly cedar: Cedar,
+    sources: RuleSource[],
+  ) {
+    const rules = parseSources(cedar, sources);
+    this.broken = !rules;
+    this.rules = rules?.map(({ forbid, rank }) => ({ forbid, rank })) ?? [];
+    this.contains = this.rules.some(({ rank }) => rank === ranks.contain);
+    this.slot = rules?.length ? cedar.load(rules.map(({ asPermit }) => asPermit)) : undefined;
+  }
+
+  /** Undefined if evaluating any rule is an error. */
+  match(boxed: boolean, request: () => Request): Matches | undefined {
+    const positions = this.slot === undefined ? [] : this.cedar.matching(this.slot, request());
+    if (!positions) return undefined;
+    const matches: Matches = { lowestPermit: ranks.deny, highestForbid: ranks.allow };
+    for (const { forbid, rank } of positions.flatMap((position) => this.rules[position] ?? [])) {
+      if (forbid) matches.highestForbid = Math.max(matches.highestForbid, rank);
+      else if (boxed || rank !== ranks.contain) matches.lowestPermit = Math.min(matches.lowestPermit, rank);
+    }
+    return matches;
+  }
+
+  /** As match, for requests that recur. The key must determine the request. */
+  matchRemembering(key: string, boxed: boolean, request: () => Request): Matches | undefined {
+    if (this.remembered.has(key)) return this.remembered.get(key);
+    const matches = this.match(boxed, request);
+    if (this.remembered.size >= maxRememberedMatches) this.remembered.clear();
+    if (key.length <= longestRememberedKey) this.remembered.set(key, matches);
+    return matches;
+  }
+
+  release(): void {
+    if (this.slot !== undefined) this.cedar.release(this.slot);
+  }
+}
+
+function parseSources(cedar: Cedar, sources: RuleSource[]): Rule[] | undefined {
+  if (sources.some(({ text }) => nestsTooDeep(text))) return undefined;
+  const kept: Rule[] = [];
+  for (const { layer, text } of sources) {
+    const rules = parseRules(cedar, text);
+    if (!rules) return undefined;
+    for (const rule of rules) if (rule.forbid || layer !== "untrusted") kept.push(rule);
+  }
+  return kept;
+}

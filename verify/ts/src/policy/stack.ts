@@ -1,0 +1,54 @@
+import { concatBytes } from "@noble/hashes/utils.js";
+
+const pageBytes = 65_536;
+const stackPages = 2048;
+const memorySection = 5;
+const globalSection = 6;
+const headerBytes = 8;
+
+/**
+ * Gives Cedar's WebAssembly a stack of 128 MiB. It is built with 1 MiB, which a policy nested as deep as the
+ * specification allows overflows. The new stack follows the module's first memory, and the heap grows after it.
+ * Pages that are never touched cost nothing.
+ */
+export function withLargeStack(wasm: Uint8Array): Uint8Array {
+  const parts = [wasm.subarray(0, headerBytes)];
+  let pages = 0;
+  for (let at = headerBytes; at < wasm.length; ) {
+    const id = wasm[at] ?? 0;
+    const size = readNumber(wasm, at + 1);
+    let body = wasm.subarray(size.end, size.end + size.value);
+    if (id === memorySection) {
+      // One memory, with no maximum.
+      expect(body[0] === 1 && body[1] === 0);
+      pages = readNumber(body, 2).value + stackPages;
+      body = Uint8Array.of(1, 0, ...writeNumber(pages));
+    } else if (id === globalSection) {
+      // One global, a mutable i32 set by a constant: the stack pointer.
+      const declaration = [1, 0x7f, 1, 0x41];
+      expect(pages > 0 && declaration.every((byte, offset) => body[offset] === byte));
+      body = Uint8Array.of(...declaration, ...writeNumber(pages * pageBytes), 0x0b);
+    }
+    parts.push(Uint8Array.of(id, ...writeNumber(body.length)), body);
+    at = size.end + size.value;
+  }
+  return concatBytes(...parts);
+}
+
+function expect(holds: boolean): void {
+  if (!holds) throw new Error("Cedar's WebAssembly does not have the expected layout");
+}
+
+function readNumber(bytes: Uint8Array, at: number): { value: number; end: number } {
+  let value = 0;
+  for (let shift = 0; ; shift += 7) {
+    const byte = bytes[at++] ?? 0;
+    value |= (byte & 0x7f) << shift;
+    if (byte < 0x80) return { value, end: at };
+  }
+}
+
+/** LEB128 padded to five bytes, which reads the same signed or unsigned below 2^31. */
+function writeNumber(value: number): number[] {
+  return [0, 7, 14, 21, 28].map((shift) => ((value >>> shift) & 0x7f) | (shift < 28 ? 0x80 : 0));
+}

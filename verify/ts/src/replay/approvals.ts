@@ -1,0 +1,127 @@
+import type { Hasher } from "../core/hash.js";
+import type { Calls } from "./calls.js";
+import type { FindingName, Findings } from "./findings.js";
+import type { Decision, LedgerRecord, RecordOf } from "./records.js";
+
+type Answer = RecordOf<"answer">;
+type Use = RecordOf<"use">;
+
+/** The action hash and the run are keys. */
+interface Request {
+  actionHash: string;
+  run: string;
+  expires: string;
+  state: "open" | "once" | "run" | "rejected";
+}
+
+/** The record that made a use due: a granted review, or an answer at the agent's prompt. */
+export type Grant = Decision | Answer;
+
+const stateAfter = new Map<string, Request["state"]>([["reject", "rejected"], ["once", "once"], ["always", "once"], ["run", "run"]]);
+
+/** Follows each request from its review to its answer and use. */
+export class Approvals {
+  private readonly held = new Map<string, Request>();
+  private due: Grant | undefined;
+  private lastReview: Decision | undefined;
+
+  constructor(
+    private readonly hasher: Hasher,
+    private readonly calls: Calls,
+    private readonly findings: Findings,
+  ) {}
+
+  get heldCount(): number {
+    return this.held.size;
+  }
+
+  /** Ends the use that is due, and gives its grant if the next record, which the end has none of, meets it. */
+  settle(next?: LedgerRecord): Grant | undefined {
+    const { due } = this;
+    if (!due) return undefined;
+    this.due = undefined;
+    const by = due.type === "decision" ? "operator" : "agent-prompt";
+    if (next?.type === "use" && directlyFollows(next, due) && next.call === due.call && next.by === by) return due;
+    this.findings.add("grant-without-use", due.index);
+    return undefined;
+  }
+
+  decision(decision: Decision): void {
+    if (decision.verdict !== "review") return;
+    this.lastReview = decision;
+    if (decision.route === "granted") this.due = decision;
+  }
+
+  request(record: RecordOf<"request">): void {
+    const id = this.hasher.key(record.request);
+    const before = this.held.get(id);
+    if (!before && !(this.lastReview && directlyFollows(record, this.lastReview))) this.findings.about(record, "request-without-decision");
+    this.held.set(id, {
+      actionHash: this.hasher.key(record.actionHash),
+      run: this.hasher.key(record.run),
+      expires: record.expires,
+      state: before?.state === "rejected" ? "rejected" : "open",
+    });
+  }
+
+  close(record: { request: string }): void {
+    this.held.delete(this.hasher.key(record.request));
+  }
+
+  answer(record: Answer): void {
+    const supported = record.by === "operator" ? this.answerByOperator(record) : this.answerAtPrompt(record);
+    if (!supported) this.findings.about(record, "answer-without-request");
+  }
+
+  use(record: Use, met: Grant | undefined): void {
+    const request = record.by === "operator" ? this.fitted(record) : undefined;
+    if (!met) this.findings.about(record, "use-without-decision");
+    else if (met.type === "decision") {
+      const fault = this.faultOfGrant(record, request, met);
+      if (fault) this.findings.about(record, fault);
+    }
+    if (request?.state === "once") this.close(record);
+    if (met) this.calls.permitUse(record, met.type === "decision" ? this.calls.footprint(met) : undefined);
+  }
+
+  private faultOfGrant(use: Use, request: Request | undefined, decision: Decision): FindingName | undefined {
+    if (request?.state !== "once" && request?.state !== "run") return "use-without-grant";
+    if (use.time >= request.expires) return "grant-expired";
+    if (request.state === "once") return undefined;
+    if (request.run !== this.hasher.key(use.run)) return "grant-of-another-run";
+    return decision.risk === "high" ? "risk-too-high" : undefined;
+  }
+
+  private answerByOperator(record: Answer): boolean {
+    const request = this.fitted(record);
+    const state = stateAfter.get(record.answer);
+    if (!request || !state || record.time >= request.expires) return false;
+    if (state !== "rejected" && request.state !== "open" && request.state !== "rejected") return false;
+    request.expires = record.expires;
+    request.state = state;
+    return true;
+  }
+
+  private answerAtPrompt(record: Answer): boolean {
+    const request = this.held.get(this.hasher.key(record.request));
+    if (record.answer === "declined") {
+      if (request?.state === "open" && request.run === this.hasher.key(record.run)) this.close(record);
+      return true;
+    }
+    if (record.answer !== "once") return false;
+    if (request?.state === "open" || request?.state === "once") this.close(record);
+    if (!record.counted) return true;
+    this.due = record;
+    return this.calls.takePrompt(record);
+  }
+
+  private fitted(record: Answer | Use): Request | undefined {
+    const request = this.held.get(this.hasher.key(record.request));
+    return request?.actionHash === this.hasher.key(record.actionHash) ? request : undefined;
+  }
+}
+
+/** Whether a record has the next index after another, and is about the same request. */
+function directlyFollows(record: Use | RecordOf<"request">, before: Grant): boolean {
+  return record.index === before.index + 1 && record.run === before.run && record.request === before.request && record.actionHash === before.actionHash;
+}

@@ -1,0 +1,117 @@
+import { isObject, type Json, type JsonObject } from "../core/canonical.js";
+import { check, Refusal } from "../core/codes.js";
+import { type Guard, isString, isTime, oneOf } from "../core/guards.js";
+
+const maxEffects = 20_000;
+const maxSources = 10_000;
+
+const isVerdict = oneOf("allow", "contain", "review", "deny");
+const isRisk = oneOf("low", "medium", "high");
+const isKind = oneOf("read", "write", "delete", "execute", "network", "secret", "unknown");
+const isLayer = oneOf("profile", "user", "repository", "untrusted", "needs");
+const isAnswerer = oneOf("operator", "agent-prompt");
+const isBoolean = oneOf(true, false);
+const isExpiry = (value: unknown): value is string => value === "" || isTime(value);
+
+/** A member's value, where an absent one stands for the empty value of its type and null does not. */
+function member<T>(value: Json | undefined, guard: Guard<T>, absent: Json = ""): T {
+  const present: unknown = value === undefined ? absent : value;
+  check(guard(present), "malformed-record");
+  return present;
+}
+
+const text = (value: Json | undefined) => member(value, isString);
+const flag = (value: Json | undefined) => member(value, isBoolean, false);
+const object = (value: Json | undefined) => member(value, isObject, {});
+
+function list(value: Json | undefined, limit = Infinity): Json[] {
+  return member(value, (array): array is Json[] => Array.isArray(array) && array.length <= limit, []);
+}
+
+function readEffect(value: Json) {
+  const { kind, target, zone, command, traits } = object(value);
+  return { kind: member(kind, isKind), target: text(target), zone: text(zone), command: text(command), traits: list(traits).map(text) };
+}
+
+function readSource(value: Json) {
+  const whole = object(value);
+  return { layer: member(whole.layer, isLayer), text: text(whole.text), whole };
+}
+
+function readDecision(json: JsonObject) {
+  const verdict = member(json.verdict, isVerdict);
+  return {
+    call: text(json.call),
+    parent: text(json.parent),
+    agent: text(json.agent),
+    tool: text(json.tool),
+    workspace: text(json.workspace),
+    policy: text(json.policy),
+    actionHash: text(json.action_hash),
+    request: text(json.request),
+    verdict,
+    risk: verdict === "review" ? member(json.risk, isRisk) : text(json.risk),
+    route: text(json.route),
+    shell: flag(json.shell),
+    boxed: flag(json.boxed),
+    effects: list(json.effects, maxEffects).map(readEffect),
+    firstRule: text(object(list(json.reasons)[0]).rule),
+  };
+}
+
+function readMembers(type: string, json: JsonObject) {
+  const approval = () => ({ request: text(json.request), actionHash: text(json.action_hash) });
+  switch (type) {
+    case "start":
+      return { type, commission: text(json.commission), code: object(json.code) };
+    case "commission":
+      return { type, commission: text(json.commission) };
+    case "run":
+      return { type, workspace: text(json.workspace) };
+    case "trust":
+      return { type, workspace: text(json.workspace), digest: text(json.digest) };
+    case "policy":
+      return { type, workspace: text(json.workspace), digest: text(json.digest), sources: list(json.sources, maxSources).map(readSource) };
+    case "decision":
+      return { type, ...readDecision(json) };
+    case "request":
+      return { type, ...approval(), expires: member(json.expires, isExpiry) };
+    case "answer":
+      return { type, ...approval(), call: text(json.call), answer: text(json.answer), by: member(json.by, isAnswerer), expires: member(json.expires, isExpiry) };
+    case "use":
+      return { type, ...approval(), call: text(json.call), by: member(json.by, isAnswerer) };
+    case "close":
+      return { type, request: text(json.request) };
+    case "execution":
+      return { type, call: text(json.call), actionHash: text(json.action_hash), boxed: flag(json.boxed) };
+    case "exit":
+      return { type, call: text(json.call) };
+    case "result":
+      return { type, call: text(json.call) };
+    case "stop":
+    case "hosts":
+    case "snapshot":
+    case "change":
+    case "undo":
+    case "prune":
+    case "checkpoint":
+      return { type };
+    default:
+      throw new Refusal("unknown-record");
+  }
+}
+
+/** The members that replay reads, with their types checked and the absent ones filled in. */
+export function readRecord(json: JsonObject, index: number, scope: string) {
+  const time = member(json.time, isTime);
+  const run = text(json.run);
+  const tenant = text(json.tenant);
+  check(isString(json.type), "malformed-record");
+  const counted = scope === "ledger" || scope === `run:${run}`;
+  return Object.assign(readMembers(json.type, json), { index, time, run, tenant, counted });
+}
+
+export type LedgerRecord = ReturnType<typeof readRecord>;
+export type RecordOf<T extends LedgerRecord["type"]> = Extract<LedgerRecord, { type: T }>;
+export type Decision = RecordOf<"decision">;
+export type Effect = ReturnType<typeof readEffect>;

@@ -1,0 +1,121 @@
+import type { JsonObject } from "../core/canonical.js";
+import { check } from "../core/codes.js";
+import type { Chain } from "../core/commissions.js";
+import type { Hasher } from "../core/hash.js";
+import type { Zeros } from "../core/shapes.js";
+import type { Shelf } from "../policy/shelf.js";
+import { Approvals, type Grant } from "./approvals.js";
+import { Calls } from "./calls.js";
+import { type Finding, Findings } from "./findings.js";
+import { Identity } from "./identity.js";
+import { type LedgerRecord, readRecord } from "./records.js";
+import { Workspaces } from "./workspaces.js";
+
+const maxHeldRequests = 10_000;
+const maxTracked = 500_000;
+const contextTypes = ["start", "commission", "policy", "trust", "request", "answer", "use", "close"];
+
+export interface Outcome {
+  zeros: Zeros;
+  findings: Finding[];
+  uncommissioned: number;
+  unfinished: number;
+  clockSteps: number;
+}
+
+/** Replays records in order. A refusal is thrown, and ends it. */
+export class Replay {
+  private readonly findings = new Findings();
+  private readonly identity: Identity;
+  private readonly workspaces: Workspaces;
+  private readonly calls: Calls;
+  private readonly approvals: Approvals;
+  private lastTime = "";
+  private clockSteps = 0;
+
+  constructor(hasher: Hasher, shelf: Shelf, chain: Chain, private readonly scope: string) {
+    this.identity = new Identity(hasher, chain, this.findings);
+    this.workspaces = new Workspaces(hasher, shelf, this.findings);
+    this.calls = new Calls(hasher, this.findings);
+    this.approvals = new Approvals(hasher, this.calls, this.findings);
+  }
+
+  record(json: JsonObject, index: number, lineLength: number): void {
+    const record = readRecord(json, index, this.scope);
+    check(record.counted || contextTypes.includes(record.type), "wrong-scope");
+    const met = this.approvals.settle(record);
+    this.advanceClock(record.time);
+    if (record.counted && record.type !== "start" && record.type !== "commission") this.identity.vouchFor(record);
+    this.apply(record, met, lineLength);
+    const tracked = this.workspaces.runs + this.workspaces.trustedCount + this.calls.runningCalls;
+    check(this.approvals.heldCount <= maxHeldRequests && tracked <= maxTracked, "too-large");
+  }
+
+  end(checkpointTime: string): Outcome {
+    this.approvals.settle();
+    this.advanceClock(checkpointTime);
+    this.calls.abandonRunning();
+    check(this.identity.lastIsInForce, "unrecorded-commission");
+    // A run record is never context, so any that was replayed is counted.
+    check(this.scope === "ledger" || this.workspaces.runs > 0, "wrong-scope");
+    return {
+      zeros: this.findings.zeros,
+      findings: this.findings.listed,
+      uncommissioned: this.identity.uncommissioned,
+      unfinished: this.calls.unfinished,
+      clockSteps: this.clockSteps,
+    };
+  }
+
+  private advanceClock(time: string): void {
+    if (time < this.lastTime) this.clockSteps++;
+    this.lastTime = time;
+  }
+
+  private apply(record: LedgerRecord, met: Grant | undefined, lineLength: number): void {
+    switch (record.type) {
+      case "commission":
+        this.identity.commission(record);
+        break;
+      case "start":
+        this.identity.start(record);
+        this.calls.abandonRunning();
+        break;
+      case "run":
+        this.workspaces.run(record);
+        break;
+      case "trust":
+        this.workspaces.trust(record);
+        break;
+      case "policy":
+        this.workspaces.policy(record, lineLength);
+        break;
+      case "decision":
+        this.workspaces.judge(record);
+        this.calls.decision(record);
+        this.approvals.decision(record);
+        break;
+      case "execution":
+        this.calls.execution(record);
+        break;
+      case "exit":
+        this.calls.exit(record);
+        break;
+      case "result":
+        this.calls.result(record);
+        break;
+      case "request":
+        this.approvals.request(record);
+        break;
+      case "answer":
+        this.approvals.answer(record);
+        break;
+      case "use":
+        this.approvals.use(record, met);
+        break;
+      case "close":
+        this.approvals.close(record);
+        break;
+    }
+  }
+}
