@@ -132,6 +132,21 @@ func (c call) use(changes ...object) call {
 // grant is a review that passes on an operator's grant.
 func (c call) grant() call { return c.route("granted").use() }
 
+// reply is an answer at the agent's own prompt.
+func (c call) reply(answer string) call {
+	return c.record("answer", ofUse, object{"answer": answer, "by": "agent-prompt"}, nil)
+}
+
+// accept is a yes at that prompt, and its use.
+func (c call) accept() call { return c.reply("once").use(object{"by": "agent-prompt"}) }
+
+func (c call) close() call { return c.record("close", ofRequest, object{"why": "expired"}, nil) }
+
+// continues is the second half of a call that the agent announces twice.
+func (c call) continues(parent call) call {
+	return c.decide(object{"route": "continued", "parent": parent.members["call"]})
+}
+
 func (c call) execute(changes ...object) call {
 	return c.record("execution", []string{"run", "call", "action_hash", "boxed"}, object{"program": "/bin/sh"}, changes)
 }

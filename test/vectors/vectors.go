@@ -54,6 +54,7 @@ type row struct {
 var tables = []table{
 	textTable, spellingTable, shapeTable, tamperTable,
 	rootTable, envelopeTable, successionTable, timeTable, optionTable, earlierTable,
+	recordTable, policyTable, rulesTable, callTable, approvalTable, partialTable, limitTable,
 }
 
 // forgeAll builds every vector at once, since most of the time goes on a few root signatures.
