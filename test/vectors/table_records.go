@@ -38,7 +38,7 @@ var recordTable = table{"record", begun, []row{
 	{"unknown-layer", malformedRecord, func(s *story) { s.rules(source("vendor", "")) }},
 
 	{"another-tenant", breachBothWays, func(s *story) { s.call(reading).decide(object{"tenant": "globex"}).finds("other-tenant") }},
-	{"no-tenant", breach, func(s *story) { s.stop(object{"tenant": absent}).finds("other-tenant") }},
+	{"no-tenant", breach, func(s *story) { s.tenant = absent; s.stop().finds("other-tenant") }},
 	{"another-tenant-on-a-start", ok, func(s *story) { s.start(object{"tenant": "globex"}) }},
 	{"findings-in-the-order-made", breachBothWays, func(s *story) {
 		c := s.call(fetching).route("granted").finds("grant-without-use")
