@@ -1,6 +1,7 @@
 // Builds the command and the page into dist/. With --tests, also each module on its own, for the tests to import.
 import { build } from "esbuild";
-import { readdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -9,7 +10,29 @@ const cedarWasm = fileURLToPath(new URL("cedar_wasm_bg.wasm", import.meta.resolv
 const common = { absWorkingDir: here, format: "esm", target: "es2022", logLevel: "warning" };
 const bundled = { ...common, bundle: true, alias: { "cedar-wasm-base64": cedarWasm }, loader: { ".wasm": "base64" } };
 
+async function inlineScript(entry) {
+  // Only the loader of Cedar's that fetches its WebAssembly uses import.meta, and it is never called.
+  const { outputFiles } = await build({ ...bundled, format: "iife", logOverride: { "empty-import-meta": "silent" }, entryPoints: [entry], write: false });
+  const { text } = outputFiles[0];
+  if (/<\/script|<!--/i.test(text)) throw new Error(`${entry} would end its script element early`);
+  return text;
+}
+
+async function page() {
+  // A browser hashes the text after turning CRLF into LF.
+  const read = (name) => readFileSync(join(here, "src/page", name), "utf8").replaceAll("\r\n", "\n");
+  const hashOf = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const style = read("page.css");
+  const script = await inlineScript("src/page/main.ts");
+  const worker = await inlineScript("src/page/worker.ts");
+  // A worker made from a blob inherits the policy.
+  const policy = `default-src 'none'; script-src ${hashOf(script)} 'wasm-unsafe-eval'; style-src ${hashOf(style)}; worker-src blob:; base-uri 'none'; form-action 'none'`;
+  const parts = { policy, style, script, worker };
+  return read("page.html").replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);
+}
+
 await build({ ...bundled, platform: "node", entryPoints: ["src/command/main.ts"], outfile: "dist/writ-verify.js", banner: { js: "#!/usr/bin/env node" } });
+writeFileSync(join(here, "dist/writ-verify.html"), await page());
 
 if (process.argv.includes("--tests")) {
   const modules = readdirSync(join(here, "src"), { recursive: true }).filter((name) => /(?<!\.d)\.ts$/.test(name));
