@@ -151,9 +151,7 @@ func (c call) execute(changes ...object) call {
 	return c.record("execution", []string{"run", "call", "action_hash", "boxed"}, object{"program": "/bin/sh"}, changes)
 }
 
-func (c call) exit(changes ...object) call {
-	return c.record("exit", ofCall, object{"exit_code": 0}, changes)
-}
+func (c call) exit() call { return c.record("exit", ofCall, object{"exit_code": 0}, nil) }
 
 func (c call) result(changes ...object) call {
 	return c.record("result", ofCall, object{"status": "ok"}, changes)

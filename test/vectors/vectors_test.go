@@ -2,8 +2,10 @@ package vectors
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,14 +13,29 @@ import (
 	"github.com/writ/writ/internal/writtest"
 )
 
+// The TypeScript command takes most of a second to start, so every vector through it takes minutes.
+var everyVector = flag.Bool("all", os.Getenv("CI") != "", "give the TypeScript verifier every vector, not only the first of each code and finding")
+
 func TestJSONReports(t *testing.T) {
+	seen := map[string]bool{}
 	for _, v := range allVectors(t) {
+		known := len(seen)
+		seen[v.Code] = true
+		for _, f := range v.Findings {
+			seen[f.Finding] = true
+		}
+		both := *everyVector || len(seen) > known
+		check := func(t *testing.T, program verifier) string {
+			got := program.run(t, "", append([]string{"--json"}, v.Args...)...)
+			return v.check(t, got, v.jsonReport(got.Stdout))
+		}
 		t.Run(v.Name, func(t *testing.T) {
 			t.Parallel()
-			withEach(t, func(t *testing.T, program verifier) string {
-				got := program.run(t, "", append([]string{"--json"}, v.Args...)...)
-				return v.check(t, got, v.jsonReport(got.Stdout))
-			})
+			if both {
+				withEach(t, check)
+			} else {
+				t.Run("go", func(t *testing.T) { check(t, goVerifier(t)) })
+			}
 		})
 	}
 }
