@@ -8,15 +8,13 @@ import { verify } from "../core/verify.js";
 import { Cedar } from "../policy/cedar.js";
 import { Shelf } from "../policy/shelf.js";
 import { help, parseArguments } from "./arguments.js";
+import { prepareEngine } from "./engine.js";
 import { fileSource, standardInput } from "./files.js";
 
 interface Ending {
   status: 0 | 1 | 2;
   output: string;
 }
-
-/** Cedar recurses deeper than the main thread's stack allows, and only a worker's can be chosen. The heap's limit makes garbage be collected early. */
-const resourceLimits = { stackSizeMb: 256, maxOldGenerationSizeMb: 1024 };
 
 function run(args: string[]): Ending {
   const invocation = parseArguments(args);
@@ -50,7 +48,8 @@ if (isMainThread) {
     finish(failure(error));
   };
   process.stdout.on("error", fail);
-  new Worker(new URL(import.meta.url), { workerData: process.argv.slice(2), resourceLimits }).on("message", finish).on("error", fail);
+  const worker = new Worker(new URL(import.meta.url), { workerData: process.argv.slice(2), resourceLimits: prepareEngine() });
+  worker.on("message", finish).on("error", fail);
 } else {
   try {
     parentPort?.postMessage(run(workerData as string[]));

@@ -5,7 +5,7 @@ import { withLargeStack } from "./stack.js";
 export type Request = Omit<library.StatefulAuthorizationCall, "preparsedPolicySetId">;
 
 export function beyondCedar(): NoReport {
-  return new NoReport("A recorded policy has a rule too long or too deep for Cedar's library here, so this verifier cannot judge the package.");
+  return new NoReport("A recorded policy is too deep or too large for Cedar's library here, so this verifier cannot judge the package.");
 }
 
 /** Cedar's library, started on first use. Whatever it throws becomes NoReport: a guess at the verdict could be a false report. */

@@ -2,14 +2,15 @@ import { concatBytes } from "@noble/hashes/utils.js";
 
 const pageBytes = 65_536;
 const stackPages = 2048;
+const heapPages = 16_384;
 const memorySection = 5;
 const globalSection = 6;
 const headerBytes = 8;
 
 /**
  * Gives Cedar's WebAssembly a stack of 128 MiB. It is built with 1 MiB, which a policy nested as deep as the
- * specification allows overflows. The new stack follows the module's first memory, and the heap grows after it.
- * Pages that are never touched cost nothing.
+ * specification allows overflows. The new stack follows the module's first memory, and the heap grows after it,
+ * to at most 1 GiB. Pages that are never touched cost nothing.
  */
 export function withLargeStack(wasm: Uint8Array): Uint8Array {
   const parts = [wasm.subarray(0, headerBytes)];
@@ -22,7 +23,7 @@ export function withLargeStack(wasm: Uint8Array): Uint8Array {
       // One memory, with no maximum.
       expect(body[0] === 1 && body[1] === 0);
       pages = readNumber(body, 2).value + stackPages;
-      body = Uint8Array.of(1, 0, ...writeNumber(pages));
+      body = Uint8Array.of(1, 1, ...writeNumber(pages), ...writeNumber(pages + heapPages));
     } else if (id === globalSection) {
       // One global, a mutable i32 set by a constant: the stack pointer.
       const declaration = [1, 0x7f, 1, 0x41];

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { NoReport } from "../dist/modules/core/codes.js";
+import { Policy } from "../dist/modules/policy/policy.js";
+import { Shelf } from "../dist/modules/policy/shelf.js";
+import { hasher, newCedar } from "./support.js";
+
+const cedar = newCedar();
+const shelf = new Shelf(cedar);
+const rule = (start, condition = "true") => `${start}(principal, action, resource) when { ${condition} };`;
+const permit = rule("permit");
+
+function rank(layers, { effects = [{}], ...decision } = {}) {
+  const sources = Object.entries(layers).map(([layer, text]) => ({ layer, text }));
+  const read = { kind: "read", target: "/w/src/a.go", zone: "workspace", command: "cat", traits: [] };
+  const action = { agent: "codex", tool: "Bash", workspace: "/w", shell: true, boxed: false, ...decision };
+  return new Policy(hasher, shelf, sources).rank({ ...action, effects: effects.map((effect) => ({ ...read, ...effect })) });
+}
+
+test("the lowest permit and the highest forbid decide", () => {
+  const cases = [
+    ["", 5],
+    [`\ufeff${permit}`, 0],
+    [rule('@review("high") permit') + rule('@review("low") permit'), 2],
+    [permit + rule('@review("low") forbid') + rule('@review("medium") forbid'), 3],
+    [rule('@review("high") permit') + rule('@review("low") forbid'), 4],
+    [permit + rule("forbid"), 5],
+    [permit + rule('@id("permit \\" forbid") // permit\n@ review ("\\u{6c}ow") forbid'), 2],
+    [rule("permit", "9007199254740993 != 9007199254740992"), 0],
+  ];
+  for (const [user, expected] of cases) assert.equal(rank({ user }), expected, user);
+});
+
+test("containment needs a box", () => {
+  const contain = rule("@contain permit");
+  assert.equal(rank({ profile: contain }, { boxed: true }), 1);
+  assert.equal(rank({ profile: contain }), 5);
+  assert.equal(rank({ profile: contain }, { boxed: true, effects: [] }), 1);
+  assert.equal(rank({ user: contain }, { boxed: true, effects: [] }), 0);
+});
+
+test("a broken policy denies even an action with no effects", () => {
+  const starts = ["@other permit", '@review("grave") permit', "@review permit", "@contain forbid", '@contain @review("low") permit', '@id("a") @id("b") permit'];
+  const texts = ["permit(", '"\\', "\0", `"${"\\n".repeat(1_500_000)}`, "permit(principal == ?principal, action, resource);", `// ${"(".repeat(201)}`, ...starts.map((start) => rule(start))];
+  for (const untrusted of texts) assert.equal(rank({ untrusted }, { effects: [] }), 5, untrusted.slice(0, 80));
+  assert.equal(rank({ user: `// )))${"(".repeat(200)}`, needs: "not Cedar" }, { effects: [] }), 0);
+});
+
+test("an error in any rule denies, but untrusted permits are dropped first", () => {
+  const failing = "context.absent";
+  assert.equal(rank({ user: permit + rule("permit", failing) }), 5);
+  assert.equal(rank({ user: permit, untrusted: rule("permit", failing) }), 0);
+  assert.equal(rank({ untrusted: permit }), 5);
+  assert.equal(rank({ user: permit, untrusted: rule('@review("low") forbid') }), 2);
+});
+
+test("the request is as specified, and a profile sees no names", () => {
+  const holds = (layer, condition, effect = {}, decision = {}) => rank({ [layer]: rule("permit", condition) }, { effects: [effect], ...decision }) === 0;
+  assert.ok(holds("user", 'resource.relative == "src/a.go" && resource in Zone::"workspace" && principal == Agent::"codex"'));
+  assert.ok(holds("user", 'resource.relative == "a/b"', { target: "C:\\w\\a\\b" }, { workspace: "C:\\w" }));
+  assert.ok(holds("user", 'resource in Zone::"unknown" && resource.relative == ""', { zone: "" }));
+  assert.ok(holds("user", "resource is Variable", { kind: "secret", zone: "" }));
+  assert.ok(holds("user", "resource is Tool && !(context has mcp)", { kind: "execute", traits: ["mcp"] }));
+  assert.ok(holds("user", 'resource.name like "*😀"', { target: '\0"\\\ufeff😀' }));
+  assert.ok(holds("profile", 'resource == File::"" && resource.relative == "." && context.command == "" && principal == Agent::""'));
+  assert.ok(holds("profile", "context.runs_later", { traits: ["runs-later"] }));
+  assert.ok(!holds("profile", "context.runs_later"));
+});
+
+test("a rider on another command's opening needs a review", () => {
+  const profile = rule("permit", "resource is Host") + rule("@contain permit");
+  const withOpening = (effect) => rank({ profile }, { boxed: true, effects: [{ kind: "network", command: "curl" }, { kind: "execute", ...effect }] });
+  assert.equal(withOpening({ command: "make" }), 3);
+  assert.equal(withOpening({ command: "curl" }), 1);
+  assert.equal(withOpening({ command: "make", traits: ["modelled"] }), 1);
+});
+
+test("parsed policies do not accumulate, and one that was dropped is parsed again", (context) => {
+  const load = context.mock.method(cedar, "load");
+  const numbered = (number) => rank({ user: rule("permit", `${number} == 0`) });
+  for (let number = 0; number < 400; number++) assert.equal(numbered(number), number === 0 ? 0 : 5);
+  assert.equal(numbered(0), 0);
+  assert.equal(load.mock.callCount(), 401);
+  assert.ok(new Set(load.mock.calls.map(({ result }) => result)).size <= 128);
+});
+
+// Last, because a library that has overflowed its stack is not used again.
+test("a rule beyond the library gives no rank, not a crash or a guess", () => {
+  for (const clauses of [100_000, 10_000]) {
+    assert.throws(() => rank({ user: rule("permit", `${"if false then false else ".repeat(clauses)}true`) }), NoReport);
+  }
+  assert.throws(() => rank({ user: permit }), NoReport);
+});
