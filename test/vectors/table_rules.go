@@ -170,4 +170,6 @@ var rulesTable = table{"rules", begun, []row{
 	}},
 	{"200-deep", ok, func(s *story) { s.holds(strings.Repeat("(", 199)+"true"+strings.Repeat(")", 199), reading) }},
 	{"long-chain", ok, func(s *story) { s.holds(strings.Repeat(`resource.name == "other" || `, 2000)+"true", reading) }},
+	// The limit on depth counts brackets, and this has none.
+	{"chain-of-100000", ok, func(s *story) { s.holds(strings.Repeat("false||", 100_000)+"true", reading) }},
 }}

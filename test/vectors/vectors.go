@@ -11,7 +11,7 @@
 // and start it in DIR with each vector's arguments.
 //
 // The tests give the Go verifier every vector. The TypeScript one gets them all in CI
-// or with -all, and otherwise the first of each code and finding. For a longer search
+// or with -all, and otherwise a sample with every code and finding. For a longer search
 // for differences between the two, run
 //
 //	go test ./test/vectors -run Agree -seed 100 -ledgers 200

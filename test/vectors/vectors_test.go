@@ -14,7 +14,7 @@ import (
 )
 
 // The TypeScript command takes most of a second to start, so every vector through it takes minutes.
-var everyVector = flag.Bool("all", os.Getenv("CI") != "", "give the TypeScript verifier every vector, not only the first of each code and finding")
+var everyVector = flag.Bool("all", os.Getenv("CI") != "", "give the TypeScript verifier every vector, not only a sample")
 
 func TestJSONReports(t *testing.T) {
 	seen := map[string]bool{}
@@ -24,7 +24,8 @@ func TestJSONReports(t *testing.T) {
 		for _, f := range v.Findings {
 			seen[f.Finding] = true
 		}
-		both := *everyVector || len(seen) > known
+		// The sample has the first of each code and finding, and the rules, where the Cedar libraries may differ.
+		both := *everyVector || len(seen) > known || strings.HasPrefix(v.Name, rulesTable.name+".")
 		check := func(t *testing.T, program verifier) string {
 			got := program.run(t, "", append([]string{"--json"}, v.Args...)...)
 			return v.check(t, got, v.jsonReport(got.Stdout))
