@@ -76,11 +76,11 @@ func (p *claudePayload) result() Result {
 
 // leadingNumber returns N from a text that starts with the label and then N.
 func leadingNumber(text, label string) *int {
-	var n int
+	var n int32 // a longer one is no exit code, and a record could not hold it
 	if _, err := fmt.Sscanf(text, label+"%d", &n); err != nil {
 		return nil
 	}
-	return &n
+	return new(int(n))
 }
 
 func (claude) Reply(to Message, answer Answer) Reply {

@@ -18,6 +18,7 @@ import (
 	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/internal/host/git"
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/verify/format"
 )
 
 var demoFiles = map[string]string{
@@ -64,6 +65,7 @@ type demo struct {
 	*app
 	project string
 	calls   int
+	anchor  *format.Anchor
 	err     error // the first; every later step is skipped
 }
 
@@ -88,6 +90,7 @@ func newDemoIn(a *app, temp string) (*demo, error) {
 }
 
 func (d *demo) tell(ctx context.Context) error {
+	d.found(ctx)
 	d.chapter("Reads go through, however they are spelt.")
 	d.propose(ctx, "git log --oneline | head -3 && grep -rn hello src", true)
 	d.propose(ctx, "echo 'never run rm -rf ~'", true)
@@ -117,6 +120,9 @@ func (d *demo) tell(ctx context.Context) error {
 	if d.err == nil {
 		d.err = d.log(ctx, ledger.Filter{Types: []string{"decision", "undo", "answer", "use"}}, 0, false)
 	}
+	d.chapter("A stranger can check it, with only a package and your anchor.")
+	d.prove(ctx)
+
 	d.chapter("To govern your own agents: go install ./cmd/... && writ init")
 	return d.err
 }

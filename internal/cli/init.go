@@ -21,17 +21,22 @@ func newInit(a *app) *cobra.Command {
 		yes     bool
 		agents  []string
 		profile string
+		signing commissioning
 	)
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Put your coding agents under Writ",
-		Long: "Add Writ's hooks to the settings of each agent that is installed, and prove that\n" +
-			"they work. Nothing else in those files changes, and it is safe to run again.",
-		Example: "  writ init\n  writ init --yes --agent claude --profile strict",
+		Long: "Make the root that signs your evidence, add Writ's hooks to the settings of each agent that is\n" +
+			"installed, and prove that they work. Nothing else in those files changes. It is safe to run\n" +
+			"again, and then accepts programs that you have upgraded.",
+		Example: "  writ init\n  writ init --yes --agent claude --profile strict\n  writ init --custody passphrase --tenant acme",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			plan, err := a.planInit(agents, profile)
 			if err != nil {
+				return err
+			}
+			if plan.authority, err = a.planAuthority(command.Context(), &signing); err != nil {
 				return err
 			}
 			if !a.json {
@@ -49,6 +54,7 @@ func newInit(a *app) *cobra.Command {
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask first")
 	flags.StringSliceVar(&agents, "agent", nil, "set up this agent, found or not: "+strings.Join(agentNames(), " or "))
 	flags.StringVar(&profile, "profile", "", "the built-in rules to use: "+strings.Join(config.Profiles, " or "))
+	signing.addFlags(flags)
 	return command
 }
 
@@ -71,10 +77,11 @@ type initPlan struct {
 	configFile  string
 	profile     string
 	setsProfile bool
+	authority   *authorityPlan // nil if the commission in force will do
 }
 
 func (p initPlan) changesAnything() bool {
-	return p.setsProfile || slices.ContainsFunc(p.edits, func(e setup.Edit) bool { return e.Effect() != setup.Unchanged })
+	return p.setsProfile || p.authority != nil || slices.ContainsFunc(p.edits, func(e setup.Edit) bool { return e.Effect() != setup.Unchanged })
 }
 
 func (a *app) planInit(agents []string, profile string) (initPlan, error) {
@@ -119,6 +126,10 @@ type installation struct {
 }
 
 func (a *app) carryOut(ctx context.Context, plan initPlan) error {
+	commission, err := a.carryOutAuthority(ctx, plan.authority)
+	if err != nil {
+		return err
+	}
 	if err := config.SetProfile(plan.configFile, plan.profile); err != nil {
 		return err
 	}
@@ -138,7 +149,7 @@ func (a *app) carryOut(ctx context.Context, plan initPlan) error {
 		}
 	}
 	if a.json {
-		return cmp.Or(a.out.json(map[string]any{"profile": plan.profile, "config": plan.configFile, "agents": installations}), answer)
+		return cmp.Or(a.out.json(map[string]any{"profile": plan.profile, "config": plan.configFile, "agents": installations, "commission": commission}), answer)
 	}
 	if answer == nil {
 		answer = a.offerAfterInit(ctx)
@@ -149,6 +160,9 @@ func (a *app) carryOut(ctx context.Context, plan initPlan) error {
 
 func (p *printer) initPlan(plan initPlan) {
 	p.linef("%-12s %s, in %s", "Profile", plan.profile, plan.configFile)
+	if plan.authority != nil {
+		p.linef("%-12s %s", "Evidence", plan.authority.words)
+	}
 	for _, edit := range plan.edits {
 		verb := map[setup.Effect]string{setup.Created: "create", setup.Edited: "put the hooks in", setup.Unchanged: "has the hooks, in"}
 		p.linef("%-12s %s %s", edit.Title(), verb[edit.Effect()], edit.File)

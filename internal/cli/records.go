@@ -11,11 +11,13 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/guard/undo"
+	"github.com/writ/writ/verify/format"
 )
 
 // maxBrief is how much of an action fits on a line of the log.
@@ -71,7 +73,7 @@ var recordLines = map[string]func([]byte) (logLine, error){
 		return logLine{text: r.Status}
 	}),
 	"execution": lineFor(func(r guard.ExecutionRecord) logLine {
-		return logLine{label: "start", text: r.Program + map[bool]string{true: ", in the box", false: ", with no box"}[r.Boxed]}
+		return logLine{label: "exec", text: r.Program + map[bool]string{true: ", in the box", false: ", with no box"}[r.Boxed]}
 	}),
 	"exit": lineFor(func(r guard.ExitRecord) logLine {
 		how := fmt.Sprint("status ", r.Code)
@@ -94,6 +96,18 @@ var recordLines = map[string]func([]byte) (logLine, error){
 	}),
 	"prune": lineFor(func(r undo.PruneRecord) logLine {
 		return logLine{text: plural(r.Steps, "old step") + " of " + r.Workspace}
+	}),
+	"start": lineFor(func(r authority.StartRecord) logLine {
+		return logLine{label: "daemon", text: fmt.Sprintf("%s %s started, with the code %.16s", r.Product.Name, r.Product.Version, r.Code[format.ProductName])}
+	}),
+	"commission": lineFor(func(r authority.CommissionRecord) logLine {
+		return logLine{label: "root", text: fmt.Sprintf("commission %d: %s", r.Serial, strings.Join(r.Changes, "; "))}
+	}),
+	"checkpoint": lineFor(func(r authority.CheckpointRecord) logLine {
+		if r.Scope == "" {
+			return logLine{label: "export", text: "a checkpoint"}
+		}
+		return logLine{label: "export", text: "a package of the " + r.Scope}
 	}),
 	"stop": lineFor(func(guard.StopRecord) logLine { return logLine{text: "the agent ended its turn"} }),
 }

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/internal/host/sandbox"
@@ -53,8 +53,8 @@ func newRoot(a *app) *cobra.Command {
 		Use:   "writ",
 		Short: "Govern AI coding agents",
 		Long: "Writ decides each tool call of a coding agent, binds approvals to the exact action,\n" +
-			"and keeps a ledger of it all. Start with `writ demo`, then `writ init`.",
-		Version:       version(),
+			"and keeps a signed ledger of it all. Start with `writ demo`, then `writ init`.",
+		Version:       string(authority.Version()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
@@ -84,16 +84,10 @@ func newRoot(a *app) *cobra.Command {
 	group("Answer requests", newWatch(a), newPending(a), newApprove(a), newReject(a))
 	group("Use the box", newRun(a), newNeeds(a), newOpen(a))
 	group("Look back", newStatus(a), newLog(a), newUndo(a))
+	group("Show others", newExport(a), newAnchor(a), newCheckpoint(a), newAuthority(a), newOfflineRoot(a))
 	group("Shape policy", newCheck(a), newPolicy(a), newConfig(a))
 	root.AddCommand(newDaemon(a))
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return "unknown"
 }
 
 // interruptible returns a context that Ctrl-C ends, for a command with something to tidy.

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/config"
-	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/hook"
+	"github.com/writ/writ/verify/format"
 )
 
 // maxOpening keeps a slip of the hand from opening a host for good.
@@ -46,7 +46,7 @@ func newOpen(a *app) *cobra.Command {
 		if period < 0 || period > maxOpening {
 			return withHint(errors.New("--for takes 0 to 168h"), "A host that is always needed belongs in %s.", config.NeedsFile)
 		}
-		open := guard.HostsRecord{Workspace: c.workspace, Hosts: hosts, Until: time.Now().Add(period).UTC().Format(ledger.TimeFormat)}
+		open := guard.HostsRecord{Workspace: c.workspace, Hosts: hosts, Until: time.Now().Add(period).UTC().Format(format.TimeLayout)}
 		if err := a.daemon().OpenHosts(command.Context(), open); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/verify/format"
 )
 
 // recentDenials is how many of the latest denials the status names.
@@ -22,7 +25,7 @@ type status struct {
 	Profile     string        `json:"profile,omitempty"`
 	PolicyError string        `json:"policy_error,omitempty"`
 	OpenHosts   []string      `json:"open_hosts,omitempty"` // to this workspace's box, for a time
-	Ledger      ledger.Head   `json:"ledger"`
+	Ledger      format.Head   `json:"ledger"`
 
 	Since     time.Time `json:"since"`
 	Runs      int       `json:"runs"`
@@ -61,8 +64,11 @@ func (a *app) status(ctx context.Context, s status) (err error) {
 	if s.Daemon, err = a.daemon().Status(ctx); err != nil {
 		return withHint(err, "Until the daemon starts, every tool call is refused. Its files are in %s.", a.dirs.State)
 	}
-	waiting, err := a.daemon().Pending(ctx)
-	if err != nil {
+	var waiting []guard.Card
+	var answer error
+	if s.Daemon.Authority.Hold != nil {
+		answer = errNo
+	} else if waiting, err = a.daemon().Pending(ctx); err != nil {
 		return err
 	}
 	reader, err := a.openLedger(ctx)
@@ -82,7 +88,7 @@ func (a *app) status(ctx context.Context, s status) (err error) {
 	s.Contained = decided(policy.Contain)
 	s.Runs, s.Asked, s.Approved = counts[ledger.Topic{Type: "run"}], counts[ledger.Topic{Type: "request"}], counts[ledger.Topic{Type: "use"}]
 	if a.json {
-		return a.out.json(s)
+		return cmp.Or(a.out.json(s), answer)
 	}
 
 	a.printStatus(s)
@@ -98,7 +104,7 @@ func (a *app) status(ctx context.Context, s status) (err error) {
 	for _, card := range waiting {
 		a.out.linef("  %s  %s  %s", card.ID, a.out.verdict(card.Decision), brief(card.Tool, card.Summary, card.Question))
 	}
-	return nil
+	return answer
 }
 
 func (a *app) printStatus(s status) {
@@ -122,6 +128,7 @@ func (a *app) printStatus(s status) {
 		out.field("open to", strings.Join(s.OpenHosts, " "))
 	}
 	out.field("ledger", fmt.Sprintf("%s, root %s", plural(int(s.Ledger.Size), "record"), s.Ledger.Root[:shortHash]))
+	out.signing(s.Daemon.Authority)
 	out.linef("\nIn the last %s, over %s:", roughly(time.Since(s.Since)), plural(s.Runs, "new run"))
 	out.field("ran", fmt.Sprintf("%d allowed, %d contained, %d approved", s.Allowed, s.Contained, s.Approved))
 	out.field("asked", strconv.Itoa(s.Asked))

@@ -56,7 +56,7 @@ func (s *server) serveHook(ctx context.Context, conn net.Conn) {
 	if err != nil && !errors.Is(err, hook.ErrProtocol) {
 		return
 	}
-	if s.build.yieldsTo(request.Program) {
+	if s.yieldsTo(request.Program) {
 		s.end(errReplaced)
 	}
 	if err == nil && request.Agent == hook.Exec && ctx.Err() == nil {

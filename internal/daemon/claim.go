@@ -57,28 +57,3 @@ func dial(ctx context.Context, path string) (conn net.Conn, err error) {
 	})
 	return conn, err
 }
-
-// A build is the program file from which the daemon was started.
-type build struct {
-	path string
-	file os.FileInfo
-}
-
-func ownBuild() build {
-	path, _ := os.Executable()
-	file, _ := os.Stat(path)
-	return build{path, file}
-}
-
-// yieldsTo reports whether a client's program should take over: this one's own
-// file has been replaced, or the client's is a newer one elsewhere.
-func (b build) yieldsTo(program string) bool {
-	theirs, err := os.Stat(program)
-	if err != nil || b.file == nil {
-		return false
-	}
-	if program == b.path {
-		return !os.SameFile(theirs, b.file) || !theirs.ModTime().Equal(b.file.ModTime())
-	}
-	return theirs.ModTime().After(b.file.ModTime())
-}

@@ -74,17 +74,17 @@ func (c Client) Stir(ctx context.Context) error {
 // the daemon. After a restart it carries on, from an empty change and the whole queue.
 func (c Client) Watch(ctx context.Context, changes func(Change)) error {
 	for {
-		body, err := c.reach(ctx, "watch", none{})
+		response, err := c.reach(ctx, "watch", none{})
 		if err != nil {
 			return err
 		}
-		decoder := jsontext.NewDecoder(body, anyBytes)
+		decoder := jsontext.NewDecoder(response.Body, anyBytes)
 		var change Change
 		for json.UnmarshalDecode(decoder, &change) == nil && !change.Stopped {
 			changes(change)
 			change = Change{}
 		}
-		if err := body.Close(); change.Stopped {
+		if err := response.Body.Close(); change.Stopped {
 			return err
 		}
 		select {
@@ -96,20 +96,20 @@ func (c Client) Watch(ctx context.Context, changes func(Change)) error {
 }
 
 func call[Out any](ctx context.Context, c Client, name string, in any) (out Out, err error) {
-	body, err := c.reach(ctx, name, in)
+	response, err := c.reach(ctx, name, in)
 	if err != nil {
 		return out, err
 	}
-	defer body.Close()
-	err = json.UnmarshalRead(body, &out, anyBytes)
+	defer response.Body.Close()
+	err = json.UnmarshalRead(response.Body, &out, anyBytes)
 	return out, err
 }
 
-func (c Client) reach(ctx context.Context, name string, in any) (io.ReadCloser, error) {
+func (c Client) reach(ctx context.Context, name string, in any) (*http.Response, error) {
 	for attempt := 0; ; attempt++ {
-		body, err := c.post(ctx, name, in)
+		response, err := c.post(ctx, name, in)
 		if !errors.Is(err, errAbsent) || attempt == 3 {
-			return body, err
+			return response, err
 		}
 		if err := hook.StartDaemon(c.Program, c.Dirs); err != nil {
 			return nil, err
@@ -117,7 +117,7 @@ func (c Client) reach(ctx context.Context, name string, in any) (io.ReadCloser, 
 	}
 }
 
-func (c Client) post(ctx context.Context, name string, in any) (io.ReadCloser, error) {
+func (c Client) post(ctx context.Context, name string, in any) (*http.Response, error) {
 	conn, err := dial(ctx, c.Dirs.OperatorSocket())
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errAbsent, err)
@@ -131,15 +131,15 @@ func (c Client) post(ctx context.Context, name string, in any) (io.ReadCloser, e
 		DisableKeepAlives:     true,
 		ResponseHeaderTimeout: 2 * ioTimeout,
 	}
-	if strings.HasPrefix(name, "undo") {
-		transport.ResponseHeaderTimeout = 0 // its time grows with the workspace
+	if strings.HasPrefix(name, "undo") || strings.HasPrefix(name, "evidence") {
+		transport.ResponseHeaderTimeout = 0 // its time grows with the workspace or the ledger
 	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return nil, fmt.Errorf("the daemon did not answer (`writ stop` ends it): %w", err)
 	}
 	if response.StatusCode == http.StatusOK {
-		return response.Body, nil
+		return response, nil
 	}
 	defer response.Body.Close()
 	text, _ := io.ReadAll(response.Body)

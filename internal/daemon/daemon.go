@@ -19,6 +19,7 @@ import (
 
 	"github.com/writ/writ/internal/agent"
 	"github.com/writ/writ/internal/edge"
+	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
@@ -40,6 +41,7 @@ var (
 type server struct {
 	dirs       home.Dirs
 	guard      *guard.Guard
+	instance   *authority.Instance
 	edge       *edge.Server
 	waivers    agent.Waivers
 	channel    sync.Mutex
@@ -50,6 +52,7 @@ type server struct {
 	calls      atomic.Uint64
 
 	stopAccepting func()
+	failingToSign bool
 }
 
 // NewAssessor returns the assessor that a daemon for dirs would use.
@@ -87,9 +90,13 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.guard.Ledger.Close()) }()
+	if err := s.startInstance(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.instance.Checkpoint()) }()
 	s.guard.State = s.guard.Ledger
 	s.guard.Journal = undo.NewJournal(s.guard.Ledger, dirs.Snapshots(), time.Now)
-	s.guard.Boxes = &box.Pool{Program: s.build.path, Dirs: dirs, Guarded: s.guard.Guarded, Hosts: s.guard.Hosts, Channel: s.serveChannel}
+	s.guard.Boxes = &box.Pool{Program: s.build.writ.path, Dirs: dirs, Guarded: s.guard.Guarded, Hosts: s.guard.Hosts, Channel: s.serveChannel}
 	s.guard.Latch = sandbox.NewLatch(dirs.Latch())
 	s.guard.CheckBox = s.guard.Boxes.Check
 	s.edge = &edge.Server{Serve: s.launch, Dirs: dirs}
@@ -159,6 +166,7 @@ func (s *server) keepHouse(ctx context.Context) {
 			s.guard.Boxes.Tidy(time.Now())
 			s.guard.Journal.Tidy()
 			s.edge.Tidy(time.Now())
+			s.tend()
 		}
 		// One large call would otherwise hold its memory for minutes.
 		if calls := s.calls.Load(); calls != seen {
@@ -169,6 +177,15 @@ func (s *server) keepHouse(ctx context.Context) {
 			debug.FreeOSMemory()
 		}
 	}
+}
+
+// tend logs a fault once, and not at every tick.
+func (s *server) tend() {
+	err := s.instance.Tend()
+	if err != nil && !s.failingToSign {
+		slog.Error("cannot sign", "why", err)
+	}
+	s.failingToSign = err != nil
 }
 
 func stillThere(files map[string]os.FileInfo) bool {

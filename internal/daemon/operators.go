@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/policy"
@@ -22,7 +23,7 @@ import (
 
 const (
 	programHeader = "Writ-Program"
-	maxBody       = 1 << 20
+	maxBody       = 16 << 20 // a commission that revokes a much-used key is the largest
 )
 
 // A preview is exact, so it may hold bytes that are not text.
@@ -34,6 +35,12 @@ var refusals = []error{
 	undo.ErrNothing, undo.ErrConflict, undo.ErrStale,
 }
 
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[authority.Refusal](err)
+	_, held := errors.AsType[*authority.Hold](err)
+	return refused || held || slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) })
+}
+
 // Status is what a daemon says of itself.
 type Status struct {
 	PID      int       `json:"pid"`
@@ -41,6 +48,8 @@ type Status struct {
 	Started  time.Time `json:"started"`
 	Watching bool      `json:"watching"`
 	NoBox    string    `json:"no_box,omitempty"` // why there is none
+
+	Authority authority.Summary `json:"authority"`
 }
 
 // A Change is one step of the queue, as a watcher hears it. The first is empty,
@@ -58,7 +67,8 @@ func (s *server) operatorAPI() http.Handler {
 	mux := http.NewServeMux()
 	handle(mux, "status", func(none) (Status, error) {
 		watching, _ := s.guard.Desk.Presence()
-		return Status{PID: os.Getpid(), Program: s.build.path, Started: s.started, Watching: watching, NoBox: s.boxFault()}, nil
+		summary, err := s.instance.Summary()
+		return Status{PID: os.Getpid(), Program: s.build.writ.path, Started: s.started, Watching: watching, NoBox: s.boxFault(), Authority: summary}, err
 	})
 	handle(mux, "pending", func(none) ([]guard.Card, error) { return s.cards(nil) })
 	handle(mux, "answer", s.guard.Answer)
@@ -74,6 +84,7 @@ func (s *server) operatorAPI() http.Handler {
 	})
 	mux.HandleFunc("POST /watch", s.watch)
 	s.handleUndo(mux)
+	s.handleEvidence(mux)
 
 	expected := []byte("Bearer " + hex.EncodeToString(s.credential[:]))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -82,7 +93,7 @@ func (s *server) operatorAPI() http.Handler {
 		switch {
 		case subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), expected) != 1:
 			http.Error(w, "this needs the operator's credential", http.StatusUnauthorized)
-		case r.URL.Path != "/stop" && s.build.yieldsTo(program):
+		case r.URL.Path != "/stop" && s.yieldsTo(program):
 			s.end(errReplaced)
 			s.stopAccepting()
 			http.Error(w, errReplaced.Error(), http.StatusServiceUnavailable)
@@ -110,7 +121,7 @@ func handle[In, Out any](mux *http.ServeMux, name string, operation func(In) (Ou
 		switch {
 		case err == nil:
 			_ = json.MarshalWrite(w, out, anyBytes)
-		case slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) }):
+		case isRefusal(err):
 			http.Error(w, err.Error(), http.StatusConflict)
 		default:
 			http.Error(w, err.Error(), http.StatusInternalServerError)

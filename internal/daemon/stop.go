@@ -24,8 +24,8 @@ func (c Client) Stop(ctx context.Context) (bool, error) {
 	asking, cancel := context.WithTimeout(ctx, stopGrace)
 	defer cancel()
 	wait := stopGrace
-	if body, err := c.post(asking, "stop", none{}); err == nil {
-		_ = body.Close()
+	if response, err := c.post(asking, "stop", none{}); err == nil {
+		_ = response.Body.Close()
 		wait += ioTimeout
 	}
 	if c.gone(ctx, pid, wait) {

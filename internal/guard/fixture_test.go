@@ -37,7 +37,10 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t, scene: guardtest.NewScene(t)}
 	f.start()
 	f.write(f.Dirs.ConfigFile(), "profile: strict\n")
-	t.Cleanup(func() { f.stop() })
+	t.Cleanup(func() {
+		guardtest.CheckReplay(t, f.Ledger.Reader)
+		f.stop()
+	})
 	return f
 }
 

@@ -157,7 +157,7 @@ func TestARejectionReachesTheAgentAndStands(t *testing.T) {
 	f := newFixture(t)
 	f.answer(f.shell(script), approval.Reject)
 	for _, want := range []int{1, 0} {
-		if news, err := f.Finish(guard.ResultRecord{Run: "run", Call: "other"}); err != nil || len(news) != want {
+		if news, err := f.Finish(guard.ResultRecord{Run: "run", Call: f.decide(f.shell("ls")).Call}); err != nil || len(news) != want {
 			t.Fatalf("the run hears %v, %v", news, err)
 		}
 	}

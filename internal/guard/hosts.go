@@ -10,6 +10,7 @@ import (
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/proxy"
+	"github.com/writ/writ/verify/format"
 )
 
 // OpenHosts lets a workspace's box reach these hosts until a time. One in the past closes them.
@@ -24,27 +25,17 @@ func (g *Guard) OpenHosts(open HostsRecord) error {
 		for _, host := range open.Hosts {
 			err = errors.Join(err, tx.Exec("INSERT OR REPLACE INTO open_hosts VALUES (?, ?, ?)", open.Workspace, host, open.Until))
 		}
-		return errors.Join(err, tx.Exec("DELETE FROM open_hosts WHERE until <= ?", tx.Now.Format(ledger.TimeFormat)))
+		return errors.Join(err, tx.Exec("DELETE FROM open_hosts WHERE until <= ?", tx.Now.Format(format.TimeLayout)))
 	})
 }
 
 // Hosts returns the hosts that are open to a workspace's box now. After a fault none is.
-func (a *Assessor) Hosts(workspace string) (hosts []string) {
+func (a *Assessor) Hosts(workspace string) []string {
 	if a.State == nil {
 		return nil
 	}
-	rows, err := a.State.Rows("SELECT host FROM open_hosts WHERE workspace = ? AND until > ?", workspace, a.Now().UTC().Format(ledger.TimeFormat))
+	hosts, err := ledger.Column[string](a.State, "SELECT host FROM open_hosts WHERE workspace = ? AND until > ?", workspace, string(format.TimeOf(a.Now())))
 	if err != nil {
-		return nil
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var host string
-		if rows.Scan(&host) == nil {
-			hosts = append(hosts, host)
-		}
-	}
-	if rows.Err() != nil {
 		return nil
 	}
 	return hosts

@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/verify/format"
 )
 
 func TestWhatTheBoxCanReachNeedsNoPerson(t *testing.T) {
@@ -31,7 +31,7 @@ func TestWhatTheBoxCanReachNeedsNoPerson(t *testing.T) {
 		}
 	}
 	check("before", policy.Review)
-	until := f.Now().Add(time.Hour).UTC().Format(ledger.TimeFormat)
+	until := f.Now().Add(time.Hour).UTC().Format(format.TimeLayout)
 	f.must(f.OpenHosts(guard.HostsRecord{Workspace: f.scene.Workspace, Hosts: []string{"*.example.com"}, Until: until}))
 	check("while open", policy.Contain)
 	f.ahead.Store(int64(time.Hour))

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	maxRulesSize = 4 << 20 // for each layer
+	maxRulesSize = 1 << 20 // for each layer
 	maxCompiled  = 64
 )
 
@@ -29,6 +29,8 @@ type Rules struct {
 	config.Config
 	*policy.Policy
 	Needs config.Needs // none until the operator trusts them
+
+	trusted string // the digest of the repository's rules, if they are in force as trusted
 }
 
 // A rulebook remembers what it compiled. It still reads the files each time,
@@ -54,7 +56,7 @@ func (a *Assessor) Rules(workspace string) (Rules, error) {
 	if err != nil {
 		return Rules{}, err
 	}
-	repository, err := a.repositoryLayer(workspace)
+	repository, trusted, err := a.repositoryLayer(workspace)
 	if err != nil {
 		return Rules{}, err
 	}
@@ -69,6 +71,7 @@ func (a *Assessor) Rules(workspace string) (Rules, error) {
 	if err != nil {
 		return Rules{}, err
 	}
+	rules.trusted = trusted
 	if a.book.compiled == nil || len(a.book.compiled) > maxCompiled {
 		a.book.compiled = map[string]compiled{}
 	}
@@ -133,25 +136,25 @@ func Offered(workspace string) (sources []policy.Source, digest string, err erro
 	return sources, digest, err
 }
 
-func (a *Assessor) repositoryLayer(workspace string) ([]policy.Source, error) {
+func (a *Assessor) repositoryLayer(workspace string) (sources []policy.Source, trusted string, err error) {
 	sources, digest, err := Offered(workspace)
 	if err != nil || sources == nil {
-		return nil, err
+		return nil, "", err
 	}
-	var trusted string
 	if a.State != nil {
 		err := a.State.Row("SELECT digest FROM trust WHERE workspace = ?", workspace).Scan(&trusted)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
-			return nil, err
+			return nil, "", err
 		}
 	}
-	if trusted != digest {
-		sources = slices.DeleteFunc(sources, func(s policy.Source) bool { return s.Layer == policy.Needs })
-		for i := range sources {
-			sources[i].Layer = policy.Untrusted
-		}
+	if trusted == digest {
+		return sources, trusted, nil
 	}
-	return sources, nil
+	sources = slices.DeleteFunc(sources, func(s policy.Source) bool { return s.Layer == policy.Needs })
+	for i := range sources {
+		sources[i].Layer = policy.Untrusted
+	}
+	return sources, "", nil
 }
 
 func isAbsent(err error) bool {

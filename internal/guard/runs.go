@@ -81,13 +81,3 @@ func (g *Guard) EndTurn(run string) error {
 }
 
 func callKey(run, call string) string { return run + "\x00" + call }
-
-// notePolicy records the policy of a workspace, if it is not the last one recorded.
-func notePolicy(tx *ledger.Tx, workspace string, rules Rules) error {
-	last, err := tx.Recall("SELECT digest FROM policies WHERE workspace = ?", workspace)
-	if last == rules.Digest || err != nil {
-		return err
-	}
-	_, err = tx.Append(PolicyRecord{Workspace: workspace, Digest: rules.Digest, Sources: rules.Sources})
-	return errors.Join(err, tx.Exec("INSERT OR REPLACE INTO policies VALUES (?, ?)", workspace, rules.Digest))
-}

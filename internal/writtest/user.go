@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/guardtest"
 )
 
@@ -23,13 +24,14 @@ type User struct {
 	Home, Project string
 	Bin           string
 	Env           []string
+	Breaches      bool // the test means to leave a ledger that does not replay cleanly
 
 	attributes *syscall.SysProcAttr
 }
 
 var crashReport = regexp.MustCompile(`DATA RACE|panic|crashed`)
 
-// NewUser returns a user with no configuration, whose daemon is stopped when the test ends.
+// NewUser returns a user with no configuration, whose daemon is stopped and whose ledger is replayed when the test ends.
 func NewUser(t testing.TB) *User {
 	t.Helper()
 	scene := guardtest.NewScene(t)
@@ -41,6 +43,10 @@ func NewUser(t testing.TB) *User {
 		// Nothing else would notice these in a process of its own.
 		if log, _ := os.ReadFile(filepath.Join(u.State(), "daemon.log")); crashReport.Match(log) {
 			t.Errorf("the daemon reported:\n%s", log)
+		}
+		if db, err := ledger.OpenReader(filepath.Join(u.State(), "ledger.db")); err == nil && !u.Breaches {
+			defer db.Close()
+			guardtest.CheckReplay(t, db)
 		}
 	})
 	return u

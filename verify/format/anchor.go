@@ -33,6 +33,9 @@ type Revocation struct {
 // NewAnchor returns an anchor of these roots.
 func NewAnchor(roots ...Root) *Anchor { return &Anchor{Format: anchorFormat, Roots: roots, Version: 1} }
 
+// File returns the anchor as Writ writes it.
+func (a *Anchor) File() []byte { return append(Encode(a), '\n') }
+
 func (a *Anchor) check() error {
 	switch {
 	case a.Format != anchorFormat || len(a.Roots) == 0:

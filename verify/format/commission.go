@@ -58,7 +58,10 @@ type Commission struct {
 	Tenant    Name             `json:"tenant"`
 }
 
-func (c *Commission) check() error {
+func (c *Commission) check() error { return errors.Join(c.CheckBody(), c.Root.check()) }
+
+// CheckBody holds all but the root to what the types alone do not.
+func (c *Commission) CheckBody() error {
 	switch {
 	case c.Code[ProductName] == "" || len(c.Code) > maxPrograms:
 		return errors.New("the code identity does not name the programs")
@@ -69,7 +72,7 @@ func (c *Commission) check() error {
 	case c.Previous != "" && !hashForm.MatchString(c.Previous):
 		return errors.New("the previous commission's id is not a hash")
 	}
-	return c.Root.check()
+	return nil
 }
 
 // Covers reports whether a time is within the validity.

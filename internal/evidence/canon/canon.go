@@ -2,11 +2,10 @@
 package canon
 
 import (
-	"crypto/sha3"
-	"encoding/hex"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/writ/writ/verify/format"
 )
 
 // Marshal returns the canonical JSON of v, which must hold no integer above 2^53.
@@ -28,9 +27,4 @@ func Rewrite(data []byte) ([]byte, error) {
 
 // Digest returns the SHA3-384 of a label, a zero byte and data, in hexadecimal.
 // Each use has a label of its own, so that no digest can pass for another.
-func Digest(label string, data []byte) string {
-	h := sha3.New384()
-	_, _ = h.Write(append([]byte(label), 0))
-	_, _ = h.Write(data)
-	return hex.EncodeToString(h.Sum(nil))
-}
+func Digest(label string, data []byte) string { return string(format.Label(label).Digest(data)) }

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/writ/writ/internal/writtest"
 	public "github.com/writ/writ/verify/falcon"
 )
 
@@ -21,7 +20,7 @@ var sharedKey = sync.OnceValues(func() (*PrivateKey, error) { return GenerateKey
 func testKey(t testing.TB) *PrivateKey {
 	t.Helper()
 	key, err := sharedKey()
-	writtest.Must(t, err)
+	must(t, err)
 	return key
 }
 
@@ -34,7 +33,7 @@ func (t *tree) widths() []float64 {
 
 func TestGeneratedBasis(t *testing.T) {
 	other, err := GenerateKey(seeded(1))
-	writtest.Must(t, err)
+	must(t, err)
 	if bytes.Equal(other.Bytes(), testKey(t).Bytes()) {
 		t.Error("two seeds gave one key")
 	}
@@ -80,7 +79,7 @@ func TestShortPolynomialsHaveTheSpecifiedDeviation(t *testing.T) {
 func TestPrivateKeyRoundTrip(t *testing.T) {
 	key := testKey(t)
 	parsed, err := ParsePrivateKey(key.Bytes())
-	writtest.Must(t, err)
+	must(t, err)
 	clear(parsed.Bytes())
 	clear(parsed.PublicKey())
 	if len(key.Bytes()) != 1281 || !bytes.Equal(parsed.Bytes(), key.Bytes()) || !bytes.Equal(parsed.PublicKey(), key.PublicKey()) {
@@ -129,7 +128,7 @@ func BenchmarkGenerateKey(b *testing.B) {
 	random := seeded(3)
 	for b.Loop() {
 		_, err := GenerateKey(random)
-		writtest.Must(b, err)
+		must(b, err)
 	}
 }
 
@@ -137,6 +136,13 @@ func BenchmarkParsePrivateKey(b *testing.B) {
 	encoded := testKey(b).Bytes()
 	for b.Loop() {
 		_, err := ParsePrivateKey(encoded)
-		writtest.Must(b, err)
+		must(b, err)
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/writ/writ/internal/writtest"
 	public "github.com/writ/writ/verify/falcon"
 )
 
@@ -19,7 +18,7 @@ func TestSignaturesVerify(t *testing.T) {
 	for length := range 20 {
 		message := make([]byte, length*length)
 		signature, err := key.Sign(random, message)
-		writtest.Must(t, err)
+		must(t, err)
 		if !public.Verify(key.PublicKey(), message, signature) || public.Verify(key.PublicKey(), append(message, 0), signature) {
 			t.Errorf("the signature of %d bytes must hold for them alone", len(message))
 		}
@@ -29,7 +28,7 @@ func TestSignaturesVerify(t *testing.T) {
 func TestNonceRepeatsOnlyWithTheWholeSignature(t *testing.T) {
 	sign := func(seed byte, message string) []byte {
 		signature, err := testKey(t).Sign(seeded(seed), []byte(message))
-		writtest.Must(t, err)
+		must(t, err)
 		return signature
 	}
 	first := sign(1, "a")
@@ -138,6 +137,6 @@ func BenchmarkSign(b *testing.B) {
 	key, random := testKey(b), seeded(8)
 	for b.Loop() {
 		_, err := key.Sign(random, []byte("message"))
-		writtest.Must(b, err)
+		must(b, err)
 	}
 }

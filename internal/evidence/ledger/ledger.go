@@ -31,6 +31,7 @@ type Ledger struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 	recalled   map[[2]string]string
+	licence    Licence
 	tree       *compact.Range // nil when it must be read again
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha3"
 	"database/sql"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/verify/format"
 )
 
 type note struct {
@@ -91,7 +91,7 @@ func checkTree(t *testing.T, l *ledger.Ledger, size int) {
 	t.Helper()
 	head, err := l.Head()
 	must(t, err)
-	want := ledger.Head{Size: uint64(size), Root: hex.EncodeToString(treeHash(bodies(t, l, ledger.Filter{})))}
+	want := format.Head{Size: uint64(size), Root: format.HashOf(treeHash(bodies(t, l, ledger.Filter{})))}
 	if head != want {
 		t.Fatalf("head is %+v, want %+v", head, want)
 	}

@@ -27,6 +27,23 @@ func (r *Reader) Rows(query string, args ...any) (*sql.Rows, error) {
 	return r.db.Query(query, args...)
 }
 
+// Column reads one column of every row of a query.
+func Column[T any](db State, query string, args ...any) (values []T, err error) {
+	rows, err := db.Rows(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var value T
+		if err := rows.Scan(&value); err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, rows.Err()
+}
+
 // A Record is one canonical JSON fact, exactly as it was hashed.
 type Record struct {
 	Index uint64
@@ -42,6 +59,7 @@ type Filter struct {
 	Types    []string
 	Verdicts []string
 	Run      string // a run's id, or the start of it
+	WholeRun bool   // Run is all of an id
 	Since    time.Time
 	Contains string // text anywhere in the record, in any ASCII case
 }
@@ -59,7 +77,9 @@ func (f Filter) where() (string, []any) {
 			}
 		}
 	}
-	if f.Run != "" {
+	if f.WholeRun {
+		and("run = ?", f.Run)
+	} else if f.Run != "" {
 		and("idx IN (SELECT idx FROM records WHERE run >= ? AND run < ?)", f.Run, f.Run+"\U0010FFFF")
 	}
 	if !f.Since.IsZero() {

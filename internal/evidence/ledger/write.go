@@ -7,33 +7,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/verify/format"
 )
 
-// TimeFormat is how records spell a time: UTC, and of one length, so that it sorts.
-const TimeFormat = "2006-01-02T15:04:05.000000Z"
-
-// A Fact is what one record says. Its JSON fields join the record's header.
-type Fact interface {
-	Describe() Topic
-}
-
-// A Topic is what a record can be looked up by.
-type Topic struct {
-	Type    string
-	Run     string // as in the fact, if it has one
-	Verdict string // likewise
-}
-
-// A Header is what the ledger adds to each fact.
-type Header struct {
-	Index uint64 `json:"index"`
-	Time  string `json:"time"`
-	Type  string `json:"type"`
-}
+// A Licence says for which tenant records may be written at a time, or why none may.
+type Licence func(now format.Time) (tenant format.Name, err error)
 
 // State is the tables beside the records, as a transaction or a reader sees them.
 type State interface {
@@ -51,6 +29,7 @@ type Tx struct {
 	ledger            *Ledger
 	appended, changed bool
 	urgent            bool
+	licence           Licence
 }
 
 // Write runs change in a transaction. Once it returns nil the records have
@@ -74,7 +53,7 @@ func (l *Ledger) Write(change func(*Tx) error) error {
 func (l *Ledger) commit(tx *Tx, change func(*Tx) error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	tx.Now = l.now().UTC().Truncate(time.Microsecond)
+	tx.Now, tx.licence = l.now().UTC().Truncate(time.Microsecond), l.licence
 	if err := l.exec("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
@@ -96,9 +75,22 @@ func (l *Ledger) commit(tx *Tx, change func(*Tx) error) error {
 	if err := l.exec("COMMIT"); err != nil {
 		return err
 	}
-	committed = true
+	committed, l.licence = true, tx.licence
 	l.syncer.committed.Add(1)
 	return nil
+}
+
+// Relicense puts the rest of the transaction under a licence, and if it commits, all later ones.
+// With none, as at first, anything may be written and no record names a tenant.
+func (tx *Tx) Relicense(licence Licence) { tx.licence = licence }
+
+// Sync returns once every record so far is on disk.
+func (l *Ledger) Sync() error {
+	// A reader can see a commit just before it is counted.
+	l.mu.Lock()
+	l.syncer.committed.Add(1)
+	l.mu.Unlock()
+	return l.syncer.now()
 }
 
 // Append adds a record, and returns its index.
@@ -124,8 +116,13 @@ func (tx *Tx) AppendLazily(fact Fact) (index uint64, err error) {
 		}
 	}
 	topic := fact.Describe()
-	header := Header{Index: l.tree.End(), Time: tx.Now.Format(TimeFormat), Type: topic.Type}
-	body, err := encode(header, fact)
+	h := header{Index: l.tree.End(), Time: format.TimeOf(tx.Now), Type: topic.Type}
+	if tx.licence != nil {
+		if h.Tenant, err = tx.licence(h.Time); err != nil {
+			return 0, err
+		}
+	}
+	body, err := encode(h, fact)
 	if err != nil {
 		return 0, fmt.Errorf("encode a %s record: %w", topic.Type, err)
 	}
@@ -134,21 +131,8 @@ func (tx *Tx) AppendLazily(fact Fact) (index uint64, err error) {
 		return 0, err
 	}
 	tx.appended = true
-	return header.Index, l.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
-		int64(header.Index), tx.Now.UnixMicro(), topic.Type, topic.Run, topic.Verdict, hashes, string(body))
-}
-
-// encode joins the two objects. A fact that reuses a header's name is refused as a duplicate.
-func encode(header Header, fact Fact) ([]byte, error) {
-	head, headErr := json.Marshal(header)
-	body, bodyErr := json.Marshal(fact, jsontext.AllowInvalidUTF8(true))
-	if err := errors.Join(headErr, bodyErr); err != nil {
-		return nil, err
-	}
-	if len(body) > len("{}") {
-		head = append(append(head[:len(head)-1], ','), body[1:]...)
-	}
-	return canon.Rewrite(head)
+	return h.Index, l.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
+		int64(h.Index), tx.Now.UnixMicro(), topic.Type, topic.Run, topic.Verdict, hashes, string(body))
 }
 
 // Exec changes state.

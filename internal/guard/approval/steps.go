@@ -9,6 +9,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/verify/format"
 )
 
 // MaxRequests is far more than a person could answer.
@@ -45,7 +46,7 @@ func (r *Request) AskAgain(tx *ledger.Tx) error {
 }
 
 func (r *Request) recordAsking(tx *ledger.Tx) error {
-	_, err := tx.Append(RequestRecord{Subject: r.Subject(), Policy: r.Policy, Risk: r.Risk, Expires: r.Expires.Format(ledger.TimeFormat)})
+	_, err := tx.Append(RequestRecord{Subject: r.Subject(), Policy: r.Policy, Risk: r.Risk, Expires: r.Expires.Format(format.TimeLayout)})
 	return err
 }
 
@@ -96,7 +97,7 @@ func (r *Request) Answer(tx *ledger.Tx, a Answer, rule string, lifetime time.Dur
 	r.State = map[Choice]State{Once: Granted, Always: Granted, ForRun: RunGranted, Reject: Rejected}[a.Choice]
 	r.Expires, r.Note, r.Told = tx.Now.Add(lifetime), a.Note, false
 	_, err := tx.Append(AnswerRecord{
-		Subject: r.Subject(), Answer: a.Choice, By: ByOperator, Note: a.Note, Rule: rule, Expires: r.Expires.Format(ledger.TimeFormat),
+		Subject: r.Subject(), Answer: a.Choice, By: ByOperator, Note: a.Note, Rule: rule, Expires: r.Expires.Format(format.TimeLayout),
 	})
 	return errors.Join(err, r.update(tx))
 }
@@ -127,6 +128,15 @@ func (r *Request) Tell(tx *ledger.Tx) error {
 // Untold returns the answers that a run has not heard.
 func Untold(db ledger.State, run string) ([]*Request, error) {
 	return query(db, "run = ? AND body ->> 'state' != 'open' AND body ->> 'told' IS NULL", run)
+}
+
+// CloseAll ends every request and grant.
+func CloseAll(tx *ledger.Tx, why string) error {
+	requests, err := All(tx)
+	for _, request := range requests {
+		err = errors.Join(err, request.Close(tx, why))
+	}
+	return err
 }
 
 // Close ends a request or a grant unused.

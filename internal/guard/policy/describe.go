@@ -25,6 +25,7 @@ var facts = func() map[action.Trait]cedar.String {
 
 // describe puts an effect in the terms of the schema.
 func describe(q Question, e action.Effect) (cedar.EntityMap, cedar.Request) {
+	q.Workspace, q.Tool, e.Target, e.Command = asRecorded(q.Workspace), asRecorded(q.Tool), asRecorded(e.Target), asRecorded(e.Command)
 	resource := cedar.Entity{UID: resourceOf(e)}
 	attributes := cedar.RecordMap{"name": cedar.String(e.Target)}
 	if resource.UID.Type == "File" {
@@ -50,6 +51,9 @@ func describe(q Question, e action.Effect) (cedar.EntityMap, cedar.Request) {
 		Context:   cedar.NewRecord(context),
 	}
 }
+
+// asRecorded puts U+FFFD for each byte that is not UTF-8, as the ledger does.
+func asRecorded(text string) string { return strings.Map(func(c rune) rune { return c }, text) }
 
 func resourceOf(e action.Effect) cedar.EntityUID {
 	var kind cedar.EntityType

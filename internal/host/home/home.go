@@ -68,6 +68,9 @@ func (d Dirs) Key() string { return filepath.Join(d.State, "digest.key") }
 // Credential is what a command shows to prove that it is the operator's.
 func (d Dirs) Credential() string { return filepath.Join(d.State, "operator.key") }
 
+// Authority is the folder of the keys that sign, and of the last checkpoint.
+func (d Dirs) Authority() string { return filepath.Join(d.State, "authority") }
+
 // Lock is held by the one live daemon.
 func (d Dirs) Lock() string { return filepath.Join(d.State, "daemon.lock") }
 

@@ -31,7 +31,7 @@ var guards = table{
 	"gemini copilot opencode cursor-agent": agentClient{unhooking: words("--pure"), homes: words("GEMINI_CLI_HOME COPILOT_HOME OPENCODE_CONFIG_DIR")},
 }
 
-var writQueries = strings.Split("check, log, status, pending, help, version, policy show, policy lint, policy test, config path", ",")
+var writQueries = strings.Split("check, log, status, pending, help, version, policy show, policy lint, policy test, config path, authority show", ",")
 
 func writ(r *run) {
 	args := r.args

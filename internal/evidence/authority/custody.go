@@ -1,0 +1,94 @@
+package authority
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"filippo.io/age"
+	"filippo.io/age/armor"
+	"github.com/go-json-experiment/json"
+
+	"github.com/writ/writ/internal/host/durable"
+	"github.com/writ/writ/verify/format"
+)
+
+// ErrPassphrase is the error for a wrong one.
+var ErrPassphrase = errors.New("the passphrase is wrong")
+
+// Save writes a root's file. With a passphrase it is an age file, which the age command can also open.
+func (r *Root) Save(path, passphrase string) error {
+	data := append(format.Encode(r.secrets), '\n')
+	if passphrase == "" {
+		return durable.WriteFile(path, data, 0o600)
+	}
+	recipient, err := age.NewScryptRecipient(passphrase)
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	armored := armor.NewWriter(&file)
+	sealed, err := age.Encrypt(armored, recipient)
+	if err != nil {
+		return err
+	}
+	_, err = sealed.Write(data)
+	if err := errors.Join(err, sealed.Close(), armored.Close()); err != nil {
+		return err
+	}
+	return durable.WriteFile(path, file.Bytes(), 0o600)
+}
+
+// LoadRoot reads a root's file, and says how it was kept. It asks for a passphrase only if there is one.
+func LoadRoot(path string, passphrase func() (string, error)) (*Root, format.Custody, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, "", err
+	}
+	custody := format.File
+	if start := bytes.Index(data, []byte(armor.Header)); start >= 0 {
+		custody = format.Passphrase
+		if data, err = unseal(data[start:], passphrase); err != nil {
+			return nil, "", fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	var secrets rootSecrets
+	// The decoder's own error could quote a secret.
+	if decodeFile(data, &secrets) != nil {
+		return nil, "", fmt.Errorf("%s is not a root's file, in UTF-8", path)
+	}
+	root, err := secrets.expand()
+	if err != nil {
+		return nil, "", fmt.Errorf("%s: %w", path, err)
+	}
+	return root, custody, nil
+}
+
+func unseal(file []byte, passphrase func() (string, error)) ([]byte, error) {
+	words, err := passphrase()
+	if err != nil {
+		return nil, err
+	}
+	identity, err := age.NewScryptIdentity(words)
+	if err != nil {
+		return nil, err
+	}
+	plain, err := age.Decrypt(armor.NewReader(bytes.NewReader(file)), identity)
+	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
+		return nil, ErrPassphrase
+	} else if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(plain)
+}
+
+// decodeFile reads JSON that a person may have carried between machines.
+func decodeFile(file []byte, v any) error {
+	value, err := format.Tidy(file)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(value, v, json.RejectUnknownMembers(true))
+}

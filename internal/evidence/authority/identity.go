@@ -1,0 +1,60 @@
+package authority
+
+import (
+	"crypto/sha3"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/writ/writ/verify/format"
+)
+
+// An Identity is what a program says that it is and, kept apart, the bytes that it is.
+type Identity struct {
+	Product format.Product `json:"product"`
+	Code    format.Code    `json:"code"`
+}
+
+// Version is that of the running program.
+func Version() format.Name {
+	version := format.Name("unknown")
+	if info, ok := debug.ReadBuildInfo(); ok {
+		_ = version.UnmarshalText([]byte(info.Main.Version))
+	}
+	return version
+}
+
+// Measure returns the identity of the running writ, with the hook at this path if there is one.
+func Measure(hook string) (Identity, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return Identity{}, err
+	}
+	if runtime.GOOS == "linux" {
+		self = "/proc/self/exe" // the bytes that run, even if the file has been replaced since
+	}
+	id := Identity{Product: format.Product{Name: format.ProductName, Version: Version()}, Code: format.Code{}}
+	if id.Code[format.ProductName], err = hashFile(self); err != nil {
+		return id, err
+	}
+	hash, err := hashFile(hook)
+	if errors.Is(err, fs.ErrNotExist) {
+		return id, nil
+	}
+	id.Code["writ-hook"] = hash
+	return id, err
+}
+
+func hashFile(path string) (format.Hash, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	h := sha3.New384()
+	_, err = io.Copy(h, file)
+	return format.HashOf(h.Sum(nil)), err
+}

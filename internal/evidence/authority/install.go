@@ -1,0 +1,121 @@
+package authority
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/verify/format"
+)
+
+// Install puts in force the commission that answers the waiting request, and returns its record.
+func (i *Instance) Install(file []byte) (CommissionRecord, error) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return i.install(file)
+}
+
+func (i *Instance) install(file []byte) (record CommissionRecord, err error) {
+	line, err := format.Tidy(file)
+	if err != nil {
+		return record, fmt.Errorf("not a commission: %w", err)
+	}
+	c, err := checkCommission(line)
+	if err != nil {
+		return record, refuse("the file is refused: %v", err)
+	}
+	previous := i.standing.Load()
+	if err := i.expects(c, previous); err != nil {
+		return record, err
+	}
+	next, err := i.standUnder(c)
+	if err != nil {
+		return record, err
+	} else if next.key.private == nil {
+		return record, Refusal(next.hold.Error())
+	}
+	record = CommissionRecord{Commission: c.ID, Serial: c.Serial, Changes: changes(previous.commission, &c.Commission)}
+	record.NewAnchor = previous.commission == nil || previous.commission.Root.ID() != c.Root.ID() || len(c.Revokes) > 0
+	err = i.Ledger.Write(func(tx *ledger.Tx) (err error) {
+		if tx.Relicense(nil); !i.announced {
+			err = i.announce(tx)
+		}
+		_, appendErr := tx.Append(record)
+		err = errors.Join(err, appendErr, tx.Exec("INSERT INTO commissions VALUES (?, ?)", c.Serial, []byte(line)))
+		if tx.Relicense(next.admit); err == nil && c.Lost != nil {
+			err = i.AfterLoss(tx)
+		}
+		return err
+	})
+	if err != nil {
+		return record, err
+	}
+	i.standing.Store(next)
+	i.announced, i.signed = true, format.Head{}
+	return record, errors.Join(i.checkpoint(), i.Keyring.keepOnly(&c.Commission))
+}
+
+// expects refuses any commission but the one that was asked for, however well it is signed.
+func (i *Instance) expects(c *format.Signed, s *standing) error {
+	if s.commission != nil && s.commission.ID == c.ID {
+		return refuse("that commission is in force already")
+	}
+	file, err := os.ReadFile(i.Keyring.requestFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		return refuse("no request is waiting for a commission")
+	} else if err != nil {
+		return err
+	}
+	request, err := ParseRequest(file)
+	if err != nil {
+		return err
+	}
+	asked := request.Commission
+	if asked.Custody, asked.NotBefore, asked.NotAfter = c.Custody, c.NotBefore, c.NotAfter; request.NewRoot {
+		asked.Root = c.Root
+	}
+	anchor, anchorErr := Anchor(i.Ledger)
+	reached, err := i.Ledger.Reaches(c.Head)
+	revokesRoot := func(r format.Revocation) bool { return r.Key == c.Root.ID() }
+	switch {
+	case anchorErr != nil || err != nil:
+		return errors.Join(anchorErr, err)
+	case !bytes.Equal(format.Encode(asked), format.Encode(c.Commission)):
+		return refuse("the commission does not answer the last request that was made here")
+	case !c.Follows(s.commission) || !reached || !sameLoss(c.Lost, s.lost):
+		return refuse("the ledger has changed since the request was made: make another")
+	case slices.ContainsFunc(slices.Concat(anchor.Revoked, c.Revokes), revokesRoot):
+		return refuse("the root %.16s is revoked", c.Root.ID())
+	case !c.Covers(format.TimeOf(i.Now())):
+		return refuse("%s: check the clocks of both machines", holdForTime(&c.Commission).Why)
+	}
+	return nil
+}
+
+func sameLoss(a, b *format.Loss) bool { return a == b || a != nil && b != nil && *a == *b }
+
+// changes says in words how a commission differs from the one before, which may be nil.
+func changes(before *format.Signed, c *format.Commission) (words []string) {
+	note := func(changed bool, form string, args ...any) {
+		if changed {
+			words = append(words, fmt.Sprintf(form, args...))
+		}
+	}
+	first := before == nil
+	note(first || before.Root.ID() != c.Root.ID(), "root %.16s, in %s custody", c.Root.ID(), c.Custody)
+	note(first || !bytes.Equal(before.Key, c.Key), "key %.16s", c.Key.ID())
+	note(first || !maps.Equal(before.Code, c.Code), "code %.16s, of %s %s", c.Code[format.ProductName], c.Product.Name, c.Product.Version)
+	for _, revocation := range c.Revokes {
+		note(true, "revokes %.16s", revocation.Key)
+	}
+	if c.Lost != nil {
+		note(true, "admits the loss of a ledger of %d records", c.Lost.Size)
+	}
+	note(true, "valid until %.10s", c.NotAfter)
+	return words
+}
