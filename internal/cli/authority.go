@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/verify/format"
+)
+
+func newAuthority(a *app) *cobra.Command {
+	return parent("authority", "See and change which key and code may sign the ledger",
+		newAuthorityShow(a),
+		changing(a, authority.Change{Upgrade: true}, &cobra.Command{
+			Use:   "upgrade",
+			Short: "Accept the programs that you have just installed",
+			Long:  "Writ decides nothing with programs that the root has not commissioned. This commissions the writ\nthat you run it with, and the writ-hook beside that.",
+		}),
+		changing(a, authority.Change{}, &cobra.Command{
+			Use:   "renew",
+			Short: "Extend the commission; one under a root in a plain file renews itself",
+		}),
+		changing(a, authority.Change{NewKey: true}, &cobra.Command{
+			Use:     "rotate",
+			Short:   "Replace the instance's key, and with --new-root the root",
+			Example: "  writ authority rotate\n  writ authority rotate --custody passphrase",
+		}),
+		changing(a, authority.Change{}, &cobra.Command{
+			Use:   "revoke ID...",
+			Short: "Withdraw a key or a root that someone else may have",
+			Long: "With the new anchor, nothing that the key signs will verify, but for the packages that you had\n" +
+				"already exported. One that is in force is replaced. `writ authority show` lists the ids.",
+			Args: cobra.MinimumNArgs(1),
+		}),
+		changing(a, authority.Change{AcceptLoss: true}, &cobra.Command{
+			Use:   "recover",
+			Short: "Go on from a ledger that has lost records",
+			Long:  "The root signs that records were lost, and every later package says so. Open requests and grants end.",
+		}),
+		newAuthorityInstall(a),
+	)
+}
+
+// changing completes a command that asks for a new commission.
+func changing(a *app, change authority.Change, command *cobra.Command) *cobra.Command {
+	c := &commissioning{Change: change}
+	c.addFlags(command.Flags())
+	command.Flags().BoolVar(&c.NewRoot, "new-root", false, "replace the root as well")
+	if !change.Upgrade {
+		command.Flags().BoolVar(&c.Upgrade, "upgrade", false, "accept changed programs as well")
+	}
+	if command.Args == nil {
+		command.Args = cobra.NoArgs
+	}
+	command.RunE = func(_ *cobra.Command, ids []string) error {
+		c.Revoke = ids
+		summary, err := a.daemon().Authority(command.Context())
+		if err != nil {
+			return err
+		}
+		terms, err := c.settle(summary.Commission)
+		if err != nil {
+			return err
+		}
+		done, err := a.commission(command.Context(), c, terms)
+		return a.reportCommission(done, err)
+	}
+	return command
+}
+
+func (a *app) reportCommission(done commissioned, err error) error {
+	switch {
+	case err != nil || done.Request == standardOutput:
+		return err
+	case a.json:
+		return a.out.json(done)
+	}
+	a.out.commissioned(done)
+	return nil
+}
+
+func newAuthorityInstall(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "install FILE",
+		Short: "Put in force a commission from an offline root",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			file, err := readSmallFile(args[0])
+			if err != nil {
+				return err
+			}
+			record, err := a.daemon().Install(command.Context(), file)
+			return a.reportCommission(commissioned{CommissionRecord: &record}, err)
+		},
+	}
+}
+
+// readSmallFile reads a request or a commission, and not a package that was named by mistake.
+func readSmallFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > format.MaxLine {
+		return nil, fmt.Errorf("%s is too large to be a request or a commission", path)
+	}
+	return os.ReadFile(path)
+}
+
+func newAuthorityShow(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "show",
+		Short: "Print the commission in force, the last checkpoint and every key",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			summary, err := a.daemon().Authority(command.Context())
+			if err == nil && a.json {
+				err = a.out.json(summary)
+			} else if err == nil {
+				a.out.authority(summary)
+			}
+			if err == nil && summary.Hold != nil {
+				return errNo
+			}
+			return err
+		},
+	}
+}
+
+func (p *printer) authority(s authority.Summary) {
+	p.signing(s)
+	c := s.Commission
+	if c == nil {
+		return
+	}
+	p.field("ledger", fmt.Sprintf("%s, of tenant %s", c.Ledger, c.Tenant))
+	p.field("valid", fmt.Sprintf("from %.10s to %.10s, as commission %d", c.NotBefore, c.NotAfter, c.Serial))
+	p.identity(c.Identity)
+	if !maps.Equal(c.Code, s.Running.Code) {
+		p.code("running", s.Running.Code)
+	}
+	for _, key := range s.Keys {
+		p.field(key.Kind, fmt.Sprintf("%.16s  %s", key.ID, key.State))
+	}
+}
+
+func (p *printer) identity(id authority.Identity) {
+	p.field("product", fmt.Sprintf("%s %s", id.Product.Name, id.Product.Version))
+	p.code("code", id.Code)
+}
+
+func (p *printer) code(label string, code format.Code) {
+	for _, program := range slices.Sorted(maps.Keys(code)) {
+		p.field(label, fmt.Sprintf("%.16s  %s", code[program], program))
+	}
+}
+
+// expiryNotice is how long before a commission ends its operator is reminded.
+const expiryNotice = 30 * day
+
+// signing says in a line or two whether the ledger is being signed.
+func (p *printer) signing(s authority.Summary) {
+	switch c := s.Commission; {
+	case s.Hold != nil:
+		p.field("held", p.paint(red, "every call is refused, as "+s.Hold.Why))
+		p.field("", p.paint(bold, s.Hold.Fix))
+	case c == nil:
+		p.field("signed", p.paint(yellow, "not yet: `writ init` makes a root"))
+	default:
+		if s.Checkpoint != nil {
+			p.field("signed", fmt.Sprintf("%s, under a root in %s custody", plural(int(s.Checkpoint.Size), "record"), c.Custody))
+		}
+		if c.Custody != format.File && c.NotAfter < format.TimeOf(time.Now().Add(expiryNotice)) {
+			p.field("", p.paint(yellow, fmt.Sprintf("every call will be refused from %.10s, unless you run `writ authority renew`", c.NotAfter)))
+		}
+	}
+}
