@@ -85,7 +85,9 @@ func (o *Options) flags() *pflag.FlagSet {
 	flags.SortFlags, flags.Usage = false, func() {}
 	option := func(name, help string, set func(string) error) {
 		flags.Func(name, help, func(value string) error {
-			if value == "" {
+			if flags.Changed(name) {
+				return errors.New("it is given twice")
+			} else if value == "" {
 				return errors.New("it is empty") // as an unset variable would be, which must not lift a requirement
 			}
 			return set(value)

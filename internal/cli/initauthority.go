@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 
+	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/authority"
 )
 
@@ -31,7 +32,7 @@ func (a *app) planAuthority(ctx context.Context, c *commissioning) (_ *authority
 	c.Upgrade = true
 	switch hold := summary.Hold; {
 	case hold != nil && hold.Kind != authority.ChangedCode:
-		return nil, hold
+		return nil, daemon.Refusal(hold.Error())
 	case current != nil && c.Tenant != "" && c.Tenant != current.Tenant:
 		return nil, fmt.Errorf("this ledger is the tenant %s's, and that cannot change", current.Tenant)
 	case current == nil || c.NewRoot:

@@ -116,7 +116,9 @@ func (g *Guard) rule(call Call, p Proposal, a *Assessment, mayWait bool) (Ruling
 	if err != nil || !ruling.Permits() && ruling.Route != Prompted {
 		return ruling, err
 	}
-	if ruling.Permits() && !OnlyReads(ruling.Effects) {
+	if ruling.Route == Continued {
+		g.inFlight.put(callKey(call.Run.ID, call.ID), nil) // a second half has no second half
+	} else if ruling.Permits() && !OnlyReads(ruling.Effects) {
 		g.inFlight.put(callKey(call.Run.ID, call.ID), footprint(a.analysis.Effects))
 	}
 	if g.takesEdge(call, a) {

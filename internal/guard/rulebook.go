@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	maxRulesSize = 1 << 20 // for each layer
+	maxRulesSize = 512 << 10 // for each layer
 	maxCompiled  = 64
 )
 
@@ -197,7 +197,7 @@ func readSource(path string, layer policy.Layer, budget *int64) (policy.Source, 
 		return policy.Source{}, fmt.Errorf("%s: this must be a plain file", path)
 	}
 	if *budget -= info.Size(); *budget < 0 {
-		return policy.Source{}, fmt.Errorf("%s: the files of this folder are over the limit of %d MB", path, maxRulesSize>>20)
+		return policy.Source{}, fmt.Errorf("%s: the files of this folder are over the limit of %d kB", path, maxRulesSize>>10)
 	}
 	text, err := os.ReadFile(path)
 	return policy.Source{Layer: layer, Path: path, Text: string(text)}, err

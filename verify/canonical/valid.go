@@ -13,12 +13,25 @@ import (
 
 const (
 	maxDepth   = 16
+	maxValues  = 250_000
 	maxInteger = "9007199254740991" // 2^53 - 1
 )
 
 // Valid reports whether text is exactly one canonical value.
 func Valid(text []byte) bool {
-	return endOfValue(text, 0, maxDepth) == len(text) && utf8.Valid(text)
+	return endOfValue(text, 0, maxDepth) == len(text) && utf8.Valid(text) && (len(text) < 2*maxValues || count(text) <= maxValues)
+}
+
+// count bounds what a reader that builds each value would need.
+func count(v Value) int {
+	n := 1
+	for _, member := range v.Members() {
+		n += count(member)
+	}
+	for element := range v.Elements() {
+		n += count(element)
+	}
+	return n
 }
 
 // Each of these functions takes the position at which something starts, and returns the one after it or this.

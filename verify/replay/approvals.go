@@ -40,6 +40,7 @@ type dueUse struct {
 	by        string
 	footprint fingerprint
 	highRisk  bool
+	overruled bool // a prompt's yes after the operator's no, for which Writ starts nothing
 }
 
 func aboutUse(c *Record) fingerprint { return printOf(c.run, c.call, c.request, c.actionHash) }
@@ -121,6 +122,7 @@ func (r *Replay) promptAnswers(c *Record) bool {
 		return true
 	}
 	r.expectUse(c, byPrompt)
+	r.due.overruled = q.state == rejected
 	a, _ := r.actions.get(actionOf(c), r.index)
 	r.actions.amend(actionOf(c), r.index, func(a action) action {
 		a.prompted = false
@@ -149,8 +151,10 @@ func (r *Replay) use(c *Record) error {
 	if c.by.Is(byOperator) && fits && q.state == once {
 		delete(r.requests, printOf(c.request))
 	}
-	if due != nil {
+	if due != nil && !due.overruled {
 		r.actions.note(actionOf(c), r.index, action.permit)
+	}
+	if due != nil {
 		r.calls.note(callOf(c), r.index, func(known call) call { return call{true, cmp.Or(due.footprint, known.footprint)} })
 	}
 	return nil

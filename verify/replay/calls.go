@@ -41,6 +41,7 @@ func (r *Replay) decision(c *Record) error {
 		r.due.footprint, r.due.highRisk = footprint, recorded == rules.ReviewHigh
 	case "continued":
 		r.continueParent(c, footprint)
+		footprint = 0
 	case "prompted":
 		if recorded == rules.ReviewHigh {
 			r.falseAuthorization("risk-too-high")
@@ -54,8 +55,10 @@ func (r *Replay) decision(c *Record) error {
 		return known
 	})
 	r.actions.note(actionOf(c), r.index, func(a action) action {
-		a.shell, a.boxed, a.prompted = r.action.Shell, r.action.Boxed, a.prompted || route == "prompted"
-		if runs {
+		if a.shell != r.action.Shell || a.boxed != r.action.Boxed {
+			a = action{shell: r.action.Shell, boxed: r.action.Boxed, spent: a.spent}
+		}
+		if a.prompted = a.prompted || route == "prompted"; recorded <= rules.Contain {
 			return a.permit()
 		}
 		return a
@@ -107,7 +110,7 @@ func (r *Replay) footprint() (f fingerprint) {
 
 func (r *Replay) continueParent(c *Record, footprint fingerprint) {
 	key := printOf(c.run, c.parent)
-	if parent, _ := r.calls.get(key, r.index); parent.footprint != footprint {
+	if parent, _ := r.calls.get(key, r.index); parent.footprint != footprint || r.action.Shell {
 		r.falseAuthorization("false-continuation")
 	}
 	r.calls.amend(key, r.index, func(parent call) call { return call{permitted: parent.permitted} })

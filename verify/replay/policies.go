@@ -15,7 +15,7 @@ const (
 )
 
 const (
-	maxPolicyText = 3 << 20
+	maxPolicyText = 1280 << 10
 	// maxCompiled is the weight that is kept in compiled form, which is many times larger.
 	maxCompiled = 1 << 20
 )

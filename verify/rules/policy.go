@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cedar-policy/cedar-go"
+	"github.com/cedar-policy/cedar-go/x/exp/ast"
 )
 
 // A Rank orders verdicts from the most generous.
@@ -38,8 +39,6 @@ const (
 // A Source is one file of rules.
 type Source struct{ Layer, Text string }
 
-const maxNesting = 200
-
 // A Policy is compiled rules. It is not safe for concurrent use.
 type Policy struct {
 	broken         bool
@@ -68,7 +67,7 @@ var errBroken = errors.New("the policy is broken")
 
 func (p *Policy) add(source Source) error {
 	text := strings.TrimPrefix(source.Text, "\uFEFF")
-	if nestsTooDeep(text) {
+	if Screen(text) != nil {
 		return errBroken
 	}
 	parsed, err := cedar.NewPolicyListFromBytes("", []byte(text))
@@ -95,19 +94,18 @@ func (p *Policy) add(source Source) error {
 	return nil
 }
 
-func nestsTooDeep(text string) bool {
-	depth := 0
-	for _, c := range text {
-		if strings.ContainsRune("([{", c) {
-			depth++
-		} else if strings.ContainsRune(")]}", c) {
-			depth = max(depth-1, 0)
-		}
-		if depth > maxNesting {
-			return true
-		}
+// namesActions reports whether a rule's scope gives the action only entities that are actions, as Cedar demands.
+func namesActions(policy *cedar.Policy) bool {
+	var entities []cedar.EntityUID
+	switch scope := policy.AST().Action.(type) {
+	case ast.ScopeTypeEq:
+		entities = append(entities, scope.Entity)
+	case ast.ScopeTypeIn:
+		entities = append(entities, scope.Entity)
+	case ast.ScopeTypeInSet:
+		entities = scope.Entities
 	}
-	return false
+	return !slices.ContainsFunc(entities, func(e cedar.EntityUID) bool { return !strings.HasSuffix("::"+string(e.Type), "::Action") })
 }
 
 func rankOf(policy *cedar.Policy) (Rank, error) {
@@ -121,7 +119,7 @@ func rankOf(policy *cedar.Policy) (Rank, error) {
 	_, contains := notes["contain"]
 	forbids := policy.Effect() == cedar.Forbid
 	switch rank, known := Risks[string(risk)]; {
-	case reviews && !known, contains && (reviews || forbids):
+	case !namesActions(policy), reviews && !known, contains && (reviews || forbids):
 		return Deny, errBroken
 	case reviews:
 		return rank, nil

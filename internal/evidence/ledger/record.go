@@ -50,7 +50,7 @@ func encode(h header, fact Fact) ([]byte, error) {
 	case len(record) > format.MaxLine:
 		return nil, fmt.Errorf("it is over the limit of %d MB", format.MaxLine>>20)
 	case !canonical.Valid(record):
-		return nil, errors.New("it has a number or a name that a package cannot hold")
+		return nil, errors.New("it has too many parts, or a number or a name that a package cannot hold")
 	}
 	return record, nil
 }

@@ -17,15 +17,13 @@ import (
 	"github.com/cedar-policy/cedar-go/x/exp/schema/validate"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/verify/rules"
 )
 
 // Schema describes what a rule can see, in Cedar's schema language.
 //
 //go:embed schema.cedarschema
 var Schema string
-
-// maxNesting keeps a repository's rules from exhausting the parser's stack.
-const maxNesting = 200
 
 // A Rule is one Cedar policy, with what its annotations say.
 type Rule struct {
@@ -57,8 +55,11 @@ var parserPosition = regexp.MustCompile(`^.*?<input>:(\d+):\d+:? *`)
 
 func parse(source Source) ([]Rule, error) {
 	text := strings.TrimPrefix(source.Text, "\uFEFF")
-	if line := tooDeep(text); line > 0 {
-		return nil, fmt.Errorf("%s:%d: brackets nest more than %d deep", source.Path, line, maxNesting)
+	// A rule must mean the same to every verifier. Tests see to the built-in ones.
+	if source.Layer != Profile {
+		if fault := rules.Screen(text); fault != nil {
+			return nil, fmt.Errorf("%s:%d: %s", source.Path, fault.Line, fault.Why)
+		}
 	}
 	list, err := cedar.NewPolicyListFromBytes(source.Path, []byte(text))
 	if err != nil {
@@ -67,15 +68,15 @@ func parse(source Source) ([]Rule, error) {
 		}
 		return nil, fmt.Errorf("%s: %w", source.Path, err)
 	}
-	rules := make([]Rule, len(list))
+	found := make([]Rule, len(list))
 	for i, parsed := range list {
 		position := fmt.Sprintf("%s:%d", source.Path, parsed.Position().Line)
-		if rules[i], err = newRule(source, parsed); err != nil {
+		if found[i], err = newRule(source, parsed); err != nil {
 			return nil, fmt.Errorf("%s: %w", position, err)
 		}
-		rules[i].Position = position
+		found[i].Position = position
 	}
-	return rules, nil
+	return found, nil
 }
 
 var expectation = regexp.MustCompile(`^"(.*)": exact got .* want (.*)$`)
@@ -89,21 +90,6 @@ func reword(message string) string {
 		return fmt.Sprintf("the file ends where %q should be", match[2])
 	}
 	return fmt.Sprintf("%q is missing, near %q", match[2], match[1])
-}
-
-// tooDeep returns the line at which brackets nest too deep, or 0.
-func tooDeep(text string) int {
-	depth := 0
-	for i, c := range text {
-		if strings.ContainsRune("([{", c) {
-			if depth++; depth > maxNesting {
-				return 1 + strings.Count(text[:i], "\n")
-			}
-		} else if depth > 0 && strings.ContainsRune(")]}", c) {
-			depth--
-		}
-	}
-	return 0
 }
 
 func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
