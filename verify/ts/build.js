@@ -1,4 +1,4 @@
-// Builds the command and the page into dist/. With --tests, also each module on its own, for the tests to import.
+// Builds the command, the page and the batch runner into dist/. With --tests, also each module on its own, for the tests to import.
 import { build } from "esbuild";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -32,6 +32,7 @@ async function page() {
 }
 
 await build({ ...bundled, platform: "node", entryPoints: ["src/command/main.ts"], outfile: "dist/writ-verify.js", banner: { js: "#!/usr/bin/env node" } });
+await build({ ...bundled, platform: "node", entryPoints: ["tools/batch.ts"], outfile: "dist/batch.js" });
 writeFileSync(join(here, "dist/writ-verify.html"), await page());
 
 if (process.argv.includes("--tests")) {

@@ -8,7 +8,7 @@ export default ts.config(
   js.configs.recommended,
   { languageOptions: { globals: Object.fromEntries(globals.map((name) => [name, "readonly"])) } },
   {
-    files: ["src/**/*.ts"],
+    files: ["src/**/*.ts", "tools/*.ts"],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },

@@ -9,7 +9,7 @@ import { parseRequirements } from "../dist/modules/core/requirements.js";
 import { genuine, hasher, path, sourceOf, tampered } from "./support.js";
 
 const { evidence, anchor, bytes, checkpoint, at } = genuine();
-const run = (args, input) => spawnSync(process.execPath, [path("../dist/writ-verify.js"), ...args], { input, encoding: "utf8" });
+const run = (args, input, cwd) => spawnSync(process.execPath, [path("../dist/writ-verify.js"), ...args], { input, cwd, encoding: "utf8" });
 
 test("a package that Writ made verifies", () => {
   const { status, stdout } = run([evidence, `--anchor=${anchor}`, "--at", at, "--checkpoint", evidence, "--json"]);
@@ -55,4 +55,15 @@ test("an earlier checkpoint survives conversion as text", () => {
   const [version, line] = bytes.toString().split("\n");
   assert.deepEqual(readEarlier(sourceOf(`\ufeff${version}\r\n${line}`)).body, checkpoint);
   assert.throws(() => readEarlier(sourceOf(`${version}\n`)), NoReport);
+});
+
+test("the batch runner answers as the command does, in order", () => {
+  const jobs = [["--at", at, "ledger.writ"], ["absent"], ["--tenant", "other", "--at", at, "--json", "ledger.writ"], ["-"], ["--help"]];
+  const dir = path("../../testdata");
+  const argsOf = (job) => ["--anchor", "anchor.json", ...job];
+  const input = jobs.map((job) => `${JSON.stringify({ dir, args: argsOf(job) })}\n`).join("");
+  const answers = spawnSync(process.execPath, [path("../dist/batch.js")], { input, encoding: "utf8" }).stdout.trimEnd().split("\n");
+  const expected = jobs.map((job) => run(argsOf(job), "", dir)).map(({ status, stdout, stderr }) => ({ exit: status, stdout, stderr }));
+  assert.deepEqual(answers.map((line) => JSON.parse(line)), expected);
+  assert.deepEqual(expected.map(({ exit }) => exit), [0, 2, 1, 1, 0]);
 });

@@ -1,15 +1,26 @@
-import { openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { NoReport } from "../core/codes.js";
 import type { Source } from "../core/lines.js";
 
 const chunkBytes = 1 << 16;
 const retryMilliseconds = 5;
 
-export function fileSource(path: string): Source {
-  try {
-    return descriptorSource(openSync(path, "r"), path);
-  } catch (error) {
-    throw unreadable(path, error);
+/** The files that one run reads. */
+export class OpenFiles {
+  private readonly descriptors: number[] = [];
+
+  source(path: string): Source {
+    try {
+      const descriptor = openSync(path, "r");
+      this.descriptors.push(descriptor);
+      return descriptorSource(descriptor, path);
+    } catch (error) {
+      throw unreadable(path, error);
+    }
+  }
+
+  close(): void {
+    for (const descriptor of this.descriptors.splice(0)) closeSync(descriptor);
   }
 }
 
