@@ -4,6 +4,7 @@ export interface JsonObject {
 }
 
 const maxDepth = 16;
+const maxValues = 250_000;
 const invalid = -1;
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -15,6 +16,11 @@ const literal = /true|false|null/y;
 const plainText = /[^"\\\x00-\x1f]*/y;
 const escape = /\\(?:["\\bfnrt]|u00(?:0[0-7bef]|1[0-9a-f]))/y;
 
+interface Scan {
+  readonly text: string;
+  values: number;
+}
+
 /** The value of bytes that are canonical JSON, or undefined. */
 export function parseCanonical(bytes: Uint8Array): Json | undefined {
   let text: string;
@@ -23,7 +29,8 @@ export function parseCanonical(bytes: Uint8Array): Json | undefined {
   } catch {
     return undefined;
   }
-  return endOfValue(text, 0, 0) === text.length ? (JSON.parse(text) as Json) : undefined;
+  // Values are counted before any is built, since a built one is many times the size of its text.
+  return endOfValue({ text, values: 0 }, 0, 0) === text.length ? (JSON.parse(text) as Json) : undefined;
 }
 
 /** Writes a value that is within the format's narrowing, where JSON.stringify escapes just as RFC 8785 does. */
@@ -42,14 +49,16 @@ function endOf(pattern: RegExp, text: string, at: number): number {
   return pattern.test(text) ? pattern.lastIndex : invalid;
 }
 
-function endOfValue(text: string, at: number, depth: number): number {
+function endOfValue(scan: Scan, at: number, depth: number): number {
+  const { text } = scan;
+  if (++scan.values > maxValues) return invalid;
   switch (text[at]) {
     case '"':
       return endOfString(text, at + 1);
     case "[":
-      return depth < maxDepth ? endOfArray(text, at + 1, depth + 1) : invalid;
+      return depth < maxDepth ? endOfArray(scan, at + 1, depth + 1) : invalid;
     case "{":
-      return depth < maxDepth ? endOfObject(text, at + 1, depth + 1) : invalid;
+      return depth < maxDepth ? endOfObject(scan, at + 1, depth + 1) : invalid;
     case "t":
     case "f":
     case "n":
@@ -70,17 +79,19 @@ function endOfString(text: string, at: number): number {
   return invalid;
 }
 
-function endOfArray(text: string, at: number, depth: number): number {
+function endOfArray(scan: Scan, at: number, depth: number): number {
+  const { text } = scan;
   if (text[at] === "]") return at + 1;
   for (;;) {
-    at = endOfValue(text, at, depth);
+    at = endOfValue(scan, at, depth);
     if (at === invalid) return invalid;
     if (text[at] === "]") return at + 1;
     if (text[at++] !== ",") return invalid;
   }
 }
 
-function endOfObject(text: string, at: number, depth: number): number {
+function endOfObject(scan: Scan, at: number, depth: number): number {
+  const { text } = scan;
   if (text[at] === "}") return at + 1;
   for (let previous = ""; ; ) {
     const start = endOf(memberName, text, at);
@@ -88,7 +99,7 @@ function endOfObject(text: string, at: number, depth: number): number {
     const name = text.slice(at + 1, start - 2);
     if (name <= previous) return invalid;
     previous = name;
-    at = endOfValue(text, start, depth);
+    at = endOfValue(scan, start, depth);
     if (at === invalid) return invalid;
     if (text[at] === "}") return at + 1;
     if (text[at++] !== ",") return invalid;

@@ -16,10 +16,9 @@ export class Cedar {
 
   constructor(private readonly wasm: () => Uint8Array) {}
 
-  /** The text of each rule, or undefined if the source does not parse or holds a template. */
-  split(source: string): string[] | undefined {
-    const answer = this.guarded(() => library.policySetTextToParts(source));
-    return answer.type === "success" && answer.policy_templates.length === 0 ? answer.policies : undefined;
+  /** Whether the text parses as one rule that is no template. */
+  isRule(text: string): boolean {
+    return this.guarded(() => library.checkParsePolicySet({ staticPolicies: { rule: text } })).type === "success";
   }
 
   /** The values of the annotations that stand before a rule. One without a value is null. */

@@ -1,6 +1,6 @@
 import type { Cedar, Request } from "./cedar.js";
 import { ranks } from "./ranks.js";
-import { nestsTooDeep, parseRules, type Rule } from "./rules.js";
+import { parseRules, type Rule } from "./rules.js";
 
 const maxRememberedMatches = 1024;
 const longestRememberedKey = 256;
@@ -62,7 +62,6 @@ export class RuleSet {
 }
 
 function parseSources(cedar: Cedar, sources: RuleSource[]): Rule[] | undefined {
-  if (sources.some(({ text }) => nestsTooDeep(text))) return undefined;
   const kept: Rule[] = [];
   for (const { layer, text } of sources) {
     const rules = parseRules(cedar, text);

@@ -1,14 +1,8 @@
 import { beyondCedar, type Cedar } from "./cedar.js";
+import { splitRules, tokensOf } from "./dialect.js";
 import { ranks, riskRank } from "./ranks.js";
 
-const maxNesting = 200;
-/** Cedar's library recurses once for each operator of a chain. This many fit its stack, whose overflow would not always trap. */
-const maxOperators = 15_000;
 const knownAnnotations = ["id", "reason", "review", "contain"];
-
-/** Comments, strings, words and the signs that matter here. An unclosed string runs to the end, so no text is scanned twice. */
-const tokens = /\/\/[^\n\r]*|"[^"\\]*(?:\\[^][^"\\]*)*"?|\w+|&&|\|\||[@;+*.[-]/g;
-const operators = new Set(["&&", "||", "+", "-", "*", ".", "[", "if", "when", "unless"]);
 
 export interface Rule {
   forbid: boolean;
@@ -17,34 +11,22 @@ export interface Rule {
   asPermit: string;
 }
 
-export function nestsTooDeep(source: string): boolean {
-  let depth = 0;
-  for (const [bracket] of source.matchAll(/[()[\]{}]/g)) {
-    depth = "([{".includes(bracket) ? depth + 1 : Math.max(depth - 1, 0);
-    if (depth > maxNesting) return true;
-  }
-  return false;
-}
-
-/** The rules of a source that does not nest too deep, or undefined if it breaks its policy. */
+/** The rules of a source, or undefined if it breaks its policy. Cedar gets one at a time, as it would describe every error of them all. */
 export function parseRules(cedar: Cedar, source: string): Rule[] | undefined {
-  if (hasEndlessRule(source)) throw beyondCedar();
-  const texts = cedar.split(source.startsWith("\ufeff") ? source.slice(1) : source);
-  const rules = texts?.map((text) => parseRule(cedar, text));
-  return rules?.every((rule) => rule !== undefined) ? rules : undefined;
-}
-
-function hasEndlessRule(source: string): boolean {
-  let count = 0;
-  for (const [token] of source.matchAll(tokens)) {
-    if (token === ";") count = 0;
-    else if (operators.has(token) && ++count > maxOperators) return true;
+  const texts = splitRules(source.startsWith("\ufeff") ? source.slice(1) : source);
+  if (!texts) return undefined;
+  const rules: Rule[] = [];
+  for (const text of texts) {
+    const rule = parseRule(cedar, text);
+    if (!rule) return undefined;
+    rules.push(rule);
   }
-  return false;
+  return rules;
 }
 
 // The rule stays text: its JSON form would round integers above 2^53.
 function parseRule(cedar: Cedar, text: string): Rule | undefined {
+  if (!cedar.isRule(text)) return undefined;
   const start = startOfEffect(text);
   const forbid = text.startsWith("forbid", start);
   const rank = rankOf(forbid, start === 0 ? {} : cedar.annotations(text.slice(0, start)));
@@ -54,8 +36,8 @@ function parseRule(cedar: Cedar, text: string): Rule | undefined {
 /** Where `permit` or `forbid` stands: the first word that names no annotation. */
 function startOfEffect(rule: string): number {
   let named = false;
-  for (const { 0: token, index } of rule.matchAll(tokens)) {
-    if (token.startsWith("//") || token.startsWith('"')) continue;
+  for (const { token, index } of tokensOf(rule)) {
+    if ("()".includes(token) || token.startsWith('"')) continue;
     if (token !== "@" && !named) return index;
     named = token === "@";
   }

@@ -3,7 +3,7 @@ import { RuleSet, type RuleSource } from "./rule-set.js";
 
 const maxSets = 128;
 /** Above the largest policy's text, so that fetching one half of a policy never evicts the other. */
-const maxText = 4 << 20;
+const maxText = 1536 << 10;
 
 /** The rule sets used most lately. Parsed rules are far larger than their text, so only a few are kept. */
 export class Shelf {

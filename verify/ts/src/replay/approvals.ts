@@ -15,7 +15,7 @@ interface Request {
 }
 
 /** The record that made a use due: a granted review, or an answer at the agent's prompt. */
-export type Grant = Decision | Answer;
+export type Grant = Decision | (Answer & { afterRejection: boolean });
 
 const stateAfter = new Map<string, Request["state"]>([["reject", "rejected"], ["once", "once"], ["always", "once"], ["run", "run"]]);
 
@@ -81,7 +81,8 @@ export class Approvals {
       if (fault) this.findings.about(record, fault);
     }
     if (request?.state === "once") this.close(record);
-    if (met) this.calls.permitUse(record, met.type === "decision" ? this.calls.footprint(met) : undefined);
+    if (met?.type === "answer" && met.afterRejection) this.calls.permitCall(record);
+    else if (met) this.calls.permitUse(record, met.type === "decision" ? this.calls.footprint(met) : undefined);
   }
 
   private faultOfGrant(use: Use, request: Request | undefined, decision: Decision): FindingName | undefined {
@@ -111,7 +112,7 @@ export class Approvals {
     if (record.answer !== "once") return false;
     if (request?.state === "open" || request?.state === "once") this.close(record);
     if (!record.counted) return true;
-    this.due = record;
+    this.due = { ...record, afterRejection: request?.state === "rejected" };
     return this.calls.takePrompt(record);
   }
 

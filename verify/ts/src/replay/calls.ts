@@ -51,17 +51,25 @@ export class Calls {
 
   decision(decision: Decision): void {
     const { call, action } = this.note(decision);
-    action.shell = decision.shell;
-    action.boxed = decision.boxed;
+    const { shell, boxed } = decision;
+    // What was permitted in the box must not be spent outside it.
+    if (action.shell !== shell || action.boxed !== boxed) Object.assign(action, { shell, boxed, permits: 0, prompted: false });
     const route = decision.verdict === "review" ? decision.route : undefined;
     if (route === "prompted") {
       if (decision.risk === "high") this.findings.about(decision, "risk-too-high");
       action.prompted = true;
-    } else if (route === "continued" || decision.verdict === "allow" || decision.verdict === "contain") {
-      const footprint = this.footprint(decision);
-      if (route === "continued") this.continueParent(decision, footprint);
-      permit(call, action, footprint);
+    } else if (route === "continued") {
+      this.continueParent(decision);
+      call.permitted = true;
+      call.footprint = undefined;
+    } else if (decision.verdict === "allow" || decision.verdict === "contain") {
+      permit(call, action, this.footprint(decision));
     }
+  }
+
+  /** Lets a call have a result, without letting Writ start anything for it. */
+  permitCall(record: OfCall): void {
+    this.calls.note(this.callKey(record), record.index).permitted = true;
   }
 
   /** Permits the action of a use, and sets its call's footprint if there is one to set. */
@@ -100,7 +108,7 @@ export class Calls {
     }
     if (commands > 1) this.running.set(key, commands - 1);
     else this.running.delete(key);
-    this.calls.note(key, record.index).permitted = true;
+    this.permitCall(record);
   }
 
   result(record: RecordOf<"result">): void {
@@ -113,9 +121,9 @@ export class Calls {
     this.running.clear();
   }
 
-  private continueParent(decision: Decision, footprint: string): void {
+  private continueParent(decision: Decision): void {
     const parent = this.calls.get(this.hasher.key(decision.run, decision.parent), decision.index);
-    if (parent?.footprint !== footprint) this.findings.about(decision, "false-continuation");
+    if (decision.shell || parent?.footprint !== this.footprint(decision)) this.findings.about(decision, "false-continuation");
     if (parent) parent.footprint = undefined;
   }
 

@@ -7,7 +7,7 @@ import { recordedRank } from "../policy/ranks.js";
 import type { FindingName, Findings } from "./findings.js";
 import type { Decision, RecordOf } from "./records.js";
 
-const maxTextBytes = 3 << 20;
+const maxTextBytes = 1280 << 10;
 const maxWeight = 16 << 20;
 const recordWeight = 1024;
 /** Denials that Writ makes without asking the policy. */

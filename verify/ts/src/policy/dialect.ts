@@ -1,0 +1,46 @@
+const maxTokens = 4000;
+const maxDepth = 32;
+const extensionWords = ["ip", "decimal", "datetime", "duration"];
+
+// eslint-disable-next-line no-control-regex -- these are the characters that the dialect excludes
+const controlCharacter = /[\x00-\x08\x0b\x0c\x0e-\x1f]|\r(?!\n)/;
+const pieces = /[ \t\r\n]+|\/\/[^\n]*|("[^"\\\r\n]*(?:\\[^\r\n][^"\\\r\n]*)*"|\w+|[^])/g;
+const escapes = /\\(?:(x2[aA]|u\{[0_]*2_*[aA]_*\})|[^])/g;
+
+/** The strings, words and signs of a text, each with where it starts. */
+export function* tokensOf(text: string): Generator<{ token: string; index: number }> {
+  for (const { 1: token, index } of text.matchAll(pieces)) if (token !== undefined) yield { token, index };
+}
+
+/** A source's rules, each up to its `;`. Undefined if the source leaves the dialect, or ends within a rule. */
+export function splitRules(source: string): string[] | undefined {
+  if (controlCharacter.test(source)) return undefined;
+  const rules: string[] = [];
+  let start = 0;
+  let count = 0;
+  let depth = 0;
+  let previous = "";
+  for (const { token, index } of tokensOf(source)) {
+    if (isExcluded(token) || (isNegation(token) && isNegation(previous))) return undefined;
+    previous = token;
+    if ("([{".includes(token) && ++depth > maxDepth) return undefined;
+    if (")]}".includes(token) && depth > 0) depth--;
+    if (count === 0) start = index;
+    if (token === ";") {
+      rules.push(source.slice(start, index + 1));
+      count = 0;
+    } else if (++count > maxTokens) return undefined;
+  }
+  return count === 0 ? rules : undefined;
+}
+
+function isNegation(token: string): boolean {
+  return token === "!" || token === "-";
+}
+
+function isExcluded(token: string): boolean {
+  if (token.length === 1) return token === '"' || token === "/" || token > "\x7f";
+  if (!token.startsWith('"')) return extensionWords.includes(token);
+  for (const [, star] of token.matchAll(escapes)) if (star) return true;
+  return false;
+}

@@ -1,0 +1,69 @@
+// Makes signed packages around any records, with keys from fixed seeds.
+import { falcon512padded } from "@noble/post-quantum/falcon.js";
+import { ml_dsa87 } from "@noble/post-quantum/ml-dsa.js";
+import { slh_dsa_sha2_256s } from "@noble/post-quantum/slh-dsa.js";
+import canonicalize from "canonicalize";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { Tree } from "../dist/modules/core/tree.js";
+import { hasher, path } from "./support.js";
+
+export const at = "2027-01-04T09:30:00Z";
+const time = "2027-01-04T09:30:00.000000Z";
+const code = { writ: hasher.digest("code", "") };
+const rootSchemes = Object.entries({ "ml-dsa-87": ml_dsa87, "slh-dsa-sha2-256s": slh_dsa_sha2_256s, "falcon-512": falcon512padded });
+
+const base64 = (bytes) => Buffer.from(bytes).toString("base64");
+const keysOf = (scheme, seed) => scheme.keygen(new Uint8Array(scheme.lengths.seed).fill(seed));
+const sign = (scheme, keys, label, body) => base64(scheme.sign(Buffer.from(`${label}\0${canonicalize(body)}`), keys.secretKey));
+const instance = keysOf(ml_dsa87, 2);
+
+/** Kept in dist/, as signing with SLH-DSA takes many seconds. */
+function commissionLine() {
+  const terms = {
+    code, head: { root: new Tree(hasher).root(), size: 0 }, key: base64(instance.publicKey), ledger: "l", tenant: "t", previous: "", serial: 1,
+    not_before: time, not_after: time.replace("2027", "2028"), product: { name: "writ", version: "1" }, revokes: [],
+  };
+  const file = path(`../dist/commissions/${hasher.digest("terms", canonicalize(terms))}`);
+  if (!existsSync(file)) {
+    const keys = rootSchemes.map(([, scheme]) => keysOf(scheme, 1));
+    const body = { ...terms, root: Object.fromEntries(rootSchemes.map(([algorithm], leg) => [algorithm, base64(keys[leg].publicKey)])) };
+    const legs = rootSchemes.map(([algorithm, scheme], leg) => ({ algorithm, signature: sign(scheme, keys[leg], "writ/commission", body) }));
+    mkdirSync(path("../dist/commissions"), { recursive: true });
+    writeFileSync(`${file}.${process.pid}`, canonicalize(["commission", body, legs]));
+    renameSync(`${file}.${process.pid}`, file);
+  }
+  return readFileSync(file, "utf8");
+}
+
+/** The texts of an anchor, and of a package that claims no breach. The records come after a commission and a start. */
+export function produce(records) {
+  const commissioning = commissionLine();
+  const commission = hasher.digest("writ/commission-id", commissioning);
+  const all = [{ type: "commission", commission }, { type: "start", commission, code }, ...records];
+  const lines = all.map((record, index) => canonicalize({ ...record, index, time, tenant: "t" }));
+  const tree = new Tree(hasher);
+  for (const line of lines) tree.addLeaf(Buffer.from(line));
+  const checkpoint = { commission, ledger: "l", root: tree.root(), size: tree.size, time };
+  const scope = '["scope","ledger"]';
+  const claim = {
+    checkpoint: hasher.digest("writ/checkpoint-id", canonicalize(checkpoint)),
+    records: tree.size,
+    selection: hasher.digest("writ/selection", `${scope}\n`),
+    zeros: { approvals_without_evidence: 0, cross_tenant_escapes: 0, false_authorizations: 0, unauthorized_executions: 0, unexplained_outcomes: 0 },
+  };
+  const signed = (tag, body) => canonicalize([tag, body, sign(ml_dsa87, instance, `writ/${tag}`, body)]);
+  return {
+    anchor: JSON.stringify({ format: "writ-anchor", version: 1, roots: [JSON.parse(commissioning)[1].root], revoked: [] }),
+    evidence: ['["writ-evidence",1]', signed("checkpoint", checkpoint), commissioning, scope, ...lines, signed("claim", claim), ""].join("\n"),
+  };
+}
+
+/** For each Cedar text, a run under it with one decision that has the given verdict. */
+export function decisionsUnder(cases) {
+  return cases.flatMap(([text, verdict], number) => {
+    const sources = [{ layer: "user", text }];
+    const digest = hasher.digest("writ/policy", canonicalize(sources));
+    const place = { run: `r${number}`, workspace: "/w" };
+    return [{ type: "run", ...place }, { type: "policy", ...place, digest, sources }, { type: "decision", ...place, policy: digest, verdict, effects: [{ kind: "unknown" }] }];
+  });
+}
