@@ -10,26 +10,25 @@ import (
 )
 
 // Conditions and sources at the edges of Cedar's grammar, where two libraries may part ways.
+// They keep to the dialect. Those that leave it are in dialectTable.
 var (
 	cornerConditions = []string{
-		`!!!!true`, `!!!!!false`, `-----1 < 0`, `!-1 == 1`, `1 < 2 == true`, `9223372036854775808 > 0`, `-(9223372036854775808) < 0`, `007 == 7`,
+		`!(-1) == 1`, `-(-(1)) > 0`, `- 1 < 0`, `1 < 2 == true`, `9223372036854775808 > 0`, `-(9223372036854775808) < 0`, `007 == 7`, `1 = 1`, `1 % 2 == 1`,
 		`[1,] == [1]`, `{a: 1,} has a`, `[1].contains(1,)`, `{a: 1, a: 1} has a`, `{if: 1} has "if"`, `!(context has in)`, `!(context has __cedar)`,
-		`true || nothing(1)`, `true || context.nothing()`, `true || ip()`, `true || [1].contains()`, `true || isIpv4(ip("::1"))`, `true || "::1".ip()`,
-		`"\x41" == "A"`, `"\x80" != ""`, `"\0\'" != ""`, `"\u{d800}" != ""`, `"\u{1_0}" != ""`, `"\*" != ""`, "\"a\nb\" != \"\"", "\"a\rb\" != \"\"", "\"a\\\n b\" != \"\"",
-		`"*" like "\u{2a}" && "a" like "\u{2a}"`, `"" like ""`, `resource is File in [Zone::"workspace"]`, `true || resource in []`, `true || __cedar::A::"a" == resource`,
-		`ip("010.0.0.1").isIpv4()`, `ip("::ffff:1.2.3.4").isIpv6()`, `ip("10.0.0.1/08").isIpv4()`, `ip("fe80::1%eth0").isIpv6()`, `ip("127.0.0.1/4").isLoopback()`,
-		`decimal("+1.0") == decimal("1.0")`, `decimal("-0.5").lessThan(decimal("0.0"))`, `datetime("2027-02-30") > datetime("2027-01-01")`,
-		`datetime("2027-01-04T00:00:00+2400") < datetime("2028-01-01")`, `duration("1h1d") > duration("0ms")`, `duration("-1ms").toDays() == 0`,
-		`datetime("1969-12-31T12:00:00Z").toDate() == datetime("1969-12-31")`, "true /* comment */", "\u00a0true", "\ftrue", "true // comment\r && false\n", "\"\x00\" != \"\"", "",
+		`true || nothing(1)`, `true || context.nothing()`, `true || [1].contains()`, `true || isIpv4("::1")`, `true || unknown("a")`,
+		`true || "::1".isIpv4()`, `true || "::1".isIpv4(1)`, `true || "a".lessThan()`, `true || "a".toDate()`, `true || context[1]`, `true || principal()`,
+		`"\x41" == "A"`, `"\x80" != ""`, `"\0\'" != ""`, `"\u{d800}" != ""`, `"\u{1_0}" != ""`, `"\u{_1}" != ""`, `"\u{0000041}" != ""`, `"\*" != ""`,
+		`"" like ""`, `"\\a" like "\\*"`, `"\\*" like "\x5c*"`, `resource is File in [Zone::"workspace"]`, `true || resource in []`, `true || __cedar::A::"a" == resource`,
+		`{a: {b: 1}} has a.b.c`, `!(context has "a".b)`, `1when == 1`, `if true then true else 1 + "a"`, `true && if true then true else false`, "",
 	}
 	cornerSources = []string{
 		`permit (principal, action, resource,);`, `permit (principal, action == File::"a", resource);`, `permit (principal, action in [], resource);`,
 		`permit (principal, action is Action, resource);`, `permit (principal, action, resource in [Zone::"workspace"]);`, `permit (principal, action == A::Action::"a", resource);`,
-		`permit (principal: Agent, action, resource);`, permitAll + ";", permitAll + " // no line feed", permitAll + "\x00", `@id("\q") ` + permitAll, `@ id ("a") ` + permitAll,
+		`permit (principal: Agent, action, resource);`, permitAll + ";", permitAll + " // no line feed", `@id("\q") ` + permitAll, `@ id ("a") ` + permitAll,
 	}
 )
 
-// The specification does not say what each of these means, but the verifiers must read them alike.
+// The specification leaves what these mean to Cedar's reference implementation, but the verifiers must read them alike.
 func TestVerifiersAgreeOnCornersOfCedar(t *testing.T) {
 	texts := slices.Clone(cornerSources)
 	for _, condition := range cornerConditions {
@@ -56,9 +55,9 @@ func TestVerifiersAgreeOnCornersOfCedar(t *testing.T) {
 var meanings = map[string]string{"verdict-unexplained": "matches", "": "does not match", "verdict-too-generous": "is broken or an error"}
 
 // readings returns the findings by index.
-func readings(t *testing.T, program verifier, s *story) map[uint64]string {
+func readings(t *testing.T, run verifier, s *story) map[uint64]string {
 	t.Helper()
-	got := program.run(t, s.text(), "--json", "--anchor", saved(t, s.anchor), "--at", s.at, "-")
+	got := run(t, "--json", "--anchor", saved(t, s.anchor), "--at", s.at, saved(t, s.text()))
 	var report struct{ Findings []Finding }
 	writtest.Must(t, json.Unmarshal([]byte(got.Stdout), &report))
 	if report.Findings == nil {

@@ -67,15 +67,16 @@ func agreeOn(t *testing.T, invent func(*story, dice)) {
 			for i := range s.entries {
 				s.entries[i].index, s.entries[i].record["index"] = uint64(i), i
 			}
-			args := []string{"--json", "--anchor", saved(t, s.anchor), "--at", s.at, "-"}
+			args := []string{"--json", "--anchor", saved(t, s.anchor), "--at", s.at, saved(t, s.text())}
 
 			// A claim of whatever was derived gets the whole report, where a false one would get a part.
 			var derived struct{ Zeros object }
-			writtest.Must(t, json.Unmarshal([]byte(first.run(t, s.text(), args...).Stdout), &derived))
+			writtest.Must(t, json.Unmarshal([]byte(first(t, args...).Stdout), &derived))
 			if derived.Zeros != nil {
 				s.put(atClaim, claimLine(firstKey(), merge(s.claimed, object{"zeros": derived.Zeros})))
+				args[len(args)-1] = saved(t, s.text())
 			}
-			a, b := first.run(t, s.text(), args...), second.run(t, s.text(), args...)
+			a, b := first(t, args...), second(t, args...)
 			if a.Stdout != b.Stdout || a.Exit != b.Exit {
 				t.Errorf("the verifiers differ\n        Go: %+v\nTypeScript: %+v", a, b)
 			}

@@ -69,10 +69,7 @@ func zerosOf(findings []Finding) object {
 func (s *story) report(want outcome) object {
 	derived := object{"zeros": zerosOf(s.findings), "findings": append([]Finding{}, s.findings[:min(20, len(s.findings))]...)}
 	if want.code != "ok" && want.code != "breach" {
-		refusal := object{"verified": false, "code": want.code, "records": 0}
-		if want.at != nil {
-			refusal["line"] = want.at(s)
-		}
+		refusal := object{"verified": false, "code": want.code, "line": want.at(s), "records": 0}
 		if want.code == "false-claim" {
 			return merge(refusal, derived)
 		}

@@ -117,12 +117,7 @@ func atLast(s *story) int         { return s.claimLine - 1 }
 func atClaim(s *story) int        { return s.claimLine }
 func afterClaim(s *story) int     { return s.claimLine + 1 }
 
-var (
-	atEarlier, atVersion, atCheckpoint = atLine(0), atLine(1), atLine(2)
-
-	// unfixed is for a line that the specification can be read to give in two ways.
-	unfixed place
-)
+var atEarlier, atVersion, atCheckpoint = atLine(0), atLine(1), atLine(2)
 
 func (s *story) read(at place) string { return s.seal().lines[at(s)-1] }
 

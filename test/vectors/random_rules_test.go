@@ -55,7 +55,7 @@ func (d dice) number() string {
 
 func (d dice) condition(depth int) string {
 	if d.oneIn(80) {
-		return pick(d, "context.missing", "1", `resource.relative == "a.go"`, "9223372036854775807 + 1 > 0", "ip(resource.name).isIpv4()", `"a" < "b"`, `resource.getTag("a")`)
+		return pick(d, "context.missing", "1", `resource.relative == "a.go"`, "9223372036854775807 + 1 > 0", "resource.name.isIpv4()", "!!true", `"a" < "b"`, `resource.getTag("a")`)
 	}
 	if depth > 0 && !d.oneIn(3) {
 		a, b, c := d.condition(depth-1), d.condition(depth-1), d.condition(depth-1)

@@ -43,9 +43,22 @@ var approvalTable = table{"approval", begun, []row{
 	{"decline-leaves-others-requests", ok, func(s *story) {
 		s.call(editing).queue().with(object{"run": "run-2"}).reply("declined").with(object{"run": s.run}).answer("once").reply("declined").grant()
 	}},
-	{"prompt-overrides-a-rejection", ok, func(s *story) {
-		s.call(fetching).queue().answer("reject").again().route("prompted").accept().execute().exit()
+	{"client-runs-it-after-a-rejection", ok, func(s *story) {
+		s.call(editing).queue().answer("reject").again().route("prompted").accept().result()
 	}},
+	{"prompt-after-a-rejection-is-lifted", ok, func(s *story) {
+		s.call(fetching).queue().answer("reject").close().again().route("prompted").accept().execute().exit()
+		s.call(fetching).queue().answer("reject").answer("once").again().route("prompted").accept().execute().exit()
+		s.call(fetching).queue().answer("reject").answer("run").again().route("prompted").accept().execute().exit()
+	}},
+	{"prompt-beside-a-rejection", ok, func(s *story) {
+		s.call(fetching).queue().answer("reject")
+		s.call(fetching).route("prompted").ask().accept().execute().exit()
+	}},
+	{"rejection-outlasts-the-prompt", ok, func(s *story) {
+		s.call(fetching).queue().answer("reject").again().route("prompted").accept().answer("once").grant().execute().exit()
+	}},
+	{"prompt-outlasts-a-like-decision", ok, func(s *story) { s.call(fetching).route("prompted").route("queued").accept().execute().exit() }},
 	{"held-request-changes-its-action", ok, func(s *story) {
 		s.call(editing).queue().with(object{"action_hash": hashOf("another")}).ask().answer("once")
 	}},
@@ -91,6 +104,20 @@ var approvalTable = table{"approval", begun, []row{
 		s.call(editing).queue().reply("once").finds(finding).use(object{"by": prompt}).result()
 		s.call(editing).route("prompted").accept().reply("once").finds(finding).use(object{"by": prompt})
 		s.call(editing).route("prompted").reply("run").finds(finding)
+	}},
+	{"prompt-lost-with-the-box-or-the-shell", breach, func(s *story) {
+		for _, change := range []object{{"boxed": true}, {"shell": false}} {
+			s.call(fetching).route("prompted").decide(change).reply("once").finds("answer-without-request").use(object{"by": "agent-prompt"})
+		}
+	}},
+	{"prompt-overrides-a-rejection", breachBothWays, func(s *story) {
+		s.call(fetching).queue().answer("reject").again().route("prompted").accept().execute().finds("execution-without-permit").exit()
+	}},
+	{"prompt-overrides-a-rejection-in-disguise", breach, func(s *story) {
+		const finding = "execution-without-permit"
+		s.call(fetching).queue().answer("reject").again().route("prompted").ask().accept().execute().finds(finding).exit()
+		s.call(fetching).queue().answer("reject").with(object{"action_hash": hashOf("another")}).route("prompted").accept().execute().finds(finding).exit()
+		s.call(fetching).route("prompted").ask().answer("reject").accept().execute().finds(finding).exit()
 	}},
 	{"grant-used-twice", breachBothWays, func(s *story) {
 		s.call(fetching).queue().answer("always").grant().execute().exit().again().grant().finds("use-without-grant").execute().exit()

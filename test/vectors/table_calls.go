@@ -51,8 +51,21 @@ var callTable = table{"call", begun, []row{
 	{"entered-the-box", breach, func(s *story) {
 		s.call(listing).decide().execute(object{"boxed": true}).finds("wrong-containment").exit()
 	}},
-	{"containment-is-the-last-decisions", ok, func(s *story) {
-		s.call(building).decide().with(medium, object{"boxed": false}).route("queued").execute().exit()
+	{"permit-outlasts-a-like-decision", ok, func(s *story) {
+		s.call(building).decide().with(high, does(effect("execute", "make", "privileged"))).route("queued").execute().exit()
+	}},
+	{"permit-lost-with-the-box", breachBothWays, func(s *story) {
+		s.call(building).decide().with(medium, object{"boxed": false}).route("queued").execute().finds("execution-without-permit").exit()
+	}},
+	{"permit-lost-with-the-shell", breach, func(s *story) {
+		s.call(listing).decide().decide(object{"shell": false}).execute().finds("execution-without-permit").exit()
+	}},
+	{"lost-permits-do-not-return", breach, func(s *story) {
+		s.call(listing).decide().decide().decide(contain, inBox).decide().execute().exit().execute().finds("executed-twice").exit()
+	}},
+	{"other-marks-outlast-a-change-of-box", breach, func(s *story) {
+		s.call(building).decide().decide(medium, object{"boxed": false}).result()
+		s.call(building).decide().execute().exit().decide(medium, object{"boxed": false}).execute().finds("executed-twice").exit()
 	}},
 	{"agent-ran-it-anyway", breachBothWays, func(s *story) {
 		s.call(wiping).decide().result().finds("ran-unpermitted")
@@ -66,12 +79,26 @@ var callTable = table{"call", begun, []row{
 		parent := s.call(editing).queue().answer("once").grant()
 		parent.again().with(object{"action_hash": hashOf("second half"), "tool": "apply_patch"}).continues(parent).result()
 	}},
-	{"continuation-continued", ok, func(s *story) {
-		parent := s.call(elevating).queue().answer("once").grant()
-		parent.again().continues(parent.again().continues(parent).execute().exit()).execute().exit()
+	{"command-continued-by-a-file-tool", ok, func(s *story) {
+		parent := s.call(fetching).queue().answer("once").grant()
+		parent.again().with(object{"shell": false}).continues(parent).result()
 	}},
-	{"continued-out-of-the-box", ok, func(s *story) {
-		s.call(high, inShell, does(effect("execute", "make", "privileged"))).continues(s.call(building).decide()).execute().exit()
+	{"continuation-continued", breach, func(s *story) {
+		parent := s.call(editing).queue().answer("once").grant()
+		parent.again().continues(parent.again().continues(parent)).finds("false-continuation").result()
+	}},
+	{"continuation-loses-its-own-footprint", breach, func(s *story) {
+		first, second := s.call(editing).queue().answer("once").grant(), s.call(editing).queue().answer("once").grant()
+		second.continues(first).again().continues(second).finds("false-continuation")
+	}},
+	{"continued-by-a-command", breach, func(s *story) {
+		parent := s.call(fetching).queue().answer("once").grant()
+		parent.again().continues(parent).finds("false-continuation").result()
+		parent.again().with(object{"shell": false}).continues(parent).finds("false-continuation")
+	}},
+	{"continued-out-of-the-box", breachBothWays, func(s *story) {
+		s.call(high, inShell, does(effect("execute", "make", "privileged"))).continues(s.call(building).decide()).finds("false-continuation").
+			execute().finds("execution-without-permit").exit()
 	}},
 	{"continued-twice", breachBothWays, func(s *story) {
 		parent := s.call(editing).queue().answer("once").grant()
@@ -79,8 +106,9 @@ var callTable = table{"call", begun, []row{
 	}},
 	{"continued-with-other-effects", breach, func(s *story) {
 		parent := s.call(fetching).queue().answer("once").grant()
-		s.call(fetching, does(effect("network", "example.com"), effect("execute", "curl"))).continues(parent).finds("false-continuation")
-		parent.again().continues(parent).finds("false-continuation")
+		half := parent.with(object{"shell": false})
+		half.again().with(does(effect("network", "example.com"), effect("execute", "curl"))).continues(parent).finds("false-continuation")
+		half.again().continues(parent).finds("false-continuation")
 	}},
 	{"continued-from-no-grant", breach, func(s *story) {
 		queued := s.call(editing).queue()

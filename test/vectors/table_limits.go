@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	mebibyte = 1 << 20
-	window   = 200_000
+	mebibyte       = 1 << 20
+	window         = 200_000
+	mostValues     = 250_000
+	mostPolicyText = 1280 << 10
 )
 
 var tooLarge = refused("too-large", atLast)
@@ -17,12 +19,14 @@ var tooLarge = refused("too-large", atLast)
 var limitTable = table{"limit", begun, []row{
 	{"longest-line", ok, func(s *story) { s.stop().padTo(8 * mebibyte) }},
 	{"line-too-long", tooLarge, func(s *story) { s.stop().padTo(8*mebibyte + 1) }},
+	{"most-values", ok, valuesInALine(mostValues)},
+	{"too-many-values", notCanonical, valuesInALine(mostValues + 1)},
 	{"most-effects", ok, deciding(reads(20_000))},
 	{"too-many-effects", malformedRecord, deciding(reads(20_001))},
 	{"most-sources", ok, emptySources(10_000)},
 	{"too-many-sources", malformedRecord, emptySources(10_001)},
-	{"most-policy-text", ok, policyText(3 * mebibyte)},
-	{"too-much-policy-text", tooLarge, policyText(3*mebibyte + 1)},
+	{"most-policy-text", ok, policyText(mostPolicyText)},
+	{"too-much-policy-text", tooLarge, policyText(mostPolicyText + 1)},
 	{"policy-just-remembered", ok, func(s *story) { s.outweighPolicy(16 * mebibyte).call(reading).decide() }},
 	{"policy-forgotten", breach, func(s *story) {
 		s.outweighPolicy(16*mebibyte + 1).call(reading).decide().finds("policy-not-in-force")
@@ -65,6 +69,16 @@ func (s *story) padTo(length int) {
 	e.record["padding"] = strings.Repeat("x", length-len(e.text()))
 }
 
+// valuesInALine has values of every kind, since each counts. The names of members do not.
+func valuesInALine(n int) func(*story) {
+	return func(s *story) {
+		record := s.stop(object{"x": nil}).last().record
+		kinds := array{nil, true, 0, "", array{}, object{}}
+		left := n - 1 - len(record)
+		record["x"] = slices.Repeat(kinds, left/len(kinds)+1)[:left]
+	}
+}
+
 func reads(n int) object {
 	return does(slices.Repeat([]object{{"kind": "read", "zone": "workspace"}}, n)...)
 }
@@ -76,7 +90,7 @@ func emptySources(n int) func(*story) {
 // policyText uses two-byte characters, since the limit is on bytes, and two sources, since it is on their sum.
 func policyText(bytes int) func(*story) {
 	return func(s *story) {
-		s.policy(source("needs", strings.Repeat("é", mebibyte)), source("needs", strings.Repeat("x", bytes-2*mebibyte)))
+		s.policy(source("needs", strings.Repeat("é", mebibyte/2)), source("needs", strings.Repeat("x", bytes-mebibyte)))
 	}
 }
 

@@ -67,7 +67,7 @@ var partialTable = table{"partial", twoRuns, []row{
 	{"another-runs-beginning", refused("wrong-scope", atRecord(18)), func(s *story) { s.shown[18] = true }},
 	{"malformed-context", malformedRecord, adding("trust", object{"digest": 7})},
 	{"commission-left-out", refused("second-instance", atRecord(2)), func(s *story) { s.shown[1] = false }},
-	{"commissions-head-skipped", refused("history-skipped", unfixed), func(s *story) { s.shown[0], s.shown[1], s.borders = false, false, nil }},
+	{"commissions-head-skipped", refused("history-skipped", atCommission(1)), func(s *story) { s.shown[0], s.shown[1], s.borders = false, false, nil }},
 	{"record-swapped-for-a-gap", refused("foreign-claim", atClaim), func(s *story) { s.put(atRecord(6), s.entries[6].gap().text()+"\n") }},
 	{"gap-split-in-two", refused("foreign-claim", afterClaim), func(s *story) {
 		s.put(atRecord(18), s.entries[18].gap().text()+"\n", s.entries[19].gap().text()+"\n")

@@ -82,6 +82,9 @@ var policyTable = table{"policy", begun, []row{
 		s.enter("run-2", "/home/ada/blog").rules(repositoryRules).call(reading).decide().finds("rules-not-trusted")
 		s.call(wiping).decide().finds("verdict-unexplained")
 	}},
+	{"untrusted-permits-of-every-rank", ok, func(s *story) {
+		s.policy(source("untrusted", permitAll+"@contain "+permitAll+`@review("high") `+permitAll)).call(building, deny).decide()
+	}},
 	{"untrusted-rules-only-forbid", ok, func(s *story) {
 		s.rules(source("untrusted", permitNetwork+`
 			permit (principal, action, resource) when { context.missing };

@@ -13,6 +13,10 @@ var recordTable = table{"record", begun, []row{
 		s.add("run").add("trust").add("close").add("policy", object{"digest": policyDigest()})
 		s.add("decision", object{"verdict": "allow", "policy": policyDigest(), "shell": true}).add("execution").add("exit").add("result")
 	}},
+	{"absent-inner-members", ok, func(s *story) {
+		s.policy(object{"layer": "user"}, source("user", permitWhen(`resource == File::"" && context.command == ""`)))
+		s.call(allow, does(object{"kind": "read"}), object{"reasons": array{object{}}}).decide()
+	}},
 	{"members-that-replay-does-not-read", ok, func(s *story) {
 		s.call(reading).decide(object{"risk": "grave", "reasons": array{object{"text": nil}, 7}, "by": nil, "expires": "soon"})
 	}},
@@ -35,6 +39,7 @@ var recordTable = table{"record", begun, []row{
 	{"expiry-in-words", malformedRecord, adding("request", object{"expires": "never"})},
 	{"answer-by-the-model", malformedRecord, adding("answer", object{"answer": "once", "by": "model"})},
 	{"use-by-nobody", malformedRecord, adding("use", nil)},
+	{"source-without-a-layer", malformedRecord, func(s *story) { s.policy(object{"text": permitAll}) }},
 	{"unknown-layer", malformedRecord, func(s *story) { s.rules(source("vendor", "")) }},
 
 	{"another-tenant", breachBothWays, func(s *story) { s.call(reading).decide(object{"tenant": "globex"}).finds("other-tenant") }},

@@ -18,6 +18,9 @@ func (s *story) breaks(layer, text string) {
 	s.policy(source("profile", permitAll), source(layer, text)).call(deny).decide()
 }
 
+// stands expects the opposite of a user's source.
+func (s *story) stands(text string) { s.policy(source("user", text)).call(allow).decide() }
+
 func (s *story) relativeIs(workspace, target, relative string) {
 	s.enter("in "+workspace+" for "+target, workspace)
 	s.holds(`resource.relative == "`+strings.ReplaceAll(relative, `\`, `\\`)+`"`, does(file("read", target, "workspace")))
@@ -119,6 +122,7 @@ var rulesTable = table{"rules", begun, []row{
 		inOneBox(medium, effect("write", "$X"), rider)
 		inOneBox(high, opening, rider, effect("execute", "sudo", "privileged"))
 		inOneBox(contain, opening, by("npm ci", rider))
+		inOneBox(contain, opening, by("npm ci", effect("unknown", "")))
 		inOneBox(contain, opening, rider, by("make", effect("secret", "TOKEN")))
 		inOneBox(contain, opening, effect("execute", "ls", "reader"), effect("execute", "cp", "modelled"))
 		inOneBox(contain, file("write", "/home/ada/shop/a", "workspace"), rider)
@@ -126,7 +130,7 @@ var rulesTable = table{"rules", begun, []row{
 	{"evaluation-errors", ok, func(s *story) {
 		for _, condition := range []string{
 			`context.missing`, `resource.size > 1`, `principal.name == "claude"`, `context.tool < 3`, `"text"`,
-			`9223372036854775807 + 1 > 0`, `ip(context.tool).isLoopback()`, `decimal("1") == decimal("1.0")`,
+			`9223372036854775807 + 1 > 0`, `context.tool.isLoopback()`, `context.tool.lessThan("a")`,
 		} {
 			s.rules(source("user", permitWhen(condition))).call(reading, deny).decide()
 			s.call(allow).decide()
@@ -142,8 +146,7 @@ var rulesTable = table{"rules", begun, []row{
 	}},
 	{"cedar-expressions", ok, func(s *story) {
 		for _, condition := range []string{
-			`ip("10.1.2.3").isInRange(ip("10.0.0.0/8"))`, `decimal("1.5").lessThan(decimal("2.0"))`,
-			`datetime("2027-01-04").offset(duration("1d")) > datetime("2027-01-04")`, `[1, 2].containsAll([2, 2]) && [].isEmpty()`,
+			`[1, 2].containsAll([2, 2]) && [].isEmpty()`,
 			`if context["shell"] then false else {a: {b: 1}} has a.b`, `"a*b" like "a\**" && !("ab" like "a\**")`, `-9223372036854775808 < 2 * 3 - 7`,
 		} {
 			s.holds(condition, reading)
@@ -154,7 +157,6 @@ var rulesTable = table{"rules", begun, []row{
 			"permit everything", "permit (principal, action, resource)", "permit (principal == ?principal, action, resource);",
 			`@advice("x") ` + permitAll, `@review("grave") ` + permitAll, `@review ` + permitAll, `@contain @review("low") ` + permitAll,
 			`@contain forbid (principal, action, resource);`, `@id("a") @id("b") ` + permitAll, byteOrderMark + byteOrderMark + permitAll,
-			"// " + strings.Repeat("(", 201), "// )))\n// " + strings.Repeat("[{(", 67),
 		} {
 			s.breaks("user", text)
 		}
@@ -163,13 +165,8 @@ var rulesTable = table{"rules", begun, []row{
 	{"not-broken", ok, func(s *story) {
 		for _, text := range []string{
 			"", "// only a comment", byteOrderMark + permitAll, asCRLF(profile), `@id @reason ` + permitAll,
-			"// " + strings.Repeat("(", 200) + strings.Repeat("]", 200) + strings.Repeat("{", 200),
 		} {
-			s.policy(source("user", text)).call(allow).decide()
+			s.stands(text)
 		}
 	}},
-	{"200-deep", ok, func(s *story) { s.holds(strings.Repeat("(", 199)+"true"+strings.Repeat(")", 199), reading) }},
-	{"long-chain", ok, func(s *story) { s.holds(strings.Repeat(`resource.name == "other" || `, 2000)+"true", reading) }},
-	// The limit on depth counts brackets, and this has none.
-	{"chain-of-100000", ok, func(s *story) { s.holds(strings.Repeat("false||", 100_000)+"true", reading) }},
 }}

@@ -77,7 +77,8 @@ var tamperTable = table{"tamper", worked, []row{
 		s.put(atRecord(7), replace(second, `"index":8`, `"index":7`))
 		s.put(atRecord(8), replace(first, `"index":7`, `"index":8`))
 	}},
-	{"last-record-dropped", refused("missing-records", unfixed), func(s *story) { s.put(atLast) }},
+	// The line read last is the claim, which has moved up into the record's place.
+	{"last-record-dropped", refused("missing-records", atLast), func(s *story) { s.put(atLast) }},
 	{"record-added", refused("wrong-index", atClaim), func(s *story) {
 		s.put(atLast, s.read(atLast), replace(s.read(atLast), `"index":17`, `"index":18`))
 	}},

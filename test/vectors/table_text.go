@@ -10,12 +10,14 @@ const byteOrderMark = "\xef\xbb\xbf"
 // textTable is what happens to a file on its way.
 var textTable = table{"text", worked, []row{
 	{"intact", ok, blank},
-	{"empty", refused("truncated", unfixed), func(s *story) { s.rewrite(func(string) string { return "" }) }},
+	{"empty", refused("truncated", atVersion), func(s *story) { s.rewrite(func(string) string { return "" }) }},
 	{"cut-in-a-record", refused("truncated", atRecord(9)), func(s *story) {
 		s.put(atRecord(9), s.read(atRecord(9))[:20])
 		s.lines = s.lines[:s.lineOf[9]]
 	}},
-	{"cut-before-the-claim", refused("truncated", unfixed), func(s *story) { s.put(atClaim) }},
+	{"cut-after-the-version", refused("truncated", atCheckpoint), func(s *story) { s.lines = s.seal().lines[:1] }},
+	{"cut-after-the-commission", refused("truncated", atScope), func(s *story) { s.lines = s.seal().lines[:3] }},
+	{"cut-before-the-claim", refused("truncated", atClaim), func(s *story) { s.put(atClaim) }},
 	{"no-last-line-feed", refused("truncated", atClaim), edited(atClaim, "\n", "")},
 	{"byte-order-mark", refused("converted-text", atVersion), edited(atVersion, "[", byteOrderMark+"[")},
 	{"utf-16", refused("converted-text", atVersion), func(s *story) { s.rewrite(asUTF16) }},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,22 +29,22 @@ func expectNoReport(t *testing.T, name string, args ...string) {
 	t.Run(name, func(t *testing.T) {
 		t.Parallel()
 		allVectors(t)
-		withEach(t, func(t *testing.T, program verifier) string {
-			if got := program.run(t, "", args...); got.Exit != 2 || got.Stdout != "" || got.Stderr == "" {
-				t.Errorf("want exit 2 with only a message, got %+v", got)
-			}
-			return ""
-		})
+		withEach(t, func(t *testing.T, run verifier) { checkNoReport(t, run(t, args...)) })
 	})
 }
 
-func expectIntact(t *testing.T, name, input string, args ...string) {
+func checkNoReport(t *testing.T, got writtest.Output) {
+	t.Helper()
+	if got.Exit != 2 || got.Stdout != "" || got.Stderr == "" {
+		t.Errorf("want exit 2 with only a message, got %+v", got)
+	}
+}
+
+func expectIntact(t *testing.T, name string, args ...string) {
 	t.Run(name, func(t *testing.T) {
 		t.Parallel()
 		v := vectorNamed(t, "text.intact")
-		withEach(t, func(t *testing.T, program verifier) string {
-			return v.check(t, program.run(t, input, args...), v.textReport())
-		})
+		withEach(t, func(t *testing.T, run verifier) { v.check(t, run(t, args...), v.textReport()) })
 	})
 }
 
@@ -55,7 +56,10 @@ func TestBadUsage(t *testing.T) {
 	}
 	for _, more := range []string{
 		intact, "--trust-me", "--tenant", "--tenant=", "--tenant a/b", "--scope=", "--checkpoint=", "--checkpoint missing", "--code abc",
-		"--custody vault", "--custody passphrase,", "--max-age 0s", "--max-age 100000s", "--max-age 1w", "--max-age 1.5h",
+		"--custody vault", "--custody passphrase,", "--max-age 0s", "--max-age 100000s", "--max-age 1w", "--max-age 1.5h", "--max-age 01h",
+		"--json --json", "--anchor anchor.json", "--at=" + judgedAt, "--tenant acme --tenant=acme", "--scope ledger --scope ledger",
+		"--custody passphrase --custody offline", "--max-age 1h --max-age 1h", "--checkpoint " + intact + " --checkpoint " + intact,
+		strings.Repeat(" --code "+firstCode["writ"].(string), 2),
 	} {
 		expectNoReport(t, more, strings.Fields(usualArgs+" "+more)...)
 	}
@@ -68,8 +72,16 @@ func TestBadUsage(t *testing.T) {
 }
 
 func TestWaysToGiveArguments(t *testing.T) {
-	expectIntact(t, "options last", "", intact, "--anchor=anchor.json", "--at="+judgedAt)
-	expectIntact(t, "standard input", tell(worked).text(), "--anchor", "anchor.json", "-", "--at", judgedAt)
+	expectIntact(t, "options last", intact, "--anchor=anchor.json", "--at="+judgedAt)
+	expectIntact(t, "options on both sides", "--anchor", "anchor.json", intact, "--at", judgedAt, "--max-age", "10m")
+}
+
+// anchorOfValues revokes a key that no vector uses. The usual anchor has nine values, and a revocation three.
+func anchorOfValues(n int) string {
+	id := hashOf("another key")
+	revoked := slices.Repeat([]object{revocation(id)}, (n-9)/3)
+	revoked[0] = revocation(id, slices.Repeat([]string{id}, (n-9)%3)...)
+	return anchorOf([]*root{firstRoot()}, revoked...)
 }
 
 func TestAnchorsAsPeopleSaveThem(t *testing.T) {
@@ -80,25 +92,32 @@ func TestAnchorsAsPeopleSaveThem(t *testing.T) {
 		"pretty-printed on Windows": byteOrderMark + asCRLF(pretty.String()+"\n"),
 		"slashes escaped":           strings.ReplaceAll(anchor, "/", `\/`),
 		"members reordered":         `{"version": 1, ` + replace(anchor, `,"version":1`, "")[1:],
+		"version as a fraction":     replace(anchor, `"version":1`, `"version":1.0`),
+		"name escaped":              replace(anchor, `"version"`, `"\`+`u0076ersion"`),
+		"most values":               anchorOfValues(mostValues),
 		"16 MiB":                    anchor + strings.Repeat(" ", 16*mebibyte-len(anchor)),
 	} {
-		expectIntact(t, name, "", "--anchor", saved(t, text), "--at", judgedAt, intact)
+		expectIntact(t, name, "--anchor", saved(t, text), "--at", judgedAt, intact)
 	}
 }
 
 func TestFilesThatAreNotAnchors(t *testing.T) {
 	anchor := usualAnchor()
 	for name, text := range map[string]string{
-		"UTF-16":                asUTF16(anchor),
-		"two of them":           anchor + anchor,
-		"past 16 MiB":           anchor + strings.Repeat(" ", 16*mebibyte+1-len(anchor)),
-		"version 2":             replace(anchor, `"version":1`, `"version":2`),
-		"another member":        replace(anchor, `{`, `{"note":"",`),
-		"member in capitals":    replace(anchor, `"revoked"`, `"Revoked"`),
-		"null revocations":      replace(anchor, `"revoked":[]`, `"revoked":null`),
-		"no root":               anchorOf(nil),
-		"long key":              replace(anchor, `"falcon-512":"`, `"falcon-512":"AAAA`),
-		"revoked id is no hash": anchorOf(bothRoots(), revocation(strings.ToUpper(firstKey().id()))),
+		"UTF-16":                       asUTF16(anchor),
+		"two of them":                  anchor + anchor,
+		"past 16 MiB":                  anchor + strings.Repeat(" ", 16*mebibyte+1-len(anchor)),
+		"too many values":              anchorOfValues(mostValues + 1),
+		"version 2":                    replace(anchor, `"version":1`, `"version":2`),
+		"another member":               replace(anchor, `{`, `{"note":"",`),
+		"member twice":                 replace(anchor, `{`, `{"version":1,`),
+		"member twice, once escaped":   replace(anchor, `{`, `{"\`+`u0076ersion":1,`),
+		"member of a revocation twice": replace(anchorOf(bothRoots(), revocation(hashOf("key"))), `"spared"`, `"spared":[],"spared"`),
+		"member in capitals":           replace(anchor, `"revoked"`, `"Revoked"`),
+		"null revocations":             replace(anchor, `"revoked":[]`, `"revoked":null`),
+		"no root":                      anchorOf(nil),
+		"long key":                     replace(anchor, `"falcon-512":"`, `"falcon-512":"AAAA`),
+		"revoked id is no hash":        anchorOf(bothRoots(), revocation(strings.ToUpper(firstKey().id()))),
 	} {
 		expectNoReport(t, name, "--anchor", saved(t, text), "--at", judgedAt, intact)
 	}

@@ -10,9 +10,8 @@
 //
 // and start it in DIR with each vector's arguments.
 //
-// The tests give the Go verifier every vector. The TypeScript one gets them all in CI
-// or with -all, and otherwise a sample with every code and finding. For a longer search
-// for differences between the two, run
+// The tests give both verifiers every vector. For a longer search for differences
+// between the two, run
 //
 //	go test ./test/vectors -run Agree -seed 100 -ledgers 200
 package vectors
@@ -30,9 +29,8 @@ type Vector struct {
 	Name     string    `json:"name"`
 	Args     []string  `json:"args"` // paths are relative to the folder of vectors
 	Code     string    `json:"code"`
-	Line     *int      `json:"line,omitempty"` // absent unless the specification plainly fixes it
 	Findings []Finding `json:"findings"`
-	// Report is the JSON report less its message, and less its line where Line is absent.
+	// Report is the JSON report less its message.
 	Report map[string]any `json:"report"`
 
 	files map[string]string
@@ -60,7 +58,7 @@ type row struct {
 var tables = []table{
 	textTable, spellingTable, shapeTable, tamperTable,
 	rootTable, envelopeTable, successionTable, timeTable, optionTable, earlierTable,
-	recordTable, policyTable, rulesTable, callTable, approvalTable, partialTable, limitTable,
+	recordTable, policyTable, rulesTable, dialectTable, callTable, approvalTable, partialTable, limitTable,
 }
 
 // forgeAll builds every vector at once, since most of the time goes on a few root signatures.
@@ -104,9 +102,6 @@ func forge(name string, want outcome, parts ...func(*story)) Vector {
 		v.Args = append(v.Args, "--checkpoint", name+".checkpoint")
 	}
 	v.Args = append(v.Args, name+".writ")
-	if line, fixed := v.Report["line"].(int); fixed {
-		v.Line = &line
-	}
 	if findings, reported := v.Report["findings"].([]Finding); reported {
 		v.Findings = findings
 	}

@@ -1,11 +1,8 @@
 package vectors
 
 import (
-	"encoding/json"
-	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,30 +10,13 @@ import (
 	"github.com/writ/writ/internal/writtest"
 )
 
-// The TypeScript command takes most of a second to start, so every vector through it takes minutes.
-var everyVector = flag.Bool("all", os.Getenv("CI") != "", "give the TypeScript verifier every vector, not only a sample")
-
 func TestJSONReports(t *testing.T) {
-	seen := map[string]bool{}
 	for _, v := range allVectors(t) {
-		known := len(seen)
-		seen[v.Code] = true
-		for _, f := range v.Findings {
-			seen[f.Finding] = true
-		}
-		// The sample has the first of each code and finding, and the rules, where the Cedar libraries may differ.
-		both := *everyVector || len(seen) > known || strings.HasPrefix(v.Name, rulesTable.name+".")
-		check := func(t *testing.T, program verifier) string {
-			got := program.run(t, "", append([]string{"--json"}, v.Args...)...)
-			return v.check(t, got, v.jsonReport(got.Stdout))
-		}
 		t.Run(v.Name, func(t *testing.T) {
 			t.Parallel()
-			if both {
-				withEach(t, check)
-			} else {
-				t.Run("go", func(t *testing.T) { check(t, goVerifier(t)) })
-			}
+			withEach(t, func(t *testing.T, run verifier) {
+				v.check(t, run(t, append([]string{"--json"}, v.Args...)...), v.jsonReport())
+			})
 		})
 	}
 }
@@ -53,9 +33,25 @@ func TestTextReports(t *testing.T) {
 		v := vectorNamed(t, name)
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			withEach(t, func(t *testing.T, program verifier) string {
-				return v.check(t, program.run(t, "", v.Args...), v.textReport())
-			})
+			withEach(t, func(t *testing.T, run verifier) { v.check(t, run(t, v.Args...), v.textReport()) })
+		})
+	}
+}
+
+// The batch stands in for the TypeScript command elsewhere. This is what it leaves out: standard input and each exit status.
+func TestCommandsAsProcesses(t *testing.T) {
+	for name, find := range map[string]func(*testing.T) command{"go": goCommand, "typescript": typeScriptCommand} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			program := find(t)
+			for _, name := range []string{"text.intact", "call.executed-twice", "text.cut-in-a-record"} {
+				v := vectorNamed(t, name)
+				options, file := v.Args[:len(v.Args)-1], v.Args[len(v.Args)-1]
+				v.check(t, program.feed(t, strings.NewReader(v.files[file]), append([]string{"-"}, options...)...), v.textReport())
+			}
+			v := vectorNamed(t, "time.ahead-in-another-zone")
+			v.check(t, program.run(t, v.Args...), v.textReport())
+			checkNoReport(t, program.run(t, "--trust-me"))
 		})
 	}
 }
@@ -70,7 +66,7 @@ func vectorNamed(t *testing.T, name string) Vector {
 	return all[i]
 }
 
-func (v Vector) check(t *testing.T, got writtest.Output, want string) string {
+func (v Vector) check(t *testing.T, got writtest.Output, want string) {
 	t.Helper()
 	exit := 1
 	if v.Code == "ok" {
@@ -79,17 +75,10 @@ func (v Vector) check(t *testing.T, got writtest.Output, want string) string {
 	if got.Stdout != want || got.Exit != exit {
 		t.Errorf("\n got exit %d: %s\nwant exit %d: %s\n%s", got.Exit, got.Stdout, exit, want, got.Stderr)
 	}
-	return got.Stdout
 }
 
-// jsonReport is the whole expected output. A line that the specification leaves open is taken from the actual one.
-func (v Vector) jsonReport(actual string) string {
-	report := merge(v.Report, object{"message": messages()[v.Code]})
-	var refusal struct{ Line int }
-	if v.Line == nil && report["verified"] == false && json.Unmarshal([]byte(actual), &refusal) == nil {
-		report["line"] = refusal.Line
-	}
-	return canonical(report) + "\n"
+func (v Vector) jsonReport() string {
+	return canonical(merge(v.Report, object{"message": messages()[v.Code]})) + "\n"
 }
 
 func (v Vector) textReport() string {
@@ -100,10 +89,10 @@ func (v Vector) textReport() string {
 		write("verified: %s", message)
 	case v.Code == "breach":
 		write("breach: %s", message)
-	case *v.Line == 0:
+	case v.Report["line"] == 0:
 		write("refused: %s [%s]", message, v.Code)
 	default:
-		write("refused: %s [%s, line %d]", message, v.Code, *v.Line)
+		write("refused: %s [%s, line %d]", message, v.Code, v.Report["line"])
 	}
 	r := v.Report
 	if checkpoint, verified := r["checkpoint"].(object); verified {

@@ -1,0 +1,110 @@
+package vectors
+
+import "strings"
+
+const (
+	mostTokens  = 4000
+	tokensAbout = 11 // those that permitWhen puts about a condition, less the semicolon
+)
+
+// dialectTable has sources on both sides of each border of the dialect.
+// Where Cedar allows, one that leaves the dialect is good Cedar, so that nothing else breaks it.
+var dialectTable = table{"dialect", begun, []row{
+	{"characters-within", ok, holding(
+		"\"\t\" == \"\\t\"", "\ttrue\r\n&&\ntrue", "true // comment\r\n", "\" \x7f\u0085\" != \"\"", `"\0\r\n\x1f" != ""`,
+	)},
+	{"control-characters", ok, func(s *story) {
+		leaving("\"\x00\" != \"\"", "\"\x1f\" != \"\"", "true // \x1b\n", "\ftrue", "\vtrue")(s)
+		leaving("\rtrue", "\r\r\ntrue", "true // comment\r && false\n")(s)
+		s.breaks("user", permitAll+"\r")
+	}},
+	{"signs-in-strings-and-comments", ok, holding(
+		`"a\"/" != "\\"`, `"//" != "/*"`, "\"\u00a0é\" != \"\"", "true // \" / \u00a0 \u2028 && false\n", "true /// \\\n",
+	)},
+	{"signs", ok, leaving(
+		"\"a\nb\" != \"\"", "\"a\r\nb\" != \"\"", "\"a\\\n b\" != \"\"", `"a\" != ""`, "true /* comment */", "4 / 2 == 2",
+		"\u0085true", "\u00a0true", "\u2028true", byteOrderMark+"true",
+	)},
+	{"negations-apart", ok, holding(`!(!true)`, `1 - (-1) == 2`, `1 != -1`, `!true != !false`, `"!!" != "--"`, "!// !-\nfalse")},
+	{"negations-in-a-row", ok, leaving(`!!true`, `! !true`, "!// comment\n!true", `--1 == 1`, `1 - -1 == 2`, `!-1 == 1`, `-!true`)},
+	{"words-like-extensions", ok, holding(
+		`!(context has "ip")`, `{zip: 1, ip4: 1, ip_: 1, _ip: 1, IP: 1, decimals: 1, date_time: 1, Duration: 1} has zip`, "true // ip decimal datetime duration\n",
+	)},
+	{"extensions", ok, leaving(
+		`ip("10.1.2.3").isIpv4()`, `decimal("1.5") == decimal("1.5")`, `datetime("2027-01-04") != 1`, `duration("1d") != 1`,
+		`context has ip`, `resource is duration`, `"//" != ip("::1")`, `"\\" != ip("::1")`,
+	)},
+	{"escapes-like-a-star", ok, holding(
+		`"\\x2a" like "\\x2*"`, `"\\u{2a}" != "*"`, `"\x29\x2b" == ")+"`, `"\u{12a}\u{2a0}\u{20a}" != "*"`, `"*" like "\*"`, "true // \"\\x2a\"\n",
+	)},
+	{"star-by-its-number", ok, func(s *story) {
+		for _, escape := range []string{`\x2a`, `\x2A`, `\u{2a}`, `\u{00002A}`, `\u{0_2__a_}`, `\\\x2a`, `\"\x2a`} {
+			leaving(`"a" like "`+escape+`"`, `"a" != "`+escape+`"`)(s)
+		}
+		s.breaks("user", `@reason("\x2a") `+permitAll)
+	}},
+
+	{"most-tokens", ok, holding(alternatives("!false"), alternatives("!// no tokens here\nfalse"))},
+	{"most-tokens-in-each-rule", ok, func(s *story) { s.stands(strings.Repeat(permitWhen(alternatives("!false")), 2)) }},
+	{"too-many-tokens", ok, func(s *story) {
+		leaving(alternatives("(true)"), alternatives(`";" < "a"`), alternatives("(// ;\ntrue)"))(s)
+		s.breaks("user", permitAll+permitWhen(alternatives("(true)")))
+	}},
+	// These are as deep as a rule can be without brackets, which tries a verifier's stack.
+	{"longest-sum", ok, holding(longest("1 + ", 2, "1 > 0", 3))},
+	{"longest-path", ok, holding("true || context" + longest(".a", 2, "", 4))},
+	{"longest-else-if", ok, holding(longest("if false then false else ", 5, "true", 1))},
+	{"most-conditions", ok, holding(longest("true } when { ", 4, "true", 1))},
+	{"chain-of-100000", ok, leaving(strings.Repeat("false||", 100_000) + "true")},
+
+	// The braces of a condition are the first of the brackets.
+	{"32-deep", ok, holding(
+		wrapped(31, "(", "true", ")"), wrapped(31, "[", "1", "]")+" != 1", wrapped(31, "{a: ", "1", "}")+" has a",
+		wrapped(31, "(", "true", ")")+" && "+wrapped(31, "(", "\"([{\" != \"\" // ([{\n", ")"),
+	)},
+	{"33-deep", ok, leaving(
+		wrapped(32, "(", "true", ")"), wrapped(32, "[", "1", "]")+" != 1", wrapped(32, "{a: ", "1", "}")+" has a",
+		wrapped(8, "([{a: (", "1", ")}])")+" != 1", wrapped(32, `(")" != "" && `, "true", ")"), wrapped(32, "( // )\n", "true", ")"),
+	)},
+
+	{"every-layer-of-rules", ok, func(s *story) {
+		text := permitWhen("!!true")
+		s.breaks("profile", text)
+		s.breaks("untrusted", text)
+		s.trust(policyDigest(source("repository", text))).breaks("repository", text)
+	}},
+	{"not-for-needs", ok, func(s *story) {
+		needs := source("needs", "ip: 10.0.0.0/8 --\x00")
+		s.trust(policyDigest(needs)).rules(needs).call(reading).decide()
+	}},
+}}
+
+// holding is the story of conditions that keep to the dialect, and are true.
+func holding(conditions ...string) func(*story) {
+	return func(s *story) {
+		for _, condition := range conditions {
+			s.holds(condition, reading)
+		}
+	}
+}
+
+// leaving is the story of conditions that each break a policy.
+func leaving(conditions ...string) func(*story) {
+	return func(s *story) {
+		for _, condition := range conditions {
+			s.breaks("user", permitWhen(condition))
+		}
+	}
+}
+
+// alternatives fills a rule exactly if the last has two tokens. Each bar is a token.
+func alternatives(last string) string { return longest("false || ", 3, last, 2) }
+
+// longest repeats a link as often as one rule has room for, beside some other tokens.
+func longest(link string, linkTokens int, end string, otherTokens int) string {
+	return strings.Repeat(link, (mostTokens-tokensAbout-otherTokens)/linkTokens) + end
+}
+
+func wrapped(depth int, left, middle, right string) string {
+	return strings.Repeat(left, depth) + middle + strings.Repeat(right, depth)
+}
