@@ -2,6 +2,7 @@ package canonical_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"regexp"
 	"strconv"
@@ -44,7 +45,7 @@ func reference(text []byte) bool {
 	for decoder := jsontext.NewDecoder(bytes.NewReader(text)); ; {
 		token, err := decoder.ReadToken()
 		if err != nil {
-			return err == io.EOF
+			return errors.Is(err, io.EOF)
 		}
 		within, position := decoder.StackIndex(decoder.StackDepth())
 		if decoder.StackDepth() > 16 || token.Kind() == '"' && within == '{' && position%2 == 1 && !name.MatchString(token.String()) {

@@ -50,6 +50,7 @@ type Policy struct {
 type rule struct {
 	cedar *cedar.Policy
 	rank  Rank
+	sieve sieve
 }
 
 // Compile never fails: a policy that is broken denies everything.
@@ -87,8 +88,9 @@ func (p *Policy) add(source Source) error {
 			continue
 		}
 		p.contains = p.contains || source.Layer == Profile && rank == Contain
+		r := rule{policy, rank, sieveOf(policy)}
 		for kind := range sets {
-			sets[kind].add(Kind(kind), rule{policy, rank})
+			sets[kind].add(Kind(kind), r)
 		}
 	}
 	return nil

@@ -29,9 +29,9 @@ var contextValues = func() map[cedar.String]func(*Action, *Effect) cedar.Value {
 var contextNames = slices.Collect(maps.Keys(contextValues))
 
 // describe returns the request for an effect, with only these members in its context.
-func describe(a *Action, e *Effect, names []cedar.String) (*resource, cedar.Request) {
-	context := make(cedar.RecordMap, len(names))
-	for _, name := range names {
+func describe(a *Action, e *Effect, members []cedar.String) (*resource, cedar.Request) {
+	context := make(cedar.RecordMap, len(members))
+	for _, name := range members {
 		context[name] = contextValues[name](a, e)
 	}
 	r := &resource{action: a, effect: e}

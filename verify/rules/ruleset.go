@@ -31,6 +31,15 @@ func (l ruleList) All() iter.Seq2[cedar.PolicyID, *cedar.Policy] {
 	}
 }
 
+func (l ruleList) sift(n *names) (left ruleList) {
+	for _, r := range l {
+		if r.sieve.passes(n) {
+			left = append(left, r)
+		}
+	}
+	return left
+}
+
 func (s *ruleSet) add(kind Kind, r rule) {
 	if !admits(r.cedar.AST().Action, actionOf(kind)) {
 		return
@@ -57,13 +66,9 @@ func admits(scope ast.IsActionScopeNode, action cedar.EntityUID) bool {
 }
 
 func (s *ruleSet) noteContext(node ast.IsNode) (descend bool) {
-	isContext := func(node ast.IsNode) bool {
-		variable, ok := node.(ast.NodeTypeVariable)
-		return ok && variable.Name == "context"
-	}
-	if access, ok := node.(ast.NodeTypeAccess); ok && isContext(access.Arg) {
-		if contextValues[access.Value] != nil && !slices.Contains(s.reads, access.Value) {
-			s.reads = append(s.reads, access.Value)
+	if name, ok := contextMember(node); ok {
+		if contextValues[name] != nil && !slices.Contains(s.reads, name) {
+			s.reads = append(s.reads, name)
 		}
 		return false
 	}
@@ -76,11 +81,16 @@ func (s *ruleSet) match(a *Action, e *Effect) match {
 	if len(s.permits)+len(s.forbids) == 0 {
 		return found
 	}
-	names := s.reads
-	if s.readsMore {
-		names = contextNames
+	n := &names{cedar.String(a.Workspace.Text()), cedar.String(e.Command.Text())}
+	permits, forbids := s.permits.sift(n), s.forbids.sift(n)
+	if len(permits)+len(forbids) == 0 {
+		return found
 	}
-	resource, request := describe(a, e, names)
+	members := s.reads
+	if s.readsMore {
+		members = contextNames
+	}
+	resource, request := describe(a, e, members)
 	ranks := func(rules ruleList, each func(Rank)) {
 		_, diagnostic := cedar.Authorize(rules, resource, request)
 		found.failed = found.failed || len(diagnostic.Errors) > 0
@@ -88,8 +98,8 @@ func (s *ruleSet) match(a *Action, e *Effect) match {
 			each(Rank(reason.PolicyID[0] - '0'))
 		}
 	}
-	ranks(s.forbids, func(rank Rank) { found.forbid = max(found.forbid, rank) })
-	ranks(s.permits, func(rank Rank) {
+	ranks(forbids, func(rank Rank) { found.forbid = max(found.forbid, rank) })
+	ranks(permits, func(rank Rank) {
 		if rank != Contain || a.Boxed {
 			found.permit = min(found.permit, rank)
 		}
