@@ -43,7 +43,7 @@ func (l *lab) box() {
 	bubblewrap, bash := must(exec.LookPath("bwrap")), must(exec.LookPath("bash"))
 	header("Files", "Bare bubblewrap", "Contained `true`", "`git add -A && git write-tree`", "Contained write", "Its target")
 	for _, files := range []int{*files / 20, *files} {
-		u := l.user(setting{0, files, "standard"})
+		u := l.user(setting{0, files, "standard", 0})
 		bare := u.trial(nil, "", bubblewrap, "--unshare-all", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",
 			"--bind", u.project, u.project, bash, "-c", "true")
 		nothing := u.contained("true")
@@ -66,7 +66,7 @@ func (l *lab) boxPeer() {
 		fmt.Println("\nsandbox-runtime is not installed, and was not timed.")
 		return
 	}
-	u := l.user(setting{0, *files / 20, "standard"})
+	u := l.user(setting{0, *files / 20, "standard", 0})
 	peer := u.trial(nil, "contained", must(exec.LookPath("node")), runtime, "echo", "contained")
 	nothing, write := u.contained("true"), u.contained("echo "+fresh+" > src/new.txt")
 	write.after = func() { time.Sleep(thinkingTime) }
@@ -78,7 +78,7 @@ func (l *lab) boxPeer() {
 
 // build times a warm build of Writ itself.
 func (l *lab) build() {
-	u := *l.user(setting{0, *files / 20, "standard"})
+	u := *l.user(setting{0, *files / 20, "standard", 0})
 	u.project = filepath.Join(l.dir, "checkout")
 	check(exec.Command("git", "clone", "--quiet", ".", u.project).Run())
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {

@@ -32,7 +32,7 @@ func (u *user) ask(payload []byte, decision string) *trial {
 
 func (l *lab) hook() {
 	header("Records", "Files", "Empty Go program", "File read", "Pipeline of readers", "Denial", "Slowest 95th percentile", "Idle daemon")
-	for _, s := range []setting{{0, smallRepository, "strict"}, {*records, smallRepository, "strict"}, {0, *files, "strict"}, {*records, *files, "strict"}} {
+	for _, s := range []setting{{0, smallRepository, "strict", 0}, {*records, smallRepository, "strict", 0}, {0, *files, "strict", 0}, {*records, *files, "strict", 0}} {
 		u := l.user(s)
 		empty := u.trial(u.shell(pipeline), "", "empty")
 		read := u.ask(u.payload("Read", map[string]any{"file_path": u.project + "/src/area0/part0/file" + fresh + ".go"}), "allow")
@@ -42,7 +42,7 @@ func (l *lab) hook() {
 			ms(max(percentile(read.times, 95), percentile(readers.times, 95), percentile(denied.times, 95))), u.idleMemory())
 	}
 
-	u := l.user(setting{0, smallRepository, "strict"})
+	u := l.user(setting{0, smallRepository, "strict", 0})
 	peer := must(filepath.EvalSymlinks(must(filepath.Abs(filepath.Join(*peers, ".bin/cc-safety-net")))))
 	node := must(exec.LookPath("node"))
 	fmt.Println()
@@ -68,7 +68,7 @@ func (u *user) idleMemory() string {
 
 // heavy times the calls whose cost grows with the repository or the input.
 func (l *lab) heavy() {
-	small, large := l.user(setting{0, smallRepository, "strict"}), l.user(setting{0, *files, "strict"})
+	small, large := l.user(setting{0, smallRepository, "strict", 0}), l.user(setting{0, *files, "strict", 0})
 	header("Search", fmt.Sprint(smallRepository, " files"), fmt.Sprint(*files, " files"), "The search itself, in the latter")
 	for _, search := range [][]string{{"grep", "-rn", "missing", "src"}, {"rg", "missing", "."}} {
 		command := strings.Join(search, " ")
@@ -93,7 +93,7 @@ func (l *lab) heavy() {
 
 // wake times a waiting hook, from the moment the answer is sent to the hook's exit.
 func (l *lab) wake() {
-	u := l.user(setting{*records, smallRepository, "strict"})
+	u := l.user(setting{*records, smallRepository, "strict", 0})
 	watch := u.command("writ", "watch", "--json")
 	requests := bufio.NewScanner(must(watch.StdoutPipe()))
 	check(watch.Start())
@@ -123,7 +123,7 @@ func (l *lab) wake() {
 
 // commands times what an operator types.
 func (l *lab) commands() {
-	small, large := l.user(setting{1000, smallRepository, "strict"}), l.user(setting{*records, smallRepository, "strict"})
+	small, large := l.user(setting{1000, smallRepository, "strict", 0}), l.user(setting{*records, smallRepository, "strict", 0})
 	header("Command", "1000 records", fmt.Sprint(*records, " records"))
 	for _, c := range []struct{ args, want string }{
 		{"check ls", "allow"}, {"pending", "aiting"}, {"status", "ledger"}, {"log --verdict allow", "allow"}, {"log --run 0", ""},

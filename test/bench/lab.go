@@ -8,15 +8,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/writ/writ/internal/evidence/canon"
-	"github.com/writ/writ/internal/evidence/ledger"
-	"github.com/writ/writ/internal/guard"
-	"github.com/writ/writ/internal/guard/action"
-	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/internal/host/home"
 )
@@ -30,6 +25,7 @@ type lab struct {
 type setting struct {
 	records, files int
 	profile        string
+	rules          int // of the user's own
 }
 
 type user struct {
@@ -49,7 +45,9 @@ func (l *lab) user(s setting) *user {
 	u := &user{lab: l, dirs: home.Under(root, filepath.Join(root, "writ")), project: l.repository(s.files)}
 	u.env = []string{"HOME=" + root, "WRIT_HOME=" + u.dirs.Config, "SHELL=/bin/bash", "PATH=" + os.Getenv("PATH")}
 	check(durable.WriteFile(u.dirs.ConfigFile(), []byte("profile: "+s.profile+"\n"), 0o600))
-	check(os.MkdirAll(u.dirs.State, 0o700))
+	check(u.command("writ", "init", "--yes", "--agent", "codex").Run())
+	check(u.command("writ", "stop").Run())
+	u.addRules(s.rules)
 	u.fillLedger(s.records)
 	l.users[s] = u
 	return u
@@ -78,28 +76,6 @@ func (l *lab) repository(files int) string {
 	commit.Dir, commit.Env = dir, []string{"PATH=" + os.Getenv("PATH")}
 	check(commit.Run())
 	return dir
-}
-
-// fillLedger appends allowed reads of the usual size, a thousand to a run.
-func (u *user) fillLedger(records int) {
-	l := must(ledger.Open(u.dirs.Ledger(), time.Now))
-	for done := 0; done < records; done += 1000 {
-		run := canon.Digest("run", fmt.Append(nil, done))[:36]
-		check(l.Write(func(tx *ledger.Tx) error {
-			for i := done; i < min(done+1000, records); i++ {
-				path, digest := fmt.Sprint(u.project, "/src/file", i, ".go"), canon.Digest("call", fmt.Append(nil, i))
-				must(tx.AppendLazily(guard.DecisionRecord{
-					Run: run, Call: digest[:30], Dir: u.project, Summary: path, ActionHash: digest, Policy: digest,
-					Question: policy.Question{Agent: "claude", Tool: "Read", Workspace: u.project,
-						Effects: []action.Effect{{Kind: action.Read, Target: path, Zone: action.Workspace}}},
-					Decision: policy.Decision{Verdict: policy.Allow,
-						Reasons: []policy.Reason{{Rule: "read-workspace", Message: "It only reads the workspace.", Part: path, Effects: []int{0}}}},
-				}))
-			}
-			return nil
-		}))
-	}
-	check(l.Close())
 }
 
 func (u *user) command(program string, args ...string) *exec.Cmd {

@@ -32,6 +32,7 @@ var sections = []struct {
 	{"heavy", (*lab).heavy},
 	{"wake", (*lab).wake},
 	{"box", (*lab).box},
+	{"verify", (*lab).verify},
 	{"commands", (*lab).commands},
 }
 
@@ -41,7 +42,7 @@ func main() {
 	defer os.RemoveAll(dir)
 	l := &lab{dir: dir, bin: filepath.Join(dir, "bin"), users: map[setting]*user{}}
 	defer l.close()
-	check(writtest.Build(l.bin, "./cmd/...", "./test/bench/empty"))
+	check(writtest.Build(l.bin, "./cmd/...", "./test/bench/empty", "./test/bench/hash"))
 	for _, section := range sections {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
 			fmt.Printf("\n## %s\n\n", section.name)
