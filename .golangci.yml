@@ -42,6 +42,10 @@ linters:
           files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**"]
           deny:
             - { pkg: github.com/writ/writ/internal/agent, desc: only adapters and front doors know one agent from another }
+        independent-verifier:
+          files: ["**/verify/**", "**/cmd/writ-verify/**", "!$test"]
+          deny:
+            - { pkg: github.com/writ/writ/internal, desc: the verifier trusts none of the code that it checks }
         thin-hook:
           list-mode: strict
           files: ["**/internal/hook/**", "**/internal/host/home/**", "**/cmd/writ-hook/**", "!$test"]

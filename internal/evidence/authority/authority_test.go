@@ -13,7 +13,6 @@ import (
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/evidence/ledger"
-	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/writtest"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
@@ -52,8 +51,12 @@ func (m *machine) start(build string) {
 	writtest.Must(m.t, m.Start())
 }
 
+type stop struct{}
+
+func (stop) Describe() ledger.Topic { return ledger.Topic{Type: "stop"} }
+
 func (m *machine) write() error {
-	return m.Ledger.Write(func(tx *ledger.Tx) error { return tx.Record(guard.StopRecord{Run: "run"}, true) })
+	return m.Ledger.Write(func(tx *ledger.Tx) error { return tx.Record(stop{}, true) })
 }
 
 func (m *machine) held(want authority.HoldKind) {
@@ -79,7 +82,7 @@ func (m *machine) refuses(line []byte, why string) {
 	}
 }
 
-func (m *machine) verifies() verify.Report {
+func (m *machine) verifies() {
 	m.t.Helper()
 	var evidence bytes.Buffer
 	_, err := export.Write(&evidence, m.Instance, "")
@@ -90,7 +93,6 @@ func (m *machine) verifies() verify.Report {
 	if err != nil || report.Code != format.OK {
 		m.t.Fatalf("%v\n%s", err, report.Text())
 	}
-	return report
 }
 
 func newRoot(t *testing.T) *authority.Root {

@@ -28,7 +28,7 @@ func (i *Instance) Checkpoint() error {
 
 func (i *Instance) checkpoint() error {
 	s := i.standing.Load()
-	if s.commission == nil || i.Hold() != nil {
+	if !s.signs() || !s.commission.Covers(format.TimeOf(i.Now())) {
 		return nil
 	}
 	if size, err := ledger.Size(i.Ledger); err != nil || size == i.signed.Size {

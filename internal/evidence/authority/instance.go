@@ -48,6 +48,8 @@ type standing struct {
 	hold       *Hold
 }
 
+func (s *standing) signs() bool { return s.commission != nil && s.hold == nil }
+
 // admit is the standing's [ledger.Licence].
 func (s *standing) admit(now format.Time) (format.Name, error) {
 	switch c := s.commission; {

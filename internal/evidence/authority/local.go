@@ -27,7 +27,7 @@ const renewalRetry = time.Hour
 // renewIfDue extends, with no other change, a commission that is half spent, if that needs no person.
 func (i *Instance) renewIfDue() error {
 	s, now := i.standing.Load(), i.Now()
-	if s.commission == nil || s.hold != nil || s.commission.Custody != format.File || now.Before(i.nextRenewing) && i.nextRenewing.Sub(now) <= renewalRetry {
+	if !s.signs() || s.commission.Custody != format.File || now.Before(i.nextRenewing) && i.nextRenewing.Sub(now) <= renewalRetry {
 		return nil
 	}
 	from, fromErr := time.Parse(format.TimeLayout, string(s.commission.NotBefore))
