@@ -8,11 +8,22 @@ import { fileURLToPath } from "node:url";
 const here = import.meta.dirname;
 const cedarWasm = fileURLToPath(new URL("cedar_wasm_bg.wasm", import.meta.resolve("@cedar-policy/cedar-wasm/web")));
 const common = { absWorkingDir: here, format: "esm", target: "es2022", logLevel: "warning" };
-const bundled = { ...common, bundle: true, alias: { "cedar-wasm-base64": cedarWasm }, loader: { ".wasm": "base64" } };
+const cedarLibrary = join(here, "dist/cedar-library.js");
+const bundled = { ...common, bundle: true, alias: { "cedar-library": cedarLibrary, "cedar-wasm-base64": cedarWasm }, loader: { ".wasm": "base64" } };
+
+/** Cedar's bindings hold one instance for good, so they are wrapped in a function that makes them anew. */
+async function wrapCedar() {
+  await build({
+    ...common, bundle: true, format: "iife", globalName: "library", entryPoints: ["@cedar-policy/cedar-wasm/web"], outfile: cedarLibrary,
+    banner: { js: "export default function newLibrary() {" },
+    footer: { js: "return library; }" },
+    // Only the loader that fetches the WebAssembly uses import.meta, and it is never called.
+    logOverride: { "empty-import-meta": "silent" },
+  });
+}
 
 async function inlineScript(entry) {
-  // Only the loader of Cedar's that fetches its WebAssembly uses import.meta, and it is never called.
-  const { outputFiles } = await build({ ...bundled, format: "iife", logOverride: { "empty-import-meta": "silent" }, entryPoints: [entry], write: false });
+  const { outputFiles } = await build({ ...bundled, format: "iife", entryPoints: [entry], write: false });
   const { text } = outputFiles[0];
   if (/<\/script|<!--/i.test(text)) throw new Error(`${entry} would end its script element early`);
   return text;
@@ -31,6 +42,7 @@ async function page() {
   return read("page.html").replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);
 }
 
+await wrapCedar();
 await build({ ...bundled, platform: "node", entryPoints: ["src/command/main.ts"], outfile: "dist/writ-verify.js", banner: { js: "#!/usr/bin/env node" } });
 await build({ ...bundled, platform: "node", entryPoints: ["tools/batch.ts"], outfile: "dist/batch.js" });
 writeFileSync(join(here, "dist/writ-verify.html"), await page());

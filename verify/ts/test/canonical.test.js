@@ -13,6 +13,11 @@ test("accepts canonical JSON up to each limit", () => {
   for (const text of texts) assert.ok(accepts(text), text);
 });
 
+test("a line has at most 250,000 values, of any kind", () => {
+  const line = (values) => `{"a":[[],${"0,".repeat(values - 4)}{}]}`;
+  assert.deepEqual([accepts(line(250_000)), accepts(line(250_001))], [true, false]);
+});
+
 test("refuses every other spelling", () => {
   const numbers = ["-0", "01", "1.0", "1e2", "9007199254740992", "-9007199254740992", "10000000000000000", "-"];
   const strings = ['"\\/"', '"\\u0041"', '"\\u000a"', '"\\u001F"', '"\\ud800"', '"\\ud83d\\ude00"', '"\t"', '"open'];

@@ -1,27 +1,22 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
-import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
-import { prepareEngine } from "../dist/modules/command/engine.js";
-import { Policy } from "../dist/modules/policy/policy.js";
-import { Shelf } from "../dist/modules/policy/shelf.js";
-import { hasher, newCedar } from "./support.js";
+import { at, decisionsUnder, produce } from "./producer.js";
+import { path } from "./support.js";
+import { worstRules } from "./worst-rules.js";
 
-if (isMainThread) {
-  test("within the command's limits, Cedar evaluates the deepest nesting allowed and long chains", async () => {
-    const conditions = [
-      `${"(".repeat(199)}true${")".repeat(199)}`,
-      `${"[".repeat(199)}1${"]".repeat(199)} != 1`,
-      `${"true && ".repeat(14_990)}true`,
-      `${"if false then false else ".repeat(14_990)}true`,
-    ];
-    const [ranks] = await once(new Worker(new URL(import.meta.url), { workerData: conditions, resourceLimits: prepareEngine() }), "message");
-    assert.deepEqual(ranks, [0, 0, 0, 0]);
-  });
-} else {
-  const shelf = new Shelf(newCedar());
-  const effects = [{ kind: "unknown", target: "", zone: "", command: "", traits: [] }];
-  const action = { agent: "", tool: "", workspace: "", shell: false, boxed: false, effects };
-  const policyOf = (condition) => new Policy(hasher, shelf, [{ layer: "user", text: `permit(principal, action, resource) when { ${condition} };` }]);
-  parentPort.postMessage(workerData.map((condition) => policyOf(condition).rank(action)));
-}
+test("the command judges by the deepest rules of the dialect", (context) => {
+  const cwd = mkdtempSync(join(tmpdir(), "writ-verify-"));
+  context.after(() => rmSync(cwd, { recursive: true }));
+  const { anchor, evidence } = produce(decisionsUnder(worstRules));
+  writeFileSync(join(cwd, "anchor"), anchor);
+  // Optimized code has the larger frames.
+  for (const flags of [[], ["--no-liftoff"]]) {
+    const args = [...flags, path("../dist/writ-verify.js"), "--anchor", "anchor", "--at", at, "-"];
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, input: evidence, encoding: "utf8" });
+    assert.equal(status, 0, stdout + stderr);
+  }
+});

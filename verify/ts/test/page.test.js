@@ -6,7 +6,9 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { after, afterEach, before, beforeEach, describe, test } from "node:test";
 import { chromium } from "playwright-core";
+import * as producer from "./producer.js";
 import { genuine, path, tampered } from "./support.js";
+import { worstRules } from "./worst-rules.js";
 
 const executablePath = [process.env.CHROMIUM, "/usr/bin/chromium", "/usr/bin/chromium-browser", "/usr/bin/google-chrome"].find((file) => file && existsSync(file));
 const address = new URL("../dist/writ-verify.html", import.meta.url).href;
@@ -37,7 +39,7 @@ describe("the page", { skip: !executablePath && !process.env.CI && "Chromium is 
 
   async function verdict() {
     await page.getByRole("button", { name: "Verify", exact: true }).press("Enter");
-    const text = await page.locator(".banner").innerText();
+    const text = await page.locator(".banner").innerText({ timeout: 180_000 });
     assert.deepEqual(requests.filter((url) => !url.startsWith("blob:")), [address]);
     assert.deepEqual(errors, []);
     return text;
@@ -60,6 +62,14 @@ describe("the page", { skip: !executablePath && !process.env.CI && "Chromium is 
     }, tampered(bytes).toString());
     await page.dispatchEvent("#evidence-zone", "drop", { dataTransfer });
     assert.match(await verdict(), /^Refused.*tree-mismatch/s);
+  });
+
+  test("judges by the deepest rules of the dialect, even once Cedar's code is optimized", async () => {
+    const allowing = worstRules.filter(([, verdict]) => verdict === "allow").map(([text]) => text);
+    const made = producer.produce(producer.decisionsUnder([...worstRules, [allowing.join(""), "allow"], ...worstRules]));
+    await page.getByLabel("Time to judge by").fill(producer.at);
+    for (const [name, text] of Object.entries(made)) await page.setInputFiles(`#${name}`, { name, mimeType: "text/plain", buffer: Buffer.from(text) });
+    assert.match(await verdict(), /^Verified/);
   });
 
   test("says when a file is no anchor", async () => {

@@ -41,7 +41,7 @@ test("containment needs a box", () => {
 
 test("a broken policy denies even an action with no effects", () => {
   const starts = ["@other permit", '@review("grave") permit', "@review permit", "@contain forbid", '@contain @review("low") permit', '@id("a") @id("b") permit'];
-  const texts = ["permit(", '"\\', "\0", `"${"\\n".repeat(1_500_000)}`, "permit(principal == ?principal, action, resource);", `// ${"(".repeat(201)}`, ...starts.map((start) => rule(start))];
+  const texts = ["permit(", '"\\', "\0", `"${"\\n".repeat(1_500_000)}`, "permit(principal == ?principal, action, resource);", rule("permit", `${"(".repeat(32)}true${")".repeat(32)}`), `${permit};`, ...starts.map((start) => rule(start))];
   for (const untrusted of texts) assert.equal(rank({ untrusted }, { effects: [] }), 5, untrusted.slice(0, 80));
   assert.equal(rank({ user: `// )))${"(".repeat(200)}`, needs: "not Cedar" }, { effects: [] }), 0);
 });
@@ -84,10 +84,10 @@ test("parsed policies do not accumulate, and one that was dropped is parsed agai
   assert.ok(new Set(load.mock.calls.map(({ result }) => result)).size <= 128);
 });
 
-// Last, because a library that has overflowed its stack is not used again.
-test("a rule beyond the library gives no rank, not a crash or a guess", () => {
-  for (const clauses of [100_000, 10_000]) {
-    assert.throws(() => rank({ user: rule("permit", `${"if false then false else ".repeat(clauses)}true`) }), NoReport);
-  }
-  assert.throws(() => rank({ user: permit }), NoReport);
+test("what overflows Cedar gives no answer, not a guess, and spoils nothing after it", () => {
+  const request = { principal: { type: "A", id: "" }, action: { type: "Action", id: "" }, resource: { type: "A", id: "" }, context: {}, entities: [] };
+  const sound = cedar.load([rule("permit", "false"), permit]);
+  assert.deepEqual(cedar.matching(sound, request), [1]);
+  assert.throws(() => cedar.matching(cedar.load([rule("permit", `${"1 + ".repeat(10_000)}1 > 0`)]), request), NoReport);
+  assert.deepEqual(cedar.matching(sound, request), [1]);
 });

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import newLibrary from "../dist/cedar-library.js";
 import { Hasher } from "../dist/modules/core/hash.js";
 import { Cedar } from "../dist/modules/policy/cedar.js";
 
@@ -23,7 +24,7 @@ export function tampered(bytes) {
 }
 
 export function newCedar() {
-  return new Cedar(() => readFileSync(new URL("cedar_wasm_bg.wasm", import.meta.resolve("@cedar-policy/cedar-wasm/web"))));
+  return new Cedar(newLibrary, () => readFileSync(new URL("cedar_wasm_bg.wasm", import.meta.resolve("@cedar-policy/cedar-wasm/web"))));
 }
 
 /** A source that gives the bytes in chunks of one size. */

@@ -1,33 +1,36 @@
 import { tokensOf } from "../dist/modules/policy/dialect.js";
 
 const countOf = (text) => [...tokensOf(text)].length;
+const scope = "permit(principal, action, resource)";
 
-/** A permit whose condition repeats a link as often as 4,000 tokens allow, within brackets that reach a depth of 32. */
-function longest([head, link, tail], [open, close, levels]) {
-  const rule = (links) => `permit(principal, action, resource) when { ${open.repeat(levels)}${head}${link.repeat(links)}${tail}${close.repeat(levels)} }`;
-  return `${rule(Math.floor((4000 - countOf(rule(0))) / countOf(link)))};`;
+/** The longest rule of a form that 4,000 tokens allow. */
+function longest(form) {
+  const perLink = countOf(form(1)) - countOf(form(0));
+  return `${form(Math.floor((4000 - countOf(form(0))) / perLink))};`;
 }
 
-const parentheses = ["(", ")", 31];
-const sets = ["[", "] != 1", 31];
-const records = ["false || true && !({a: ", "}.a != true)", 15];
+// Cedar folds `true` and `false` as it parses, so the operands are others. A denial is an error at the bottom of the chain.
+const chains = [
+  [(links) => `${"1 < 0 || ".repeat(links)}true`, "allow"],
+  [(links) => `${"1 || ".repeat(links)}true`, "deny"],
+  [(links) => `${"1 && ".repeat(links)}true`, "deny"],
+  [(links) => `${"1 + ".repeat(links)}1 > 0`, "allow"],
+  [(links) => `${"1 * ".repeat(links)}1 == 1`, "allow"],
+  [(links) => `context${".a".repeat(links)}`, "deny"],
+  [(links) => `true || context${".a".repeat(links)}`, "allow"],
+  [(links) => `context has a${".a".repeat(links)} || true`, "allow"],
+  [(links) => `${"if false then false else ".repeat(links)}true`, "allow"],
+  [(links) => `${"if ".repeat(links)}true${" then true else false".repeat(links)}`, "allow"],
+];
 
-/** By name, the rules that make Cedar recurse deepest, each with its verdict. A denial is an error at the bottom of the chain. */
-export const worstRules = Object.entries({
-  "||": [["", "false || ", "true"], "allow"],
-  "&&": [["", "true && ", "true"], "allow"],
-  "+": [["", "1 + ", "1 > 0"], "allow"],
-  "-": [["", "1 - ", "1 < 0"], "allow"],
-  "*": [["", "1 * ", "1 == 1"], "allow"],
-  ".a": [["context", " .a", ""], "deny"],
-  ".a, skipped": [["true || context", " .a", ""], "allow"],
-  "has a.a": [["true != false && context has a", " .a", " || true"], "allow"],
-  "else if": [["", "if false then false else ", "true"], "allow"],
-  "if, unfinished": [["", "if ", ""], "deny"],
-}).flatMap(([name, [chain, verdict]]) => Object.entries({ parentheses, sets, records }).map(([nest, brackets]) => ({ name: `${name} in ${nest}`, text: longest(chain, brackets), verdict })));
+/** With the condition's own brace, each reaches a depth of 32. */
+const nests = [["(", ")"], ["[", "] != 1"], ["{a: ", "}.a"]];
 
-worstRules.push(
-  { name: "when", text: `permit(principal, action, resource)${" when { true }".repeat(998)};`, verdict: "allow" },
-  { name: "unless", text: `permit(principal, action, resource)${" unless { false }".repeat(998)};`, verdict: "allow" },
-  { name: "if in conditions", text: `permit(principal, action, resource) when { ${"if ".repeat(797)}true${" then true else false".repeat(797)} };`, verdict: "allow" },
-);
+/** The rules that make Cedar recurse deepest, each with its verdict. */
+export const worstRules = [
+  ...chains.flatMap(([chain, verdict]) =>
+    nests.map(([open, close]) => [longest((links) => `${scope} when { ${open.repeat(31)}${chain(links)}${close.repeat(31)} }`), verdict]),
+  ),
+  [longest((links) => scope + " when { 0 < 1 }".repeat(links)), "allow"],
+  [longest((links) => scope + " unless { false }".repeat(links)), "allow"],
+];

@@ -1,7 +1,7 @@
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+import { type Ending, failure } from "./ending.js";
 import { prepareEngine } from "./engine.js";
 import { standardInput } from "./files.js";
-import { type Ending, failure, run } from "./run.js";
 
 function finish({ exit, stdout, stderr }: Ending): void {
   process.exitCode = exit;
@@ -19,5 +19,7 @@ if (isMainThread) {
   const worker = new Worker(new URL(import.meta.url), { workerData: process.argv.slice(2), resourceLimits: prepareEngine() });
   worker.on("message", finish).on("error", fail);
 } else {
+  // Imported here, so that the main thread does not build the signature schemes' tables too.
+  const { run } = await import("./run.js");
   parentPort?.postMessage(run(workerData as string[], standardInput()));
 }

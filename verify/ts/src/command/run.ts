@@ -1,6 +1,6 @@
+import newLibrary from "cedar-library";
 import cedarWasm from "cedar-wasm-base64";
 import { createHash } from "node:crypto";
-import { NoReport } from "../core/codes.js";
 import { Hasher } from "../core/hash.js";
 import type { Source } from "../core/lines.js";
 import { asJson, asText } from "../core/report.js";
@@ -8,16 +8,10 @@ import { verify } from "../core/verify.js";
 import { Cedar } from "../policy/cedar.js";
 import { Shelf } from "../policy/shelf.js";
 import { help, parseArguments } from "./arguments.js";
+import { type Ending, failure } from "./ending.js";
 import { OpenFiles } from "./files.js";
 
-/** All that a run of the command shows. */
-export interface Ending {
-  exit: 0 | 1 | 2;
-  stdout: string;
-  stderr: string;
-}
-
-const platform = { hasher: new Hasher(() => createHash("sha3-384")), shelf: new Shelf(new Cedar(() => Buffer.from(cedarWasm, "base64"))) };
+const platform = { hasher: new Hasher(() => createHash("sha3-384")), shelf: new Shelf(new Cedar(newLibrary, () => Buffer.from(cedarWasm, "base64"))) };
 
 export function run(args: string[], standardInput: Source): Ending {
   const files = new OpenFiles();
@@ -37,8 +31,4 @@ export function run(args: string[], standardInput: Source): Ending {
   } finally {
     files.close();
   }
-}
-
-export function failure(error: unknown): Ending {
-  return { exit: 2, stdout: "", stderr: `writ-verify: ${error instanceof NoReport ? error.message : String(error)}\n` };
 }

@@ -1,4 +1,5 @@
 import { sha3_384 } from "@noble/hashes/sha3.js";
+import newLibrary from "cedar-library";
 import cedarWasm from "cedar-wasm-base64";
 import { NoReport } from "../core/codes.js";
 import { fromBase64 } from "../core/guards.js";
@@ -35,7 +36,7 @@ function fileSource(file: File, progress?: (fraction: number) => void): Source {
 }
 
 onmessage = ({ data: { evidence, anchor, earlier, settings } }: MessageEvent<Job>) => {
-  const platform = { hasher: new Hasher(() => sha3_384.create()), shelf: new Shelf(new Cedar(() => fromBase64(cedarWasm))) };
+  const platform = { hasher: new Hasher(() => sha3_384.create()), shelf: new Shelf(new Cedar(newLibrary, () => fromBase64(cedarWasm))) };
   const progress = (fraction: number) => {
     tell({ kind: "progress", fraction });
   };

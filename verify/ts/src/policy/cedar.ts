@@ -1,69 +1,111 @@
-import * as library from "@cedar-policy/cedar-wasm/web";
+import type * as library from "@cedar-policy/cedar-wasm/web";
 import { NoReport } from "../core/codes.js";
-import { withLargeStack } from "./stack.js";
+import { distinctCopy, withLargeStack } from "./stack.js";
 
+export type Library = typeof library;
 export type Request = Omit<library.StatefulAuthorizationCall, "preparsedPolicySetId">;
 
 export function beyondCedar(): NoReport {
   return new NoReport("A recorded policy is too deep or too large for Cedar's library here, so this verifier cannot judge the package.");
 }
 
-/** Cedar's library, started on first use. Whatever it throws becomes NoReport: a guess at the verdict could be a false report. */
+/**
+ * Cedar's library, started on first use and again after a trap. What still fails then becomes NoReport, as a guess
+ * could be a false report. Starting again is what lets a browser evaluate the deepest rules: its stack cannot be
+ * enlarged, and holds them only until the engine has optimized Cedar's code, which makes the frames larger.
+ */
 export class Cedar {
-  private state: "unstarted" | "ready" | "failed" = "unstarted";
-  private readonly freeSlots: string[] = [];
-  private slots = 0;
+  private running: { library: Library; parsedSlots: Set<number> } | undefined;
+  private starts = 0;
+  private readonly slots: string[][] = [];
+  private readonly freeSlots: number[] = [];
 
-  constructor(private readonly wasm: () => Uint8Array) {}
+  constructor(
+    private readonly newLibrary: () => Library,
+    private readonly wasm: () => Uint8Array,
+  ) {}
 
   /** Whether the text parses as one rule that is no template. */
   isRule(text: string): boolean {
-    return this.guarded(() => library.checkParsePolicySet({ staticPolicies: { rule: text } })).type === "success";
+    return this.retrying(() => this.start().library.checkParsePolicySet({ staticPolicies: { rule: text } })).type === "success";
   }
 
   /** The values of the annotations that stand before a rule. One without a value is null. */
   annotations(text: string): Record<string, string | null> {
-    const answer = this.guarded(() => library.policyToJson(`${text} permit(principal, action, resource);`));
+    const answer = this.retrying(() => this.start().library.policyToJson(`${text} permit(principal, action, resource);`));
     if (answer.type !== "success") throw beyondCedar();
     return answer.json.annotations ?? {};
   }
 
-  /** Parses rules into a slot of the library's, which stays taken until it is released. */
-  load(rules: string[]): string {
-    const slot = this.freeSlots.pop() ?? `slot${this.slots++}`;
-    this.fill(slot, rules);
+  /** Puts rules into a slot, which stays taken until it is released. */
+  load(rules: string[]): number {
+    const slot = this.freeSlots.pop() ?? this.slots.length;
+    this.slots[slot] = rules;
     return slot;
   }
 
   /** The library cannot drop a set, only replace it. */
-  release(slot: string): void {
-    this.fill(slot, []);
+  release(slot: number): void {
+    this.slots[slot] = [];
+    if (this.running?.parsedSlots.delete(slot)) this.retrying(() => this.parse(String(slot), []));
     this.freeSlots.push(slot);
   }
 
   /** The positions of the slot's permits that match, or undefined if evaluating any is an error. */
-  matching(slot: string, request: Request): number[] | undefined {
-    const answer = this.guarded(() => library.statefulIsAuthorized({ ...request, preparsedPolicySetId: slot }));
+  matching(slot: number, request: Request): number[] | undefined {
+    const rules = this.slots[slot] ?? [];
+    try {
+      const { parsedSlots } = this.start();
+      if (!parsedSlots.has(slot)) this.parse(String(slot), rules);
+      parsedSlots.add(slot);
+      return this.evaluate(String(slot), request);
+    } catch {
+      this.running = undefined;
+      return this.matchingOneByOne(rules, request);
+    }
+  }
+
+  /** A single rule is too little work to get a new library optimized. */
+  private matchingOneByOne(rules: string[], request: Request): number[] | undefined {
+    const positions: number[] = [];
+    for (const [position, rule] of rules.entries()) {
+      const matched = this.retrying(() => this.evaluate(this.parse("alone", [rule]), request));
+      if (!matched) return undefined;
+      if (matched.length > 0) positions.push(position);
+    }
+    return positions;
+  }
+
+  private parse(name: string, rules: string[]): string {
+    const staticPolicies = Object.fromEntries(rules.entries());
+    if (this.start().library.preparsePolicySet(name, { staticPolicies }).type !== "success") throw beyondCedar();
+    return name;
+  }
+
+  private evaluate(name: string, request: Request): number[] | undefined {
+    const answer = this.start().library.statefulIsAuthorized({ ...request, preparsedPolicySetId: name });
     if (answer.type !== "success") throw beyondCedar();
     const { errors, reason } = answer.response.diagnostics;
     return errors.length > 0 ? undefined : reason.map(Number);
   }
 
-  private fill(slot: string, rules: string[]): void {
-    const staticPolicies = Object.fromEntries(rules.entries());
-    if (this.guarded(() => library.preparsePolicySet(slot, { staticPolicies })).type !== "success") throw beyondCedar();
+  private retrying<T>(call: () => T): T {
+    for (let attempt = 0; attempt < 2; attempt++) {
+      this.start();
+      try {
+        return call();
+      } catch {
+        // A trap unwinds nothing, so the library's memory cannot be relied on again.
+        this.running = undefined;
+      }
+    }
+    throw beyondCedar();
   }
 
-  private guarded<T>(call: () => T): T {
-    if (this.state === "failed") throw beyondCedar();
-    if (this.state === "unstarted") library.initSync({ module: withLargeStack(this.wasm()) });
-    this.state = "ready";
-    try {
-      return call();
-    } catch {
-      // A trap unwinds nothing, so the library's memory cannot be relied on again.
-      this.state = "failed";
-      throw beyondCedar();
-    }
+  private start(): NonNullable<Cedar["running"]> {
+    if (this.running) return this.running;
+    const library = this.newLibrary();
+    library.initSync({ module: distinctCopy(withLargeStack(this.wasm()), this.starts++) });
+    return (this.running = { library, parsedSlots: new Set() });
   }
 }

@@ -21,7 +21,7 @@ export class RuleSet {
   readonly broken: boolean;
   readonly contains: boolean;
   private readonly rules: Omit<Rule, "asPermit">[];
-  private readonly slot: string | undefined;
+  private readonly slot: number | undefined;
   private readonly remembered = new Map<string, Matches | undefined>();
 
   constructor(

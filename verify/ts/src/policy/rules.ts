@@ -1,5 +1,6 @@
 import { beyondCedar, type Cedar } from "./cedar.js";
 import { splitRules, tokensOf } from "./dialect.js";
+import { hasBadEscape } from "./escapes.js";
 import { ranks, riskRank } from "./ranks.js";
 
 const knownAnnotations = ["id", "reason", "review", "contain"];
@@ -26,7 +27,7 @@ export function parseRules(cedar: Cedar, source: string): Rule[] | undefined {
 
 // The rule stays text: its JSON form would round integers above 2^53.
 function parseRule(cedar: Cedar, text: string): Rule | undefined {
-  if (!cedar.isRule(text)) return undefined;
+  if (hasBadEscape(text) || !cedar.isRule(text)) return undefined;
   const start = startOfEffect(text);
   const forbid = text.startsWith("forbid", start);
   const rank = rankOf(forbid, start === 0 ? {} : cedar.annotations(text.slice(0, start)));

@@ -1,15 +1,16 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 
 const pageBytes = 65_536;
-const stackPages = 2048;
+const stackPages = 512;
 const heapPages = 16_384;
+const customSection = 0;
 const memorySection = 5;
 const globalSection = 6;
 const headerBytes = 8;
 
 /**
- * Gives Cedar's WebAssembly a stack of 128 MiB. It is built with 1 MiB, which a policy nested as deep as the
- * specification allows overflows. The new stack follows the module's first memory, and the heap grows after it,
+ * Gives Cedar's WebAssembly a stack of 32 MiB. It is built with 1 MiB, and the longest chains of operators
+ * that the dialect allows need several. The new stack follows the module's first memory, and the heap grows after it,
  * to at most 1 GiB. Pages that are never touched cost nothing.
  */
 export function withLargeStack(wasm: Uint8Array): Uint8Array {
@@ -34,6 +35,12 @@ export function withLargeStack(wasm: Uint8Array): Uint8Array {
     at = size.end + size.value;
   }
   return concatBytes(...parts);
+}
+
+/** Adds a numbered custom section, since an engine would reuse the optimized code of a module with the same bytes. */
+export function distinctCopy(wasm: Uint8Array, number: number): Uint8Array {
+  const body = [0, ...writeNumber(number)];
+  return concatBytes(wasm, Uint8Array.of(customSection, body.length, ...body));
 }
 
 function expect(holds: boolean): void {
