@@ -51,6 +51,10 @@ test("an anchor may have a byte-order mark, but no member twice", () => {
   assert.throws(() => readAnchor(hasher, sourceOf(text.replace("{", '{"revoked": [],'))), /repeats a member/);
 });
 
+test("an anchor of countless values is refused before they are built", () => {
+  assert.throws(() => readAnchor(hasher, sourceOf(`[${"{},".repeat(1 << 20)}0]`)), /too many values/);
+});
+
 test("an earlier checkpoint survives conversion as text", () => {
   const [version, line] = bytes.toString().split("\n");
   assert.deepEqual(readEarlier(sourceOf(`\ufeff${version}\r\n${line}`)).body, checkpoint);

@@ -84,6 +84,14 @@ test("parsed policies do not accumulate, and one that was dropped is parsed agai
   assert.ok(new Set(load.mock.calls.map(({ result }) => result)).size <= 128);
 });
 
+test("a huge target gets the same ranks, and is not quoted by an error of every rule", () => {
+  const decision = { effects: [{ target: "x".repeat(2 << 20) }] };
+  assert.equal(rank({ user: rule("forbid", "false") + permit + rule('@review("low") forbid') }, decision), 2);
+  const before = process.resourceUsage().maxRSS;
+  assert.equal(rank({ user: permit + rule("permit", "resource.absent").repeat(150) }, decision), 5);
+  assert.ok(process.resourceUsage().maxRSS - before < 150 * 1024);
+});
+
 test("what overflows Cedar gives no answer, not a guess, and spoils nothing after it", () => {
   const request = { principal: { type: "A", id: "" }, action: { type: "Action", id: "" }, resource: { type: "A", id: "" }, context: {}, entities: [] };
   const sound = cedar.load([rule("permit", "false"), permit]);

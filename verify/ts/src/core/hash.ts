@@ -6,7 +6,8 @@ export interface HashState {
 }
 
 const encoder = new TextEncoder();
-const longestPlainKey = 64;
+/** Wider characters take two bytes each, and would outweigh a hash. */
+const plainKey = /^[ -~]{0,64}$/;
 
 export function utf8(text: string): Uint8Array {
   return encoder.encode(text);
@@ -38,7 +39,7 @@ export class Hasher {
   /** A short stand-in that is equal just when the strings are, so that remembering a long id costs no more than a short one. */
   key(...parts: string[]): string {
     const joined = JSON.stringify(parts);
-    if (joined.length <= longestPlainKey) return joined;
+    if (plainKey.test(joined)) return joined;
     return String.fromCharCode(0, ...this.sum(utf8(joined)));
   }
 }

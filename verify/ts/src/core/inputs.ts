@@ -12,6 +12,9 @@ export interface Anchor {
 }
 
 const maxAnchorBytes = 16 << 20;
+/** More commas and opening brackets than an anchor of that size can have, as it is mostly hashes and keys. */
+const maxAnchorSigns = 1 << 20;
+const anchorSigns = [",", "[", "{"].map((sign) => sign.charCodeAt(0));
 const isAnchor = exactly({ format: oneOf("writ-anchor"), version: oneOf(1), roots: arrayOf(isRoot), revoked: arrayOf(isRevocation) });
 
 export function rootId(hasher: Hasher, root: Root): string {
@@ -22,6 +25,7 @@ export function readAnchor(hasher: Hasher, source: Source): Anchor {
   const notOne = (why: string) => new NoReport(`The anchor file is not a Writ anchor: ${why}.`);
   const bytes = readAll(source, maxAnchorBytes);
   if (!bytes) throw notOne("it is larger than 16 MiB");
+  if (bytes.reduce((count, byte) => count + Number(anchorSigns.includes(byte)), 0) > maxAnchorSigns) throw notOne("it has too many values");
   let text: string, anchor: unknown;
   try {
     text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);

@@ -5,6 +5,9 @@ import { distinctCopy, withLargeStack } from "./stack.js";
 export type Library = typeof library;
 export type Request = Omit<library.StatefulAuthorizationCall, "preparsedPolicySetId">;
 
+/** Cedar describes the error of every rule, and each description may quote the principal or the resource. */
+const maxQuotedText = 1 << 22;
+
 export function beyondCedar(): NoReport {
   return new NoReport("A recorded policy is too deep or too large for Cedar's library here, so this verifier cannot judge the package.");
 }
@@ -54,6 +57,7 @@ export class Cedar {
   /** The positions of the slot's permits that match, or undefined if evaluating any is an error. */
   matching(slot: number, request: Request): number[] | undefined {
     const rules = this.slots[slot] ?? [];
+    if (rules.length * JSON.stringify([request.principal, request.resource]).length > maxQuotedText) return this.matchingOneByOne(rules, request);
     try {
       const { parsedSlots } = this.start();
       if (!parsedSlots.has(slot)) this.parse(String(slot), rules);
@@ -65,7 +69,7 @@ export class Cedar {
     }
   }
 
-  /** A single rule is too little work to get a new library optimized. */
+  /** Stops at the first error. A single rule is also too little work to get a new library optimized. */
   private matchingOneByOne(rules: string[], request: Request): number[] | undefined {
     const positions: number[] = [];
     for (const [position, rule] of rules.entries()) {
