@@ -17,6 +17,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/writ/writ/internal/host/durable"
+	"github.com/writ/writ/internal/host/model/seat"
 )
 
 // Profiles are the built-in sets of rules. The first is the default.
@@ -27,8 +28,9 @@ const MaxWait = 9 * time.Minute
 
 // Config is the user's settings.
 type Config struct {
-	Profile   string    `yaml:"profile"`
-	Approvals Approvals `yaml:"approvals"`
+	Profile   string      `yaml:"profile"`
+	Approvals Approvals   `yaml:"approvals"`
+	Seats     []seat.Seat `yaml:"seats"`
 }
 
 // Approvals are the time limits on asking and answering.
@@ -82,6 +84,9 @@ func Parse(path string, data []byte) (Config, error) {
 	}
 	if a.Wait > MaxWait {
 		return Config{}, fmt.Errorf("%s:%d: wait must be at most %v, or the agent would give up first", path, lineOf(data, "approvals", "wait"), MaxWait)
+	}
+	if err := settleSeats(path, data, c.Seats); err != nil {
+		return Config{}, err
 	}
 	return c, nil
 }

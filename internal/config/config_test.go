@@ -3,6 +3,7 @@ package config_test
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -17,7 +18,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, text := range []string{
 		clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), "# mine\n---\n" + clean + "\n\n", clean + "---\n", strings.TrimSpace(clean),
 	} {
-		if got, err := config.Parse("c.yaml", []byte(text)); err != nil || got != want {
+		if got, err := config.Parse("c.yaml", []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gives %+v, %v", text, got, err)
 		}
 	}

@@ -3,21 +3,12 @@ package model
 
 import (
 	"context"
-	"time"
+
+	"github.com/writ/writ/internal/host/model/seat"
 )
 
 // A Seat is one model that the user has configured.
-type Seat struct {
-	Name string `yaml:"name" json:"name"`
-	// Provider is the wire format: anthropic, openai or gemini. Or it is claude-code or codex, for that program, run without tools.
-	Provider string `yaml:"provider" json:"provider"`
-	// Maker is who trained the model. Once the configuration is read it is never empty.
-	Maker   string        `yaml:"maker" json:"maker"`
-	Model   string        `yaml:"model" json:"model,omitempty"`
-	BaseURL string        `yaml:"base_url" json:"-"`
-	KeyEnv  string        `yaml:"key_env" json:"-"`
-	Timeout time.Duration `yaml:"timeout" json:"-"`
-}
+type Seat = seat.Seat
 
 // A Prompt is one question, with no history and no tools.
 type Prompt struct {
