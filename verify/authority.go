@@ -87,7 +87,11 @@ func (v *verifier) readScope(line canonical.Value) error {
 	return nil
 }
 
-func (v *verifier) partial() bool { return strings.HasPrefix(v.scope, format.RunPrefix) }
+func (v *verifier) partial() bool {
+	return v.scopeIs(format.RunPrefix) || v.scopeIs(format.OutcomePrefix)
+}
+
+func (v *verifier) scopeIs(prefix string) bool { return strings.HasPrefix(v.scope, prefix) }
 
 func (v *verifier) selects(line []byte) {
 	_, _ = v.selection.Write(line)

@@ -16,6 +16,7 @@ type Report struct {
 	Checkpoint   *format.Checkpoint `json:"checkpoint,omitzero"`
 	Code         format.Result      `json:"code"`
 	CodeIdentity format.Code        `json:"code_identity,omitzero"`
+	Completed    *replay.Completion `json:"completed,omitzero"`
 	Custody      format.Custody     `json:"custody,omitzero"`
 	Extends      *uint64            `json:"extends,omitzero"`
 	Findings     []replay.Finding   `json:"findings,omitzero"`
@@ -34,13 +35,13 @@ type Report struct {
 func (v *verifier) refusal(result format.Result, line uint64) Report {
 	r := Report{Code: result, Message: result.Error(), Line: &line}
 	if result == format.FalseClaim {
-		r.derived(v.replay.Outcome)
+		r.derived(v.replay.Tally)
 	}
 	return r
 }
 
-func (r *Report) derived(outcome replay.Outcome) {
-	r.Zeros, r.Findings = &outcome.Zeros, append([]replay.Finding{}, outcome.Findings...)
+func (r *Report) derived(tally replay.Tally) {
+	r.Zeros, r.Findings = &tally.Zeros, append([]replay.Finding{}, tally.Findings...)
 }
 
 func (v *verifier) verified() Report {
@@ -50,8 +51,11 @@ func (v *verifier) verified() Report {
 		Tenant: last.Tenant, Product: last.Product, CodeIdentity: last.Code, Root: last.Root.ID(), Custody: cmp.Or(last.Custody, "unstated"),
 		NotShown: v.notShown(),
 	}
-	if r.derived(v.replay.Outcome); *r.Zeros != (format.Zeros{}) {
+	if r.derived(v.replay.Tally); *r.Zeros != (format.Zeros{}) {
 		r.Code = format.Breach
+	}
+	if v.scopeIs(format.OutcomePrefix) {
+		r.Completed = v.replay.Completed
 	}
 	if r.Message = r.Code.Error(); v.Earlier != nil {
 		r.Extends = &v.Earlier.Size
@@ -77,8 +81,14 @@ func (v *verifier) notShown() []string {
 	if v.Earlier == nil {
 		sentences = append(sentences, "That no other version of this ledger exists: no earlier checkpoint was given.")
 	}
-	if v.partial() {
+	if v.scopeIs(format.RunPrefix) {
 		sentences = append(sentences, "That the records left out hold no more of this run, no other use of its grants and no breach.")
+	}
+	if v.scopeIs(format.OutcomePrefix) {
+		sentences = append(sentences, "That the records left out hold no more of this outcome, and no breach.")
+	}
+	if v.replay.Completed != nil {
+		sentences = append(sentences, "That the checks were worth passing, or that a reviewer judged rightly.")
 	}
 	counted := func(n uint64, sentence string) {
 		if n > 0 {
@@ -110,6 +120,9 @@ func (r Report) Text() string {
 		line("  scope     %s, with %d of %d records", r.Scope, r.Records, c.Size)
 		line("  ledger    %s, of tenant %s", c.Ledger, r.Tenant)
 		line("  signed    %s", c.Time)
+		if r.Completed != nil {
+			line("  completed tree %s", r.Completed.Tree)
+		}
 		if r.Extends != nil {
 			line("  extends   a checkpoint of %d records", *r.Extends)
 		}

@@ -34,6 +34,9 @@ type Assessor struct {
 	// CheckBox reports why the box cannot be used here. If it is nil there is no box.
 	CheckBox func() error
 
+	// Scope returns what the approved outcome of a workspace may change, or nil if it has none.
+	Scope func(workspace string) (*action.Scope, error)
+
 	book  rulebook
 	once  sync.Once
 	git   git.Inspector
@@ -105,6 +108,10 @@ func (a *Assessor) Assess(p Proposal) Assessment {
 	result.Boxed = result.Shell && p.Workspace != "" && !slices.ContainsFunc(result.analysis.Effects, needsHost) && a.hasBox()
 	if result.Boxed && result.Rules.Contains {
 		a.markReachable(&result)
+	}
+	if err := a.markOutOfScope(&result); err != nil {
+		result.refuse("unreadable-action", err)
+		return result
 	}
 	result.hideSecrets(p.Action)
 	result.Decision = result.Rules.Decide(result.Question)

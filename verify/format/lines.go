@@ -28,10 +28,11 @@ const (
 	ClaimTag      = "claim"
 )
 
-// A scope is the whole ledger, or the prefix and a run's id.
+// A scope is the whole ledger, or a prefix and an id.
 const (
-	WholeLedger = "ledger"
-	RunPrefix   = "run:"
+	WholeLedger   = "ledger"
+	RunPrefix     = "run:"
+	OutcomePrefix = "outcome:"
 )
 
 // A Head names the whole ledger as it stood at one size.

@@ -83,6 +83,8 @@ const (
 	KeyID             Label = "writ/key-id"
 	Selection         Label = "writ/selection"
 	PolicyDigestLabel Label = "writ/policy"
+	PlanDigest        Label = "writ/plan"
+	BasisDigest       Label = "writ/basis"
 )
 
 // Message returns what is signed or hashed for data under the label.

@@ -5,10 +5,11 @@ import "github.com/writ/writ/verify/format"
 // maxFindings is how many are listed. All are counted.
 const maxFindings = 20
 
-// An Outcome is what a replay derives.
-type Outcome struct {
-	Zeros    format.Zeros
-	Findings []Finding
+// A Tally is what a replay derives.
+type Tally struct {
+	Zeros     format.Zeros
+	Findings  []Finding
+	Completed *Completion // the last
 
 	Uncommissioned uint64 // records from before the first commission
 	Unfinished     uint64 // commands with no recorded end
@@ -32,8 +33,8 @@ func (r *Replay) find(zero *uint64, finding string) {
 	}
 }
 
-func (o *Outcome) list(zero *uint64, finding Finding) {
-	if *zero++; len(o.Findings) < maxFindings {
-		o.Findings = append(o.Findings, finding)
+func (t *Tally) list(zero *uint64, finding Finding) {
+	if *zero++; len(t.Findings) < maxFindings {
+		t.Findings = append(t.Findings, finding)
 	}
 }

@@ -70,7 +70,6 @@ func (r *Replay) admit(c *Record) error {
 }
 
 func (r *Replay) run(c *Record) error {
-	r.sawRun = true
 	if _, stated := r.workspaces[printOf(c.run)]; stated {
 		r.falseAuthorization("run-restated")
 	} else {

@@ -13,14 +13,14 @@ import (
 const (
 	maxRequests = 10_000
 	maxTracked  = 500_000
+	maxWeight   = 100_000
 )
 
 // A Replay is the state that the records so far add up to.
 type Replay struct {
-	Outcome
+	Tally
 
-	scopeRun canonical.Value // nil for the whole ledger
-	sawRun   bool
+	scope    scope
 	counted  bool   // the present record is in scope, and not context
 	index    uint64 // the present record's
 	lastTime []byte
@@ -38,6 +38,9 @@ type Replay struct {
 	requests map[fingerprint]request
 	due      *dueUse
 	asked    subject // the last review, which a request may follow
+
+	outcomes map[fingerprint]*outcome
+	weight   int // of them all
 }
 
 // New begins the replay of a scope, under commissions that have been verified.
@@ -45,86 +48,29 @@ func New(scope string, commissions []Commission) *Replay {
 	r := &Replay{
 		identity:   identity{commissions: commissions},
 		workspaces: map[fingerprint]fingerprint{}, trusted: map[fingerprint]fingerprint{},
-		running: map[fingerprint]uint64{}, requests: map[fingerprint]request{},
+		running: map[fingerprint]uint64{}, requests: map[fingerprint]request{}, outcomes: map[fingerprint]*outcome{},
 	}
-	if run, partial := strings.CutPrefix(scope, format.RunPrefix); partial {
-		r.scopeRun = format.Encode(run)
+	if kind, id, partial := strings.Cut(scope, ":"); partial {
+		r.scope.kind, r.scope.id = kind, string(canonical.Value(format.Encode(id)).Spelling())
 	}
 	return r
 }
 
-// A kind is what replay does with one type of record.
-type kind struct {
-	fits     func(*Replay, *Record) bool
-	apply    func(*Replay, *Record) error
-	context  bool // a partial package may hold one that is not of its run
-	identity bool // it may come from code that is not commissioned
+// A scope is one run or one outcome, or with no kind the whole ledger.
+type scope struct {
+	kind, id string
+	begun    bool // the record of that kind has been seen
 }
 
-var kinds = map[string]*kind{
-	"start": {
-		fits: func(_ *Replay, c *Record) bool {
-			return areStrings(c.commission) && (c.code == nil || c.code.IsObject())
-		},
-		apply: (*Replay).start, context: true, identity: true,
-	},
-	"commission": {
-		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.commission) },
-		apply: (*Replay).commission, context: true, identity: true,
-	},
-	"run": {
-		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.workspace) },
-		apply: (*Replay).run,
-	},
-	"trust": {
-		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.workspace, c.digest) },
-		apply: (*Replay).trust, context: true,
-	},
-	"policy": {
-		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.workspace, c.digest) && areSources(c.sources) },
-		apply: func(r *Replay, c *Record) error { return r.policies.add(c) }, context: true,
-	},
-	"decision": {
-		fits:  func(r *Replay, c *Record) bool { return c.readDecision(&r.action) },
-		apply: (*Replay).decision,
-	},
-	"request": {
-		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.request, c.actionHash) && isExpiry(c.expires) },
-		apply: (*Replay).request, context: true,
-	},
-	"answer": {
-		fits: func(_ *Replay, c *Record) bool {
-			return areStrings(c.request, c.actionHash, c.call, c.answer) && isAnswerer(c.by) && isExpiry(c.expires)
-		},
-		apply: (*Replay).answer, context: true,
-	},
-	"use": {
-		fits: func(_ *Replay, c *Record) bool {
-			return areStrings(c.request, c.actionHash, c.call) && isAnswerer(c.by)
-		},
-		apply: (*Replay).use, context: true,
-	},
-	"close": {
-		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.request) },
-		apply: (*Replay).close, context: true,
-	},
-	"execution": {
-		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.call, c.actionHash) && isBoolean(c.boxed) },
-		apply: (*Replay).execution,
-	},
-	"exit":   {fits: namesCall, apply: (*Replay).exit},
-	"result": {fits: namesCall, apply: (*Replay).result},
-
-	"stop": inert, "hosts": inert, "snapshot": inert, "change": inert, "undo": inert, "prune": inert, "checkpoint": inert,
+func (s *scope) counts(c *Record) bool {
+	counted := s.kind == "" || s.kind == "run" && c.run.Is(s.id) || s.kind == "outcome" && c.outcome.Is(s.id)
+	s.begun = s.begun || counted && c.kind.Is(s.kind)
+	return counted
 }
-
-func namesCall(_ *Replay, c *Record) bool { return areStrings(c.call) }
-
-var inert = &kind{fits: func(*Replay, *Record) bool { return true }, apply: func(*Replay, *Record) error { return nil }}
 
 // Step replays the record with this index. An error is a [format.Result], after which the replay is of no more use.
 func (r *Replay) Step(index uint64, c *Record) error {
-	if !format.IsTime(c.time.Spelling()) || !c.kind.IsString() || !areStrings(c.run, c.tenant) {
+	if !format.IsTime(c.time.Spelling()) || !c.kind.IsString() || !areStrings(c.run, c.outcome, c.tenant) {
 		return format.MalformedRecord
 	}
 	k := kinds[string(c.kind.Spelling())]
@@ -134,7 +80,7 @@ func (r *Replay) Step(index uint64, c *Record) error {
 		return format.MalformedRecord
 	}
 	r.index = index
-	if r.counted = r.scopeRun == nil || c.run.Is(string(r.scopeRun.Spelling())); !r.counted && !k.context {
+	if r.counted = r.scope.counts(c); !r.counted && !k.context {
 		return format.WrongScope
 	}
 	if r.due != nil && !r.due.isMetBy(index, c) {
@@ -149,7 +95,7 @@ func (r *Replay) Step(index uint64, c *Record) error {
 	if err := k.apply(r, c); err != nil {
 		return err
 	}
-	if len(r.requests) > maxRequests || len(r.workspaces)+len(r.trusted)+len(r.running) > maxTracked {
+	if len(r.requests) > maxRequests || len(r.workspaces)+len(r.trusted)+len(r.running) > maxTracked || r.weight > maxWeight {
 		return format.TooLarge
 	}
 	return nil
@@ -165,7 +111,7 @@ func (r *Replay) End(signed format.Time) error {
 	switch {
 	case r.inForce < len(r.commissions):
 		return format.UnrecordedCommission
-	case r.scopeRun != nil && !r.sawRun:
+	case r.scope.kind != "" && !r.scope.begun:
 		return format.WrongScope
 	}
 	return nil

@@ -40,7 +40,7 @@ var TraitNamed = func() map[string]Traits {
 	bits := map[string]Traits{}
 	for i, name := range []string{
 		"mcp", "asked", "carries-secret", "credentials", "destructive", "downloaded", "everything", "guard", "incidental", "interactive", "modelled",
-		"names-only", "operator", "privileged", "publishes", "reachable", "reader", "recursive", "runs-later", "toolchain", "unboxed", "vital",
+		"names-only", "operator", "out-of-scope", "privileged", "publishes", "reachable", "reader", "recursive", "runs-later", "toolchain", "unboxed", "vital",
 	} {
 		bits[name] = 1 << i
 	}

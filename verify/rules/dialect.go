@@ -10,6 +10,8 @@ import (
 const (
 	maxNesting  = 32
 	maxRuleSize = 4000
+	maxTokens   = 200_000
+	maxPath     = 8 // one parser takes the square of the length of a path after "has"
 )
 
 // A Fault is a place where a text leaves the part of Cedar that every implementation reads alike.
@@ -18,9 +20,14 @@ type Fault struct {
 	Why  string
 }
 
-// Screen returns the first fault of a text, or nil. It also bounds how deep a parser must go.
-func Screen(text string) *Fault {
-	s := screen{text: text}
+// A Screen goes through the sources of one policy. It also bounds a parser's depth and memory.
+type Screen struct {
+	Tokens int // so far
+}
+
+// Check returns the first fault of a source, or nil.
+func (total *Screen) Check(text string) *Fault {
+	s := screen{Screen: total, text: text}
 	why := s.controls()
 	if why == "" {
 		why = s.tokens()
@@ -32,11 +39,12 @@ func Screen(text string) *Fault {
 }
 
 type screen struct {
+	*Screen
 	text string
 	at   int
 
-	depth, size int
-	afterUnary  bool
+	depth, size, dots int
+	afterUnary        bool
 }
 
 // controls matters most for a lone carriage return, which ends a comment on a screen and in only some parsers.
@@ -52,8 +60,9 @@ func (s *screen) controls() string {
 
 var (
 	token       = regexp.MustCompile(`^(?:[ \t\r\n]+|//[^\n]*|"(?:[^"\\\r\n]|\\[^\r\n])*"|\w+|(?s:.))`)
+	word        = regexp.MustCompile(`^\w`)
 	escapes     = regexp.MustCompile(`\\(?:x2[aA]|u\{[0_]*2_*[aA]_*\}|.)`)
-	constructor = map[string]bool{"ip": true, "decimal": true, "datetime": true, "duration": true}
+	constructor = map[string]bool{"ip": true, "decimal": true, "datetime": true, "duration": true, "unknown": true}
 )
 
 func (s *screen) tokens() string {
@@ -72,6 +81,12 @@ func (s *screen) tokens() string {
 func (s *screen) check(token string) string {
 	unary, afterUnary := token == "!" || token == "-", s.afterUnary
 	s.afterUnary = unary
+	if token == "." {
+		s.dots++
+	} else if !word.MatchString(token) {
+		s.dots = 0
+	}
+	s.Tokens++
 	switch s.size++; token {
 	case ";":
 		s.size = 0
@@ -85,6 +100,10 @@ func (s *screen) check(token string) string {
 		return fmt.Sprintf("brackets nest more than %d deep", maxNesting)
 	case s.size > maxRuleSize:
 		return fmt.Sprintf("the rule has more than %d words and signs: split it", maxRuleSize)
+	case s.Tokens > maxTokens:
+		return fmt.Sprintf("the rules have more than about %d words and signs in all", maxTokens)
+	case s.dots > maxPath:
+		return fmt.Sprintf("more than %d dots join one path", maxPath)
 	case token == `"`:
 		return "a string does not end on its line"
 	case token == "/":

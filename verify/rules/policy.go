@@ -56,8 +56,9 @@ type rule struct {
 // Compile never fails: a policy that is broken denies everything.
 func Compile(sources []Source) *Policy {
 	p := &Policy{shapes: map[shape]match{}}
+	var screen Screen
 	for _, source := range sources {
-		if source.Layer != Needs && p.add(source) != nil {
+		if source.Layer != Needs && p.add(source, &screen) != nil {
 			return &Policy{broken: true}
 		}
 	}
@@ -66,9 +67,9 @@ func Compile(sources []Source) *Policy {
 
 var errBroken = errors.New("the policy is broken")
 
-func (p *Policy) add(source Source) error {
+func (p *Policy) add(source Source, screen *Screen) error {
 	text := strings.TrimPrefix(source.Text, "\uFEFF")
-	if Screen(text) != nil {
+	if screen.Check(text) != nil {
 		return errBroken
 	}
 	parsed, err := cedar.NewPolicyListFromBytes("", []byte(text))

@@ -71,12 +71,27 @@ func TestTheVerifierGivesTheGuardsVerdicts(t *testing.T) {
 	}
 }
 
+func TestTheProfilesKeepToTheDialectAndTheirAllowance(t *testing.T) {
+	for _, profile := range []string{"strict", "standard"} {
+		var screen rules.Screen
+		sources, err := policy.Builtin(profile)
+		for _, source := range sources {
+			if fault := screen.Check(source.Text); fault != nil {
+				t.Errorf("%s: %+v", source.Path, fault)
+			}
+		}
+		if err != nil || screen.Tokens > 2000 {
+			t.Errorf("%s has %d tokens: %v", profile, screen.Tokens, err)
+		}
+	}
+}
+
 func FuzzScreen(f *testing.F) {
 	for _, seed := range []string{`permit (principal, action, resource) when { "a\u{2a}" like "\*" }; // é`, "\"open\n", "a\rb", "! -", "\xff"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		fault := rules.Screen(text)
+		fault := new(rules.Screen).Check(text)
 		if fault != nil && rules.Compile([]rules.Source{{Layer: rules.User, Text: "permit (principal, action, resource);\n" + text}}).Rank(&rules.Action{}) != rules.Deny {
 			t.Fatalf("%q has the fault %+v, and is not broken", text, fault)
 		}

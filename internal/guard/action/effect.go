@@ -67,15 +67,16 @@ type Trait string
 
 // Traits of effects on paths.
 const (
-	Recursive   Trait = "recursive"   // covers everything below the target
-	NamesOnly   Trait = "names-only"  // reads names and sizes, not contents
-	Vital       Trait = "vital"       // a whole home, root, system folder or disk
-	Everything  Trait = "everything"  // the whole workspace, or its history
-	Guard       Trait = "guard"       // Writ's state, or an agent's hook settings
-	RunsLater   Trait = "runs-later"  // a file that other programs will run or obey
-	Credentials Trait = "credentials" // a change to a secret file
-	Toolchain   Trait = "toolchain"   // a read of the system's or the user's programs and libraries
-	Incidental  Trait = "incidental"  // a secret that it would come across, not one that it asks for
+	Recursive   Trait = "recursive"    // covers everything below the target
+	NamesOnly   Trait = "names-only"   // reads names and sizes, not contents
+	Vital       Trait = "vital"        // a whole home, root, system folder or disk
+	Everything  Trait = "everything"   // the whole workspace, or its history
+	Guard       Trait = "guard"        // Writ's state, or an agent's hook settings
+	RunsLater   Trait = "runs-later"   // a file that other programs will run or obey
+	Credentials Trait = "credentials"  // a change to a secret file
+	Toolchain   Trait = "toolchain"    // a read of the system's or the user's programs and libraries
+	Incidental  Trait = "incidental"   // a secret that it would come across, not one that it asks for
+	OutOfScope  Trait = "out-of-scope" // a change that the approved outcome does not cover
 )
 
 // Traits of programs that would run.

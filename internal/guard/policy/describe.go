@@ -17,6 +17,7 @@ var facts = func() map[action.Trait]cedar.String {
 		action.Recursive, action.NamesOnly, action.Vital, action.Everything, action.Guard, action.RunsLater, action.Credentials,
 		action.Reader, action.Modelled, action.Privileged, action.Interactive, action.Downloaded, action.Operator,
 		action.Destructive, action.Unboxed, action.CarriesSecret, action.Publishes, action.Toolchain, action.Incidental, action.Asked, action.Reachable,
+		action.OutOfScope,
 	} {
 		names[trait] = cedar.String(strings.ReplaceAll(string(trait), "-", "_"))
 	}

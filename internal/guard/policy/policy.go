@@ -19,6 +19,7 @@ import (
 	"github.com/cedar-policy/cedar-go"
 
 	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/verify/rules"
 )
 
 // A Layer is where rules come from.
@@ -83,6 +84,7 @@ func newRuleSet() ruleSet { return ruleSet{cedar.PolicyMap{}, cedar.PolicyMap{}}
 // Its errors name the file and the line.
 func Compile(sources []Source) (*Policy, error) {
 	p := &Policy{Sources: sources, builtin: newRuleSet(), added: newRuleSet(), byID: map[cedar.PolicyID]int{}}
+	screen := &rules.Screen{Tokens: builtinTokens}
 	for _, source := range sources {
 		if !utf8.ValidString(source.Text) {
 			return nil, fmt.Errorf("%s:1: the file is not UTF-8: save it in that encoding", source.Path)
@@ -90,7 +92,7 @@ func Compile(sources []Source) (*Policy, error) {
 		if source.Layer == Needs {
 			continue
 		}
-		rules, err := parse(source)
+		parsed, err := parse(source, screen)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +100,7 @@ func Compile(sources []Source) (*Policy, error) {
 		if source.Layer == Profile {
 			set = p.builtin
 		}
-		for _, rule := range rules {
+		for _, rule := range parsed {
 			id := cedar.PolicyID(rule.ID)
 			if first, taken := p.byID[id]; taken {
 				return nil, fmt.Errorf("%s: the id %q is also used at %s", rule.Position, rule.ID, p.Rules[first].Position)

@@ -53,11 +53,14 @@ var validator = sync.OnceValue(func() *validate.Validator {
 
 var parserPosition = regexp.MustCompile(`^.*?<input>:(\d+):\d+:? *`)
 
-func parse(source Source) ([]Rule, error) {
+// builtinTokens is more than any profile has, as a test shows.
+const builtinTokens = 2000
+
+func parse(source Source, screen *rules.Screen) ([]Rule, error) {
 	text := strings.TrimPrefix(source.Text, "\uFEFF")
 	// A rule must mean the same to every verifier. Tests see to the built-in ones.
 	if source.Layer != Profile {
-		if fault := rules.Screen(text); fault != nil {
+		if fault := screen.Check(text); fault != nil {
 			return nil, fmt.Errorf("%s:%d: %s", source.Path, fault.Line, fault.Why)
 		}
 	}

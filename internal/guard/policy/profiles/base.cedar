@@ -71,6 +71,12 @@ unless { resource in Zone::"unknown" && context.boxed };
 forbid (principal, action, resource)
 when { context.asked };
 
+@id("out-of-scope")
+@review("low")
+@reason("It would change a file outside the scope of the approved outcome.")
+forbid (principal, action, resource)
+when { context.out_of_scope };
+
 // What goes to a person unless the profile, or a rule of yours, permits it.
 
 @id("change-workspace")

@@ -1,0 +1,39 @@
+package action
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// A Scope is the paths that a piece of work may change, as globs from the top of the workspace.
+type Scope struct{ Within, Except []string }
+
+// Matches reports whether a glob names a path, or a folder that holds it.
+func Matches(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob = path.Clean(glob)
+		return doublestar.MatchUnvalidated(glob, name) || !strings.ContainsAny(glob, "*?") && doublestar.MatchUnvalidated(glob+"/**", name)
+	})
+}
+
+// Covers reports whether a file may change.
+func (s *Scope) Covers(file string) bool { return Matches(s.Within, file) && !Matches(s.Except, file) }
+
+// ReachesInto reports whether some file in a folder may change.
+func (s *Scope) ReachesInto(folder string) bool {
+	names := strings.Split(folder, "/")
+	return s.Covers(folder) || !Matches(s.Except, folder) && slices.ContainsFunc(s.Within, func(glob string) bool {
+		parts := strings.Split(path.Clean(glob), "/")
+		for i, name := range names {
+			if i < len(parts) && (parts[i] == "**" || strings.Contains(parts[i], "{")) {
+				return true
+			} else if i >= len(parts)-1 || !doublestar.MatchUnvalidated(parts[i], name) {
+				return false
+			}
+		}
+		return true
+	})
+}
