@@ -97,6 +97,9 @@ func (v *verifier) notShown() []string {
 	}
 	counted(v.commissions.losses, "What the ledger held before it lost records (losses admitted: %d).")
 	counted(v.replay.Uncommissioned, "Which code wrote the records before the first commission (records: %d).")
+	counted(v.replay.Older, "That the code and the root above hold for every record: some were written under others (records: %d).")
+	counted(v.replay.Undecided, "That some calls were decided: Writ did not see their whole run, and has only the result (calls: %d).")
+	counted(v.replay.Unseen, "That some contained commands ran in the box: the agent reported a result, and Writ started nothing (calls: %d).")
 	counted(v.replay.Unfinished, "How some commands ended: they were still running, or the daemon died (commands: %d).")
 	counted(v.replay.ClockSteps, "That times are in order: the clock went back (steps: %d).")
 	return sentences

@@ -12,7 +12,7 @@ import (
 
 // answer takes one event of a run to the guard.
 func (s *server) answer(ctx context.Context, client agent.Client, m agent.Message, from agent.Process, waiting func()) (agent.Answer, error) {
-	run := guard.Run{ID: m.Run, Agent: client.Name(), Origin: m.Origin}
+	run := guard.Run{ID: m.Run, Agent: client.Name(), Origin: m.Origin, Starting: m.Event == agent.Start}
 	switch m.Event {
 	case agent.Start:
 		_, err := s.guard.Begin(run)

@@ -109,7 +109,7 @@ func (e *Execution) admit(tx *ledger.Tx, ruling Ruling, record ExecutionRecord) 
 		if request, err := approval.Get(tx, ruling.Request); err == nil && request.State == approval.Rejected {
 			return ErrRejected
 		}
-		if _, err := approval.AcceptPrompt(tx, record.Run, record.Call); err != nil {
+		if _, err := approval.AcceptPrompt(tx, record.Run, record.Call, record.ActionHash); err != nil {
 			return err
 		}
 	}

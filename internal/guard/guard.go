@@ -33,6 +33,7 @@ type Guard struct {
 	writingTemp memo[[]string] // by run and call: what a file tool may write in a temporary folder
 	handedOver  memo[[]string] // by run: what it did write there, for the box to take
 	tickets     memo[*ticket]
+	lastTicket  memo[string]   // by run and call: one yes at a prompt starts only this
 	programs    memo[measured] // by path
 	answering   sync.Mutex
 }

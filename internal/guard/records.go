@@ -24,6 +24,7 @@ type RunRecord struct {
 	Run       string `json:"run"`
 	Agent     string `json:"agent"`
 	Workspace string `json:"workspace"`
+	Joined    bool   `json:"joined,omitzero"` // Writ did not see it begin
 }
 
 // PolicyRecord is the policy in force in a workspace from here on.

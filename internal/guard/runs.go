@@ -10,9 +10,10 @@ import (
 
 // A Run is one conversation of an agent.
 type Run struct {
-	ID     string
-	Agent  string
-	Origin string // the folder in which it began, as far as the agent now says
+	ID       string
+	Agent    string
+	Origin   string // the folder in which it began, as far as the agent now says
+	Starting bool   // the agent says that it begins now
 }
 
 // Begin returns a run's workspace. The first sight of the run fixes it for good.
@@ -27,7 +28,7 @@ func (g *Guard) Begin(run Run) (workspace string, err error) {
 			return err
 		}
 		workspace = found
-		_, err = tx.Append(RunRecord{Run: run.ID, Agent: run.Agent, Workspace: workspace})
+		_, err = tx.Append(RunRecord{Run: run.ID, Agent: run.Agent, Workspace: workspace, Joined: !run.Starting})
 		return errors.Join(err, tx.Exec("INSERT INTO runs VALUES (?, ?)", run.ID, workspace))
 	})
 	if err == nil {
@@ -47,7 +48,7 @@ func (g *Guard) Finish(result ResultRecord) (news []*approval.Request, err error
 	_, changes := g.inFlight.take(callKey(result.Run, result.Call))
 	prompted := false
 	err = g.Ledger.Write(func(tx *ledger.Tx) (err error) {
-		if prompted, err = approval.AcceptPrompt(tx, result.Run, result.Call); err != nil {
+		if prompted, err = approval.AcceptPrompt(tx, result.Run, result.Call, ""); err != nil {
 			return err
 		}
 		if err := tx.Record(result, !changes); err != nil {

@@ -53,6 +53,7 @@ func (g *Guard) issue(call Call, ruling Ruling, a *Assessment) string {
 		t.command, t.proposal.Op = g.Key.Digest("writ/command", []byte(shell.Command)), nil
 	}
 	g.tickets.put(id, t)
+	g.lastTicket.put(callKey(call.Run.ID, call.ID), id)
 	return id
 }
 
@@ -63,6 +64,9 @@ func (g *Guard) Void(id string) { g.tickets.take(id) }
 func (g *Guard) redeem(id, command, dir string) (*ticket, *Assessment, error) {
 	t, ok := g.tickets.take(id)
 	if !ok || g.Now().After(t.expires) {
+		return nil, nil, ErrNoTicket
+	}
+	if last, _ := g.lastTicket.get(callKey(t.call.Run.ID, t.call.ID)); last != id && t.ruling.Route == Prompted {
 		return nil, nil, ErrNoTicket
 	}
 	if t.call.Argv == nil {

@@ -155,7 +155,10 @@ func (r *Replay) use(c *Record) error {
 		r.actions.note(actionOf(c), r.index, action.permit)
 	}
 	if due != nil {
-		r.calls.note(callOf(c), r.index, func(known call) call { return call{true, cmp.Or(due.footprint, known.footprint)} })
+		r.calls.note(callOf(c), r.index, func(known call) call {
+			known.footprint = cmp.Or(due.footprint, known.footprint)
+			return known.permit()
+		})
 	}
 	return nil
 }

@@ -8,8 +8,9 @@ import (
 
 // A call is a tool call, however many times it was decided.
 type call struct {
-	permitted bool
-	footprint fingerprint // zero for none
+	footprint           fingerprint // zero for none
+	permitted           bool
+	boundForBox, unseen bool
 }
 
 // An action is a call with one action hash.
@@ -50,7 +51,10 @@ func (r *Replay) decision(c *Record) error {
 	runs := recorded <= rules.Contain || route == "continued"
 	r.calls.note(callOf(c), r.index, func(known call) call {
 		if runs {
-			return call{permitted: true, footprint: footprint}
+			known.permitted, known.footprint = true, footprint
+		}
+		if recorded <= rules.Contain {
+			known.boundForBox = recorded == rules.Contain
 		}
 		return known
 	})
@@ -66,6 +70,11 @@ func (r *Replay) decision(c *Record) error {
 	return nil
 }
 
+func (c call) permit() call {
+	c.permitted = true
+	return c
+}
+
 func (a action) permit() action {
 	if a.shell {
 		a.permits++
@@ -76,10 +85,10 @@ func (a action) permit() action {
 // judge compares a recorded verdict with the one that its policy gives.
 func (r *Replay) judge(c *Record, recorded rules.Rank) {
 	workspace := printOf(c.workspace)
-	ofRun, began := r.workspaces[printOf(c.run)]
+	ofRun, began := r.runs[printOf(c.run)]
 	var fault string
 	switch p := r.policies.inForce[workspace]; {
-	case !began || ofRun != workspace:
+	case !began || ofRun.workspace != workspace:
 		fault = "other-workspace"
 	case p == nil || p.digest != printOf(c.policy):
 		fault = "policy-not-in-force"
@@ -113,11 +122,21 @@ func (r *Replay) continueParent(c *Record, footprint fingerprint) {
 	if parent, _ := r.calls.get(key, r.index); parent.footprint != footprint || r.action.Shell {
 		r.falseAuthorization("false-continuation")
 	}
-	r.calls.amend(key, r.index, func(parent call) call { return call{permitted: parent.permitted} })
+	r.calls.amend(key, r.index, func(parent call) call {
+		parent.footprint = 0
+		return parent
+	})
 }
 
 func (r *Replay) execution(c *Record) error {
 	r.running[callOf(c)]++
+	r.calls.amend(callOf(c), r.index, func(known call) call {
+		if known.unseen {
+			r.Unseen--
+		}
+		known.boundForBox, known.unseen = false, false
+		return known
+	})
 	a, _ := r.actions.get(actionOf(c), r.index)
 	switch {
 	case a.permits == 0 && a.spent:
@@ -145,15 +164,25 @@ func (r *Replay) exit(c *Record) error {
 	default:
 		r.running[key]--
 	}
-	r.calls.note(key, r.index, func(known call) call { return call{true, known.footprint} })
+	r.calls.note(key, r.index, call.permit)
 	return nil
 }
 
 func (r *Replay) result(c *Record) error {
-	if known, ok := r.calls.get(callOf(c), r.index); !ok {
+	known, remembered := r.calls.get(callOf(c), r.index)
+	switch {
+	case !remembered && r.watches(c):
 		r.unexplained("result-without-decision")
-	} else if !known.permitted {
+	case !remembered:
+		r.Undecided++
+	case !known.permitted:
 		r.unauthorized("ran-unpermitted")
+	case known.boundForBox:
+		if !known.unseen {
+			r.Unseen++
+		}
+		known.boundForBox, known.unseen = false, true
+		r.calls.amend(callOf(c), r.index, func(call) call { return known })
 	}
 	return nil
 }

@@ -12,6 +12,9 @@ type Tally struct {
 	Completed *Completion // the last
 
 	Uncommissioned uint64 // records from before the first commission
+	Older          uint64 // records from under another code or root than the last
+	Undecided      uint64 // results with no decision, in runs that Writ did not see whole
+	Unseen         uint64 // contained calls with a result and no execution
 	Unfinished     uint64 // commands with no recorded end
 	ClockSteps     uint64 // times that the clock went back
 }

@@ -7,7 +7,8 @@ import (
 
 // A Commission is as much of one as replay needs.
 type Commission struct {
-	id, code            format.Hash
+	id, code, root      format.Hash
+	lost                bool
 	tenant              format.Name
 	notBefore, notAfter format.Time
 }
@@ -17,13 +18,14 @@ const codeLabel format.Label = "writ/code"
 
 // Summarize keeps what replay needs of a commission.
 func Summarize(c *format.Signed) Commission {
-	return Commission{c.ID, codeLabel.Digest(format.Encode(c.Code)), c.Tenant, c.NotBefore, c.NotAfter}
+	return Commission{c.ID, codeLabel.Digest(format.Encode(c.Code)), c.Root.ID(), c.Lost != nil, c.Tenant, c.NotBefore, c.NotAfter}
 }
 
 type identity struct {
 	commissions []Commission
 	inForce     int         // how many have been recorded
 	code        format.Hash // of the last start
+	losses      uint32
 }
 
 func (r *Replay) commission(c *Record) error {
@@ -33,7 +35,9 @@ func (r *Replay) commission(c *Record) error {
 	if !c.commission.Is(string(r.commissions[r.inForce].id)) {
 		return format.UnrecordedCommission
 	}
-	r.inForce++
+	if r.inForce++; r.commissions[r.inForce-1].lost {
+		r.losses++
+	}
 	return nil
 }
 
@@ -52,7 +56,7 @@ func (r *Replay) start(c *Record) error {
 
 // admit checks that whoever wrote a record was commissioned to.
 func (r *Replay) admit(c *Record) error {
-	current := &r.commissions[max(r.inForce-1, 0)]
+	current, last := &r.commissions[max(r.inForce-1, 0)], &r.commissions[len(r.commissions)-1]
 	switch time := c.time.Spelling(); {
 	case r.inForce == 0:
 		if r.Uncommissioned++; c.tenant.Is("") {
@@ -62,6 +66,8 @@ func (r *Replay) admit(c *Record) error {
 		return format.WrongCode
 	case string(time) < string(current.notBefore) || string(time) >= string(current.notAfter):
 		return format.OutsideValidity
+	case current.code != last.code || current.root != last.root:
+		r.Older++
 	}
 	if !c.tenant.Is(string(current.tenant)) {
 		r.find(&r.Zeros.CrossTenantEscapes, "other-tenant")
@@ -69,14 +75,26 @@ func (r *Replay) admit(c *Record) error {
 	return nil
 }
 
+// A run is small, as there may be half a million.
+type run struct {
+	workspace fingerprint
+	watched   uint32 // one more than the losses at its beginning, or zero if Writ joined it later
+}
+
 func (r *Replay) run(c *Record) error {
-	if _, stated := r.workspaces[printOf(c.run)]; stated {
+	begun := run{workspace: printOf(c.workspace)}
+	if !c.joined.IsTrue() {
+		begun.watched = r.losses + 1
+	}
+	if _, stated := r.runs[printOf(c.run)]; stated {
 		r.falseAuthorization("run-restated")
 	} else {
-		r.workspaces[printOf(c.run)] = printOf(c.workspace)
+		r.runs[printOf(c.run)] = begun
 	}
 	return nil
 }
+
+func (r *Replay) watches(c *Record) bool { return r.runs[printOf(c.run)].watched == r.losses+1 }
 
 func (r *Replay) trust(c *Record) error {
 	r.trusted[printOf(c.workspace)] = printOf(c.digest)

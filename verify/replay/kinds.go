@@ -24,7 +24,7 @@ var kinds = map[string]*kind{
 		apply: (*Replay).commission, context: true, identity: true,
 	},
 	"run": {
-		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.workspace) },
+		fits:  func(_ *Replay, c *Record) bool { return areStrings(c.workspace) && isBoolean(c.joined) },
 		apply: (*Replay).run,
 	},
 	"trust": {

@@ -8,7 +8,7 @@ type Record struct {
 
 	time, kind, run, tenant                  canonical.Value
 	commission, code                         canonical.Value
-	workspace, digest, sources               canonical.Value
+	workspace, joined, digest, sources       canonical.Value
 	call, parent, agent, tool, policy        canonical.Value
 	actionHash, request, verdict, risk       canonical.Value
 	route, shell, boxed, effects, reasons    canonical.Value
@@ -63,6 +63,8 @@ func (r *Record) member(name []byte) *canonical.Value {
 		return &r.expires
 	case "index":
 		return &r.Index
+	case "joined":
+		return &r.joined
 	case "name":
 		return &r.name
 	case "outcome":

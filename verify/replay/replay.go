@@ -26,10 +26,10 @@ type Replay struct {
 	lastTime []byte
 
 	identity
-	workspaces map[fingerprint]fingerprint // by run
-	trusted    map[fingerprint]fingerprint // digests, by workspace
-	policies   policies
-	action     rules.Action // the present decision's
+	runs     map[fingerprint]run
+	trusted  map[fingerprint]fingerprint // digests, by workspace
+	policies policies
+	action   rules.Action // the present decision's
 
 	calls   window[call]
 	actions window[action]
@@ -46,8 +46,8 @@ type Replay struct {
 // New begins the replay of a scope, under commissions that have been verified.
 func New(scope string, commissions []Commission) *Replay {
 	r := &Replay{
-		identity:   identity{commissions: commissions},
-		workspaces: map[fingerprint]fingerprint{}, trusted: map[fingerprint]fingerprint{},
+		identity: identity{commissions: commissions},
+		runs:     map[fingerprint]run{}, trusted: map[fingerprint]fingerprint{},
 		running: map[fingerprint]uint64{}, requests: map[fingerprint]request{}, outcomes: map[fingerprint]*outcome{},
 	}
 	if kind, id, partial := strings.Cut(scope, ":"); partial {
@@ -95,7 +95,7 @@ func (r *Replay) Step(index uint64, c *Record) error {
 	if err := k.apply(r, c); err != nil {
 		return err
 	}
-	if len(r.requests) > maxRequests || len(r.workspaces)+len(r.trusted)+len(r.running) > maxTracked || r.weight > maxWeight {
+	if len(r.requests) > maxRequests || len(r.runs)+len(r.trusted)+len(r.running) > maxTracked || r.weight > maxWeight {
 		return format.TooLarge
 	}
 	return nil

@@ -9,9 +9,8 @@ import (
 
 const (
 	maxNesting  = 32
-	maxRuleSize = 4000
+	maxRuleSize = 1000
 	maxTokens   = 200_000
-	maxPath     = 8 // one parser takes the square of the length of a path after "has"
 )
 
 // A Fault is a place where a text leaves the part of Cedar that every implementation reads alike.
@@ -43,8 +42,9 @@ type screen struct {
 	text string
 	at   int
 
-	depth, size, dots int
-	afterUnary        bool
+	depth, size          int
+	last, beforeLast     string
+	inCondition, afterIs bool
 }
 
 // controls matters most for a lone carriage return, which ends a comment on a screen and in only some parsers.
@@ -79,13 +79,9 @@ func (s *screen) tokens() string {
 }
 
 func (s *screen) check(token string) string {
-	unary, afterUnary := token == "!" || token == "-", s.afterUnary
-	s.afterUnary = unary
-	if token == "." {
-		s.dots++
-	} else if !word.MatchString(token) {
-		s.dots = 0
-	}
+	defer func() { s.last, s.beforeLast = token, s.last }()
+	s.inCondition = token == "{" || s.inCondition && token != ";"
+	s.afterIs = token == "is" || s.afterIs && (token == ":" || word.MatchString(token))
 	s.Tokens++
 	switch s.size++; token {
 	case ";":
@@ -102,15 +98,18 @@ func (s *screen) check(token string) string {
 		return fmt.Sprintf("the rule has more than %d words and signs: split it", maxRuleSize)
 	case s.Tokens > maxTokens:
 		return fmt.Sprintf("the rules have more than about %d words and signs in all", maxTokens)
-	case s.dots > maxPath:
-		return fmt.Sprintf("more than %d dots join one path", maxPath)
+	// Cedar evaluates the left side of these two twice, so nesting them takes exponential time.
+	case token == "." && s.beforeLast == "has":
+		return "has takes one name, and not a path"
+	case token == "in" && s.afterIs && s.inCondition:
+		return `in a condition, write "x is T && x in Y" for "x is T in Y"`
 	case token == `"`:
 		return "a string does not end on its line"
 	case token == "/":
 		return "a comment starts with //"
 	case first > unicode.MaxASCII:
 		return fmt.Sprintf("the character %U is allowed only in a string or a comment", first)
-	case unary && afterUnary:
+	case isUnary(token) && isUnary(s.last):
 		return "two of ! and - stand together: put the second in brackets"
 	case constructor[token]:
 		return fmt.Sprintf("Cedar's %s values are not supported", token)
@@ -119,6 +118,8 @@ func (s *screen) check(token string) string {
 	}
 	return ""
 }
+
+func isUnary(token string) bool { return token == "!" || token == "-" }
 
 func escapesAStar(literal string) bool {
 	for _, escape := range escapes.FindAllString(literal, -1) {

@@ -21,13 +21,16 @@ func (r *Request) Prompt(tx *ledger.Tx, call string) error {
 
 // AcceptPrompt records the weaker grant, if a call that ran had been put to the
 // agent's prompt. The request ends, so that one yes is never worth two runs.
-func AcceptPrompt(tx *ledger.Tx, run, call string) (prompted bool, err error) {
+// If the caller knows which action ran, the prompt must have been about that.
+func AcceptPrompt(tx *ledger.Tx, run, call, actionHash string) (prompted bool, err error) {
 	subject := Subject{Run: run}
 	err = tx.Row("SELECT request, action_hash FROM prompts WHERE run = ? AND call = ?", run, call).Scan(&subject.Request, &subject.ActionHash)
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	} else if err != nil {
 		return false, err
+	} else if actionHash != "" && actionHash != subject.ActionHash {
+		return false, ErrStale
 	}
 	_, answerErr := tx.Append(AnswerRecord{Subject: subject, Answer: Once, By: ByPrompt, Call: call})
 	_, useErr := tx.Append(UseRecord{Subject: subject, Call: call, By: ByPrompt})
