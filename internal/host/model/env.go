@@ -1,0 +1,61 @@
+package model
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var proxyVariables = []string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy"}
+
+// Needs returns the part of env that these seats use, so that nothing else of an operator's is kept.
+func Needs(seats []Seat, env []string) []string {
+	var names []string
+	for _, s := range seats {
+		names = slices.Concat(names, proxyVariables, s.KeyEnvs())
+	}
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.ContainsFunc(names, func(wanted string) bool { return sameVariable(name, wanted) })
+	})
+}
+
+func sameVariable(a, b string) bool {
+	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
+}
+
+// lookup returns the value of the first of these variables that has one. As in a process, a later entry wins.
+func lookup(env []string, names ...string) string {
+	for _, wanted := range names {
+		found := ""
+		for _, entry := range env {
+			if name, value, _ := strings.Cut(entry, "="); sameVariable(name, wanted) {
+				found = strings.TrimSpace(value)
+			}
+		}
+		if found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+// findKey returns an API seat's key, or "" for a server that is asked without one.
+func findKey(s Seat, env []string) (string, error) {
+	names := s.KeyEnvs()
+	key := lookup(env, names...)
+	if key == "" && len(names) > 0 {
+		return "", fmt.Errorf("%w: %s is not set: export it, or name another variable in the seat's key_env", ErrNoKey, names[0])
+	}
+	if strings.ContainsFunc(key, unicode.IsControl) {
+		return "", fmt.Errorf("%w: %s holds a line break or control character: set it again", ErrNoKey, strings.Join(names, " or "))
+	}
+	return key, nil
+}
+
+// secretsOf lists the values that no error may hold.
+func secretsOf(s Seat, env []string) []string {
+	return []string{lookup(env, s.KeyEnvs()...)}
+}
