@@ -1,12 +1,12 @@
-import { tokensOf } from "../dist/modules/policy/dialect.js";
+import { countTokens } from "../dist/modules/policy/dialect.js";
 
-const countOf = (text) => [...tokensOf(text)].length;
+const countOf = (text) => countTokens([text]);
 const scope = "permit(principal, action, resource)";
 
-/** The longest rule of a form that 4,000 tokens allow. */
+/** The longest rule of a form that 1,000 tokens allow. */
 function longest(form) {
   const perLink = countOf(form(1)) - countOf(form(0));
-  return `${form(Math.floor((4000 - countOf(form(0))) / perLink))};`;
+  return `${form(Math.floor((1000 - countOf(form(0))) / perLink))};`;
 }
 
 // Cedar folds `true` and `false` as it parses, so the operands are others. A denial is an error at the bottom of the chain.
@@ -18,7 +18,6 @@ const chains = [
   [(links) => `${"1 * ".repeat(links)}1 == 1`, "allow"],
   [(links) => `context${".a".repeat(links)}`, "deny"],
   [(links) => `true || context${".a".repeat(links)}`, "allow"],
-  [(links) => `context has a${".a".repeat(links)} || true`, "allow"],
   [(links) => `${"if false then false else ".repeat(links)}true`, "allow"],
   [(links) => `${"if ".repeat(links)}true${" then true else false".repeat(links)}`, "allow"],
 ];
@@ -31,6 +30,8 @@ export const worstRules = [
   ...chains.flatMap(([chain, verdict]) =>
     nests.map(([open, close]) => [longest((links) => `${scope} when { ${open.repeat(31)}${chain(links)}${close.repeat(31)} }`), verdict]),
   ),
+  // With no brackets around it a chain is longest.
+  ...chains.map(([chain, verdict]) => [longest((links) => `${scope} when { ${chain(links)} }`), verdict]),
   [longest((links) => scope + " when { 0 < 1 }".repeat(links)), "allow"],
   [longest((links) => scope + " unless { false }".repeat(links)), "allow"],
 ];

@@ -10,7 +10,7 @@ Verifies a Writ evidence package, offline. A PACKAGE of - is standard input.
   --max-age AGE      refuse an older checkpoint, such as 90m, 12h or 7d
   --checkpoint FILE  an earlier checkpoint file or package, kept elsewhere
   --tenant NAME      require this tenant
-  --scope SCOPE      require this scope: ledger, or run:ID
+  --scope SCOPE      require this scope: ledger, run:ID or outcome:ID
   --custody LIST     require one of these custodies: file,passphrase,offline
   --code HASH        require this code identity for writ
   --json             print the report as JSON

@@ -4,7 +4,7 @@ export interface JsonObject {
 }
 
 const maxDepth = 16;
-const maxValues = 250_000;
+export const maxValues = 250_000;
 const invalid = -1;
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 

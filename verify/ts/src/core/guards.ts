@@ -30,7 +30,7 @@ export function fromBase64(base64: string): Uint8Array {
   return bytes;
 }
 
-function matching(pattern: RegExp): Guard<string> {
+export function matching(pattern: RegExp): Guard<string> {
   return (value): value is string => typeof value === "string" && pattern.test(value);
 }
 

@@ -1,4 +1,4 @@
-import { canonical, parseCanonical } from "./canonical.js";
+import { canonical, maxValues, parseCanonical } from "./canonical.js";
 import { NoReport, Refusal } from "./codes.js";
 import { arrayOf, exactly, oneOf } from "./guards.js";
 import type { Hasher } from "./hash.js";
@@ -12,8 +12,8 @@ export interface Anchor {
 }
 
 const maxAnchorBytes = 16 << 20;
-/** More commas and opening brackets than an anchor of that size can have, as it is mostly hashes and keys. */
-const maxAnchorSigns = 1 << 20;
+/** A value brings at most one comma and one opening bracket, so a flood of values is refused before it is built. */
+const maxAnchorSigns = 2 * maxValues;
 const anchorSigns = [",", "[", "{"].map((sign) => sign.charCodeAt(0));
 const isAnchor = exactly({ format: oneOf("writ-anchor"), version: oneOf(1), roots: arrayOf(isRoot), revoked: arrayOf(isRevocation) });
 
@@ -39,6 +39,8 @@ export function readAnchor(hasher: Hasher, source: Source): Anchor {
   // No string of an anchor holds a colon, so there is one for each member.
   const members = 4 + 3 * anchor.roots.length + 2 * anchor.revoked.length;
   if (text.split(":", members + 2).length !== members + 1) throw notOne("it repeats a member");
+  const values = anchor.revoked.reduce((count, { spared }) => count + spared.length, 1 + members + anchor.roots.length + anchor.revoked.length);
+  if (values > maxValues) throw notOne("it has too many values");
   return { roots: new Map(anchor.roots.map((root) => [rootId(hasher, root), root])), revoked: anchor.revoked };
 }
 

@@ -1,5 +1,6 @@
 import type { Finding } from "../replay/findings.js";
-import type { Outcome } from "../replay/replay.js";
+import type { Completed } from "../replay/outcomes.js";
+import type { Derived } from "../replay/replay.js";
 import { canonical } from "./canonical.js";
 import { type Code, messages } from "./codes.js";
 import type { Chain } from "./commissions.js";
@@ -22,6 +23,7 @@ export interface VerifiedReport {
   scope: string;
   records: number;
   checkpoint: Checkpoint;
+  completed?: Completed;
   extends?: number;
   tenant: string;
   product: { name: string; version: string };
@@ -41,7 +43,7 @@ interface Verified {
   scope: string;
   records: number;
   earlier: Checkpoint | undefined;
-  outcome: Outcome;
+  derived: Derived;
 }
 
 /** The five counts, as and in the order that people read them. */
@@ -58,8 +60,8 @@ export function refusedReport(code: Code, line: number): RefusedReport {
 }
 
 export function verifiedReport(verified: Verified): VerifiedReport {
-  const { chain, checkpoint, scope, records, earlier, outcome } = verified;
-  const code = Object.values(outcome.zeros).every((count) => count === 0) ? "ok" : "breach";
+  const { chain, checkpoint, scope, records, earlier, derived } = verified;
+  const code = Object.values(derived.zeros).every((count) => count === 0) ? "ok" : "breach";
   return {
     verified: true,
     code,
@@ -67,20 +69,21 @@ export function verifiedReport(verified: Verified): VerifiedReport {
     scope: scope.replace(/[^ -~]/gu, "?"),
     records,
     checkpoint,
+    ...(scope.startsWith("outcome:") && derived.lastCompleted && { completed: derived.lastCompleted }),
     ...(earlier && { extends: earlier.size }),
     tenant: chain.last.tenant,
     product: chain.last.product,
     code_identity: chain.code,
     root: chain.last.rootId,
     custody: chain.last.custody ?? "unstated",
-    zeros: outcome.zeros,
-    findings: outcome.findings,
+    zeros: derived.zeros,
+    findings: derived.findings,
     not_shown: notShown(verified),
   };
 }
 
-function notShown({ chain, scope, earlier, outcome }: Verified): string[] {
-  const { uncommissioned, unfinished, clockSteps } = outcome;
+function notShown({ chain, scope, earlier, derived }: Verified): string[] {
+  const { lastCompleted, uncommissioned, older, undecided, unseen, unfinished, clockSteps } = derived;
   const losses = chain.all.filter(({ lost }) => lost).length;
   return [
     "That each action's effects were rightly read from its command.",
@@ -88,9 +91,14 @@ function notShown({ chain, scope, earlier, outcome }: Verified): string[] {
     "That the code which ran, the root's custody and the clock were as stated.",
     "That a person gave each answer.",
     !earlier && "That no other version of this ledger exists: no earlier checkpoint was given.",
-    scope !== "ledger" && "That the records left out hold no more of this run, no other use of its grants and no breach.",
+    scope.startsWith("run:") && "That the records left out hold no more of this run, no other use of its grants and no breach.",
+    scope.startsWith("outcome:") && "That the records left out hold no more of this outcome, and no breach.",
+    lastCompleted !== undefined && "That the checks were worth passing, or that a reviewer judged rightly.",
     losses > 0 && `What the ledger held before it lost records (losses admitted: ${losses}).`,
     uncommissioned > 0 && `Which code wrote the records before the first commission (records: ${uncommissioned}).`,
+    older > 0 && `That the code and the root above hold for every record: some were written under others (records: ${older}).`,
+    undecided > 0 && `That some calls were decided: Writ did not see their whole run, and has only the result (calls: ${undecided}).`,
+    unseen > 0 && `That some contained commands ran in the box: the agent reported a result, and Writ started nothing (calls: ${unseen}).`,
     unfinished > 0 && `How some commands ended: they were still running, or the daemon died (commands: ${unfinished}).`,
     clockSteps > 0 && `That times are in order: the clock went back (steps: ${clockSteps}).`,
   ].filter((sentence) => sentence !== false);
@@ -104,6 +112,7 @@ export function facts(report: VerifiedReport): [string, string][] {
     ["ledger", `${checkpoint.ledger}, of tenant ${report.tenant}`],
     ["signed", checkpoint.time],
   ];
+  if (report.completed) rows.push(["completed", `tree ${report.completed.tree}`]);
   if (report.extends !== undefined) rows.push(["extends", `a checkpoint of ${report.extends} records`]);
   rows.push(["root", `${report.root.slice(0, 16)}, custody ${report.custody}`], ["product", `${product.name} ${product.version}`]);
   // The line was canonical, so the programs are in the order of their names already.

@@ -11,7 +11,7 @@ export function tagOf(line: Json): string | undefined {
 }
 
 export const isCustody = oneOf("file", "passphrase", "offline");
-export const isScope = (value: unknown): value is string => isString(value) && (value === "ledger" || value.startsWith("run:"));
+export const isScope = (value: unknown): value is string => isString(value) && /^(?:ledger$|run:|outcome:)/.test(value);
 export const isRevocation = exactly({ key: isHash, spared: arrayOf(isHash) });
 export const isRoot = exactly({
   "falcon-512": bytesOfLength(897),

@@ -112,17 +112,17 @@ function checkEvidence(platform: Platform, preamble: Preamble, earlier: SignedCh
   if (earlier) checkEarlier(earlier, preamble, tree);
 
   if (stopped) throw stopped;
-  const outcome = replay.end(checkpoint.time);
+  const derived = replay.end(checkpoint.time);
 
   check(isClaimLine(claimLine), "malformed-line");
   const [, claim, signature] = claimLine;
   check(signedByInstance(chain.last.key, "writ/claim", claim, signature), "bad-claim-signature");
   check(claim.checkpoint === preamble.checkpointId && claim.selection === selection, "foreign-claim");
-  if (claim.records !== records || canonical(claim.zeros) !== canonical(outcome.zeros)) {
-    return { ...refusedReport("false-claim", lines.number), zeros: outcome.zeros, findings: outcome.findings };
+  if (claim.records !== records || canonical(claim.zeros) !== canonical(derived.zeros)) {
+    return { ...refusedReport("false-claim", lines.number), zeros: derived.zeros, findings: derived.findings };
   }
   check(lines.atEnd(), "trailing-data", lines.number + 1);
-  return verifiedReport({ chain, checkpoint, scope, records, earlier: earlier?.body, outcome });
+  return verifiedReport({ chain, checkpoint, scope, records, earlier: earlier?.body, derived });
 }
 
 /** Check F. What stopped replay is only handed back, as it means nothing until the records prove to be the signed ones. */

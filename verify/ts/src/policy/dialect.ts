@@ -1,6 +1,7 @@
-const maxTokens = 4000;
+export const maxPolicyTokens = 200_000;
+const maxRuleTokens = 1000;
 const maxDepth = 32;
-const extensionWords = ["ip", "decimal", "datetime", "duration"];
+const excludedWords = ["ip", "decimal", "datetime", "duration", "unknown"];
 
 // eslint-disable-next-line no-control-regex -- these are the characters that the dialect excludes
 const controlCharacter = /[\x00-\x08\x0b\x0c\x0e-\x1f]|\r(?!\n)/;
@@ -12,6 +13,15 @@ export function* tokensOf(text: string): Generator<{ token: string; index: numbe
   for (const { 1: token, index } of text.matchAll(pieces)) if (token !== undefined) yield { token, index };
 }
 
+/** How many tokens the texts have in all. The count stops just past a policy's limit. */
+export function countTokens(texts: string[]): number {
+  let count = 0;
+  for (const text of texts) {
+    for (const tokens = tokensOf(text); count <= maxPolicyTokens && !tokens.next().done; ) count++;
+  }
+  return count;
+}
+
 /** A source's rules, each up to its `;`. Undefined if the source leaves the dialect, or ends within a rule. */
 export function splitRules(source: string): string[] | undefined {
   if (controlCharacter.test(source)) return undefined;
@@ -20,8 +30,15 @@ export function splitRules(source: string): string[] | undefined {
   let count = 0;
   let depth = 0;
   let previous = "";
+  let beforePrevious = "";
+  let afterBrace = false;
+  let inTypeTest = false;
   for (const { token, index } of tokensOf(source)) {
     if (isExcluded(token) || (isNegation(token) && isNegation(previous))) return undefined;
+    if ((beforePrevious === "has" && token === ".") || (inTypeTest && token === "in")) return undefined;
+    afterBrace = token === "{" || (afterBrace && token !== ";");
+    inTypeTest = inTypeTest ? /^[\w:]/.test(token) : afterBrace && token === "is";
+    beforePrevious = previous;
     previous = token;
     if ("([{".includes(token) && ++depth > maxDepth) return undefined;
     if (")]}".includes(token) && depth > 0) depth--;
@@ -29,7 +46,7 @@ export function splitRules(source: string): string[] | undefined {
     if (token === ";") {
       rules.push(source.slice(start, index + 1));
       count = 0;
-    } else if (++count > maxTokens) return undefined;
+    } else if (++count > maxRuleTokens) return undefined;
   }
   return count === 0 ? rules : undefined;
 }
@@ -40,7 +57,7 @@ function isNegation(token: string): boolean {
 
 function isExcluded(token: string): boolean {
   if (token.length === 1) return token === '"' || token === "/" || token > "\x7f";
-  if (!token.startsWith('"')) return extensionWords.includes(token);
+  if (!token.startsWith('"')) return excludedWords.includes(token);
   for (const [, star] of token.matchAll(escapes)) if (star) return true;
   return false;
 }

@@ -1,5 +1,6 @@
 import type { Hasher } from "../core/hash.js";
 import type { Effect } from "../replay/records.js";
+import { maxPolicyTokens } from "./dialect.js";
 import { ranks } from "./ranks.js";
 import { type Action, namelessKey, namelessRequestFor, requestFor } from "./request.js";
 import type { RuleSet, RuleSource } from "./rule-set.js";
@@ -23,7 +24,7 @@ export class Policy {
   rank(action: Action): number {
     const profile = this.profile();
     const others = this.others();
-    if (profile.broken || others.broken) return ranks.deny;
+    if (profile.broken || others.broken || profile.tokens + others.tokens > maxPolicyTokens) return ranks.deny;
     if (action.effects.length === 0) return action.boxed && profile.contains ? ranks.contain : ranks.allow;
 
     const ranked: RankedEffect[] = [];

@@ -5,7 +5,7 @@ export type Action = Pick<Decision, "agent" | "tool" | "workspace" | "shell" | "
 
 const traits = [
   "asked", "carries-secret", "credentials", "destructive", "downloaded", "everything", "guard", "incidental", "interactive", "modelled", "names-only",
-  "operator", "privileged", "publishes", "reachable", "reader", "recursive", "runs-later", "toolchain", "unboxed", "vital",
+  "operator", "out-of-scope", "privileged", "publishes", "reachable", "reader", "recursive", "runs-later", "toolchain", "unboxed", "vital",
 ];
 const contextNames = new Map(traits.map((trait) => [trait, trait.replaceAll("-", "_")]));
 const noTraits = Object.fromEntries([...contextNames.values()].map((name) => [name, false]));

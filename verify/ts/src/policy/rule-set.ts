@@ -1,4 +1,5 @@
 import type { Cedar, Request } from "./cedar.js";
+import { countTokens, maxPolicyTokens } from "./dialect.js";
 import { ranks } from "./ranks.js";
 import { parseRules, type Rule } from "./rules.js";
 
@@ -20,6 +21,7 @@ export interface Matches {
 export class RuleSet {
   readonly broken: boolean;
   readonly contains: boolean;
+  readonly tokens: number;
   private readonly rules: Omit<Rule, "asPermit">[];
   private readonly slot: number | undefined;
   private readonly remembered = new Map<string, Matches | undefined>();
@@ -28,7 +30,9 @@ export class RuleSet {
     private readonly cedar: Cedar,
     sources: RuleSource[],
   ) {
-    const rules = parseSources(cedar, sources);
+    const unmarked = sources.map(({ layer, text }) => ({ layer, text: text.replace(/^\ufeff/, "") }));
+    this.tokens = countTokens(unmarked.map(({ text }) => text));
+    const rules = this.tokens > maxPolicyTokens ? undefined : parseSources(cedar, unmarked);
     this.broken = !rules;
     this.rules = rules?.map(({ forbid, rank }) => ({ forbid, rank })) ?? [];
     this.contains = this.rules.some(({ rank }) => rank === ranks.contain);

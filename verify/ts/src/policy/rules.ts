@@ -14,7 +14,7 @@ export interface Rule {
 
 /** The rules of a source, or undefined if it breaks its policy. Cedar gets one at a time, as it would describe every error of them all. */
 export function parseRules(cedar: Cedar, source: string): Rule[] | undefined {
-  const texts = splitRules(source.startsWith("\ufeff") ? source.slice(1) : source);
+  const texts = splitRules(source);
   if (!texts) return undefined;
   const rules: Rule[] = [];
   for (const text of texts) {

@@ -7,6 +7,8 @@ interface Call {
   noted: number;
   permitted: boolean;
   footprint: string | undefined;
+  boundForBox: boolean;
+  unseen: boolean;
 }
 
 interface Action {
@@ -30,8 +32,10 @@ interface OfAction extends OfCall {
 
 /** Follows each call from its decision to its execution and result. */
 export class Calls {
+  undecided = 0;
+  unseen = 0;
   unfinished = 0;
-  private readonly calls = new Recent<Call>(() => ({ noted: 0, permitted: false, footprint: undefined }));
+  private readonly calls = new Recent<Call>(() => ({ noted: 0, permitted: false, footprint: undefined, boundForBox: false, unseen: false }));
   private readonly actions = new Recent<Action>(() => ({ noted: 0, shell: false, boxed: false, prompted: false, spent: false, permits: 0 }));
   /** How many commands each call has running, if any. */
   private readonly running = new Map<string, number>();
@@ -64,6 +68,7 @@ export class Calls {
       call.footprint = undefined;
     } else if (decision.verdict === "allow" || decision.verdict === "contain") {
       permit(call, action, this.footprint(decision));
+      call.boundForBox = decision.verdict === "contain";
     }
   }
 
@@ -97,6 +102,11 @@ export class Calls {
     }
     const key = this.callKey(record);
     this.running.set(key, (this.running.get(key) ?? 0) + 1);
+    const call = this.calls.get(key, record.index);
+    if (!call) return;
+    // A command in the background reports before it starts.
+    if (call.unseen) this.unseen--;
+    call.boundForBox = call.unseen = false;
   }
 
   exit(record: RecordOf<"exit">): void {
@@ -111,9 +121,19 @@ export class Calls {
     this.permitCall(record);
   }
 
-  result(record: RecordOf<"result">): void {
+  result(record: RecordOf<"result">, runIsWatched: boolean): void {
     const call = this.calls.get(this.callKey(record), record.index);
-    if (!call?.permitted) this.findings.about(record, call ? "ran-unpermitted" : "result-without-decision");
+    if (!call) {
+      if (runIsWatched) this.findings.about(record, "result-without-decision");
+      else this.undecided++;
+      return;
+    }
+    if (!call.permitted) this.findings.about(record, "ran-unpermitted");
+    if (call.boundForBox && !call.unseen) {
+      call.unseen = true;
+      this.unseen++;
+    }
+    call.boundForBox = false;
   }
 
   abandonRunning(): void {

@@ -8,6 +8,7 @@ import type { LedgerRecord, RecordOf } from "./records.js";
 /** Follows which commission is in force, and which code is running under it. */
 export class Identity {
   uncommissioned = 0;
+  older = 0;
   private inForce: Commission | undefined;
   private startedCodeKey: string | undefined;
 
@@ -21,12 +22,13 @@ export class Identity {
     return this.inForce === this.chain.last;
   }
 
-  commission(record: RecordOf<"commission">): void {
+  /** Gives the commission that the record puts in force. */
+  commission(record: RecordOf<"commission">): Commission {
     check(!this.lastIsInForce, "superseded");
     // Serials count from 1, so one is the position of the commission after it.
     const next = this.chain.all[this.inForce?.serial ?? 0];
     check(record.commission === next?.id, "unrecorded-commission");
-    this.inForce = next;
+    return (this.inForce = next);
   }
 
   start(record: RecordOf<"start">): void {
@@ -39,6 +41,8 @@ export class Identity {
     if (this.inForce) {
       check(this.startedCodeKey === this.inForce.codeKey, "wrong-code");
       check(withinValidity(this.inForce, record.time), "outside-validity");
+      const { codeKey, rootId } = this.chain.last;
+      if (this.inForce.codeKey !== codeKey || this.inForce.rootId !== rootId) this.older++;
     } else {
       this.uncommissioned++;
       if (record.tenant === "") return;

@@ -1,9 +1,10 @@
 import { isObject, type Json, type JsonObject } from "../core/canonical.js";
 import { check, Refusal } from "../core/codes.js";
-import { type Guard, isString, isTime, oneOf } from "../core/guards.js";
+import { type Guard, isString, isTime, matching, oneOf } from "../core/guards.js";
 
 const maxEffects = 20_000;
 const maxSources = 10_000;
+const maxListStrings = 1000;
 
 const isVerdict = oneOf("allow", "contain", "review", "deny");
 const isRisk = oneOf("low", "medium", "high");
@@ -11,6 +12,7 @@ const isKind = oneOf("read", "write", "delete", "execute", "network", "secret", 
 const isLayer = oneOf("profile", "user", "repository", "untrusted", "needs");
 const isAnswerer = oneOf("operator", "agent-prompt");
 const isBoolean = oneOf(true, false);
+const isGitId = matching(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/);
 const isExpiry = (value: unknown): value is string => value === "" || isTime(value);
 
 /** A member's value, where an absent one stands for the empty value of its type and null does not. */
@@ -28,6 +30,8 @@ function list(value: Json | undefined, limit = Infinity): Json[] {
   return member(value, (array): array is Json[] => Array.isArray(array) && array.length <= limit, []);
 }
 
+const strings = (value: Json | undefined) => list(value, maxListStrings).map(text);
+
 function readEffect(value: Json) {
   const { kind, target, zone, command, traits } = object(value);
   return { kind: member(kind, isKind), target: text(target), zone: text(zone), command: text(command), traits: list(traits).map(text) };
@@ -36,6 +40,12 @@ function readEffect(value: Json) {
 function readSource(value: Json) {
   const whole = object(value);
   return { layer: member(whole.layer, isLayer), text: text(whole.text), whole };
+}
+
+function readTerms(value: Json | undefined) {
+  const whole = object(value);
+  const { outcome, workspace, plan, checks, rules, criteria } = whole;
+  return { outcome: text(outcome), workspace: text(workspace), plan: text(plan), checks: strings(checks), rules: strings(rules), criteria: strings(criteria), whole };
 }
 
 function readDecision(json: JsonObject) {
@@ -61,13 +71,14 @@ function readDecision(json: JsonObject) {
 
 function readMembers(type: string, json: JsonObject) {
   const approval = () => ({ request: text(json.request), actionHash: text(json.action_hash) });
+  const inRound = () => ({ basis: text(json.basis), tree: text(json.tree), round: text(json.round) });
   switch (type) {
     case "start":
       return { type, commission: text(json.commission), code: object(json.code) };
     case "commission":
       return { type, commission: text(json.commission) };
     case "run":
-      return { type, workspace: text(json.workspace) };
+      return { type, workspace: text(json.workspace), joined: flag(json.joined) };
     case "trust":
       return { type, workspace: text(json.workspace), digest: text(json.digest) };
     case "policy":
@@ -88,6 +99,24 @@ function readMembers(type: string, json: JsonObject) {
       return { type, call: text(json.call) };
     case "result":
       return { type, call: text(json.call) };
+    case "outcome":
+      return { type, workspace: text(json.workspace), plan: object(json.plan) };
+    case "basis":
+      return { type, workspace: text(json.workspace), terms: readTerms(json.terms) };
+    case "check":
+      return { type, ...inRound(), name: text(json.name), passed: flag(json.passed) };
+    case "packet":
+      return { type, ...inRound(), packet: text(json.packet), questions: strings(json.questions) };
+    case "judgment":
+      return { type, basis: text(json.basis), packet: text(json.packet), passed: strings(json.passed) };
+    case "waiver":
+      return { type, basis: text(json.basis), questions: strings(json.questions) };
+    case "gate":
+      return { type, ...inRound(), clear: flag(json.clear), untouched: strings(json.untouched) };
+    case "completion":
+      return { type, workspace: text(json.workspace), basis: text(json.basis), tree: member(json.tree, isGitId), commit: member(json.commit, isGitId) };
+    case "abandon":
+      return { type };
     case "stop":
     case "hosts":
     case "snapshot":
@@ -95,6 +124,9 @@ function readMembers(type: string, json: JsonObject) {
     case "undo":
     case "prune":
     case "checkpoint":
+    case "refusal":
+    case "sendback":
+    case "matrix":
       return { type };
     default:
       throw new Refusal("unknown-record");
@@ -105,10 +137,11 @@ function readMembers(type: string, json: JsonObject) {
 export function readRecord(json: JsonObject, index: number, scope: string) {
   const time = member(json.time, isTime);
   const run = text(json.run);
+  const outcome = text(json.outcome);
   const tenant = text(json.tenant);
   check(isString(json.type), "malformed-record");
-  const counted = scope === "ledger" || scope === `run:${run}`;
-  return Object.assign(readMembers(json.type, json), { index, time, run, tenant, counted });
+  const counted = scope === "ledger" || scope === `run:${run}` || scope === `outcome:${outcome}`;
+  return Object.assign(readMembers(json.type, json), { index, time, run, outcome, tenant, counted });
 }
 
 export type LedgerRecord = ReturnType<typeof readRecord>;

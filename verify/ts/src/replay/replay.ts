@@ -8,17 +8,24 @@ import { Approvals, type Grant } from "./approvals.js";
 import { Calls } from "./calls.js";
 import { type Finding, Findings } from "./findings.js";
 import { Identity } from "./identity.js";
+import { type Completed, Outcomes } from "./outcomes.js";
 import { type LedgerRecord, readRecord } from "./records.js";
 import { Workspaces } from "./workspaces.js";
 
 const maxHeldRequests = 10_000;
 const maxTracked = 500_000;
+const maxOutcomeWeight = 100_000;
 const contextTypes = ["start", "commission", "policy", "trust", "request", "answer", "use", "close"];
 
-export interface Outcome {
+/** What replay makes of the records. */
+export interface Derived {
   zeros: Zeros;
   findings: Finding[];
+  lastCompleted: Completed | undefined;
   uncommissioned: number;
+  older: number;
+  undecided: number;
+  unseen: number;
   unfinished: number;
   clockSteps: number;
 }
@@ -30,6 +37,7 @@ export class Replay {
   private readonly workspaces: Workspaces;
   private readonly calls: Calls;
   private readonly approvals: Approvals;
+  private readonly outcomes: Outcomes;
   private lastTime = "";
   private clockSteps = 0;
 
@@ -38,6 +46,7 @@ export class Replay {
     this.workspaces = new Workspaces(hasher, shelf, this.findings);
     this.calls = new Calls(hasher, this.findings);
     this.approvals = new Approvals(hasher, this.calls, this.findings);
+    this.outcomes = new Outcomes(hasher, this.findings);
   }
 
   record(json: JsonObject, index: number, lineLength: number): void {
@@ -48,20 +57,25 @@ export class Replay {
     if (record.counted && record.type !== "start" && record.type !== "commission") this.identity.vouchFor(record);
     this.apply(record, met, lineLength);
     const tracked = this.workspaces.runs + this.workspaces.trustedCount + this.calls.runningCalls;
-    check(this.approvals.heldCount <= maxHeldRequests && tracked <= maxTracked, "too-large");
+    check(this.approvals.heldCount <= maxHeldRequests && tracked <= maxTracked && this.outcomes.weight <= maxOutcomeWeight, "too-large");
   }
 
-  end(checkpointTime: string): Outcome {
+  end(checkpointTime: string): Derived {
     this.approvals.settle();
     this.advanceClock(checkpointTime);
     this.calls.abandonRunning();
     check(this.identity.lastIsInForce, "unrecorded-commission");
-    // A run record is never context, so any that was replayed is counted.
-    check(this.scope === "ledger" || this.workspaces.runs > 0, "wrong-scope");
+    // Neither a run record nor an outcome record is ever context, so any that was replayed is counted.
+    if (this.scope.startsWith("run:")) check(this.workspaces.runs > 0, "wrong-scope");
+    if (this.scope.startsWith("outcome:")) check(this.outcomes.anyOpened, "wrong-scope");
     return {
       zeros: this.findings.zeros,
       findings: this.findings.listed,
+      lastCompleted: this.outcomes.lastCompleted,
       uncommissioned: this.identity.uncommissioned,
+      older: this.identity.older,
+      undecided: this.calls.undecided,
+      unseen: this.calls.unseen,
       unfinished: this.calls.unfinished,
       clockSteps: this.clockSteps,
     };
@@ -75,7 +89,7 @@ export class Replay {
   private apply(record: LedgerRecord, met: Grant | undefined, lineLength: number): void {
     switch (record.type) {
       case "commission":
-        this.identity.commission(record);
+        if (this.identity.commission(record).lost) this.workspaces.unwatchRuns();
         break;
       case "start":
         this.identity.start(record);
@@ -102,7 +116,7 @@ export class Replay {
         this.calls.exit(record);
         break;
       case "result":
-        this.calls.result(record);
+        this.calls.result(record, this.workspaces.isWatched(record.run));
         break;
       case "request":
         this.approvals.request(record);
@@ -115,6 +129,17 @@ export class Replay {
         break;
       case "close":
         this.approvals.close(record);
+        break;
+      case "outcome":
+      case "basis":
+      case "abandon":
+      case "check":
+      case "packet":
+      case "judgment":
+      case "waiver":
+      case "gate":
+      case "completion":
+        this.outcomes.record(record);
         break;
     }
   }

@@ -25,6 +25,7 @@ interface RecordedPolicy {
 /** Follows each run's workspace and each workspace's policy and trust, and judges decisions by them. Maps hold keys, not the strings. */
 export class Workspaces {
   private readonly ofRun = new Map<string, string>();
+  private readonly watchedRuns = new Set<string>();
   private readonly trusted = new Map<string, string>();
   private readonly current = new Map<string, RecordedPolicy>();
   private readonly unforgotten: RecordedPolicy[] = [];
@@ -46,8 +47,21 @@ export class Workspaces {
 
   run(record: RecordOf<"run">): void {
     const run = this.hasher.key(record.run);
-    if (this.ofRun.has(run)) this.findings.about(record, "run-restated");
-    else this.ofRun.set(run, this.hasher.key(record.workspace));
+    if (this.ofRun.has(run)) {
+      this.findings.about(record, "run-restated");
+      return;
+    }
+    this.ofRun.set(run, this.hasher.key(record.workspace));
+    if (!record.joined) this.watchedRuns.add(run);
+  }
+
+  isWatched(run: string): boolean {
+    return this.watchedRuns.has(this.hasher.key(run));
+  }
+
+  /** After a loss, any run's decisions may be among the lost records. */
+  unwatchRuns(): void {
+    this.watchedRuns.clear();
   }
 
   trust(record: RecordOf<"trust">): void {
