@@ -63,7 +63,7 @@ func changing(a *app, change authority.Change, command *cobra.Command) *cobra.Co
 		if err != nil {
 			return err
 		}
-		terms, err := c.settle(summary.Commission)
+		terms, err := c.settle(summary.Custody)
 		if err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func changing(a *app, change authority.Change, command *cobra.Command) *cobra.Co
 
 func (a *app) reportCommission(done commissioned, err error) error {
 	switch {
-	case err != nil || done.Request == standardOutput:
+	case err != nil:
 		return err
 	case a.json:
 		return a.out.json(done)
@@ -165,8 +165,9 @@ func (p *printer) signing(s authority.Summary) {
 	case s.Hold != nil:
 		p.field("held", p.paint(red, "every call is refused, as "+s.Hold.Why))
 		p.field("", p.paint(bold, s.Hold.Fix))
-	case c == nil:
+	case c == nil && s.Request == "":
 		p.field("signed", p.paint(yellow, "not yet: `writ init` makes a root"))
+	case c == nil:
 	default:
 		if s.Checkpoint != nil {
 			p.field("signed", fmt.Sprintf("%s, under a root in %s custody", plural(int(s.Checkpoint.Size), "record"), c.Custody))
@@ -174,5 +175,8 @@ func (p *printer) signing(s authority.Summary) {
 		if c.Custody != format.File && c.NotAfter < format.TimeOf(time.Now().Add(expiryNotice)) {
 			p.field("", p.paint(yellow, fmt.Sprintf("every call will be refused from %.10s, unless you run `writ authority renew`", c.NotAfter)))
 		}
+	}
+	if s.Request != "" {
+		p.field("request", p.paint(yellow, s.Request+" waits for its commission"))
 	}
 }

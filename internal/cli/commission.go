@@ -16,7 +16,6 @@ import (
 const (
 	day         = 24 * time.Hour
 	maxValidity = 3650
-	requestFile = "writ-request.json"
 )
 
 // A commissioning is an operator's wish for a new commission, and how to get it signed.
@@ -24,7 +23,6 @@ type commissioning struct {
 	authority.Change
 	signing
 	custody, tenant string
-	request         string // where to write it, for an offline root
 }
 
 // signing is the flags of whoever holds the root.
@@ -48,21 +46,19 @@ func (s *signing) terms(custody format.Custody) (authority.Terms, error) {
 func (c *commissioning) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.custody, "custody", "", "how to keep the root: file, passphrase or offline; a change makes a new root")
 	flags.StringVar(&c.tenant, "tenant", "", "whose evidence this is, in the first commission (default \""+string(authority.DefaultTenant)+"\")")
-	flags.StringVar(&c.request, "request", requestFile, "the `FILE` to write for an offline root")
 	c.signing.addFlags(flags)
 }
 
-// settle checks the flags, and works out the custody from them and the commission in force, which may be nil.
-func (c *commissioning) settle(current *authority.Brief) (terms authority.Terms, err error) {
-	custody := format.File
-	if current != nil {
-		custody = current.Custody
-	}
+// settle checks the flags. custody is the one to keep unless they change it.
+func (c *commissioning) settle(custody format.Custody) (terms authority.Terms, err error) {
 	if c.custody != "" {
 		if err := oneOf("custody", []string{c.custody}, format.Custodies); err != nil {
 			return terms, err
 		}
-		c.NewRoot, custody = c.NewRoot || custody != format.Custody(c.custody), format.Custody(c.custody)
+		custody = format.Custody(c.custody)
+	}
+	if c.Custody = custody; custody == format.Offline && time.Duration(c.days)*day != authority.DefaultValidity {
+		return terms, withHint(errors.New("an offline root chooses the validity"), "Give --days to `writ root sign`.")
 	}
 	if c.tenant != "" {
 		if err := c.Tenant.UnmarshalText([]byte(c.tenant)); err != nil {
@@ -81,7 +77,8 @@ func (c *commissioning) settle(current *authority.Brief) (terms authority.Terms,
 // commissioned is how a commissioning ended: with a commission in force, or a request on its way to the root.
 type commissioned struct {
 	*authority.CommissionRecord
-	Request string `json:"request,omitempty"`
+	Request   string `json:"request,omitempty"` // its file
+	RequestID string `json:"request_id,omitempty"`
 }
 
 func (a *app) commission(ctx context.Context, c *commissioning, terms authority.Terms) (commissioned, error) {
@@ -89,10 +86,11 @@ func (a *app) commission(ctx context.Context, c *commissioning, terms authority.
 	if err != nil {
 		return commissioned{}, err
 	}
+	keyring := authority.Keyring(a.dirs.Authority())
 	if terms.Custody == format.Offline {
-		return commissioned{Request: c.request}, a.writeFile(c.request, request.File())
+		return commissioned{Request: keyring.RequestFile(), RequestID: request.ID()}, nil
 	}
-	line, err := authority.Keyring(a.dirs.Authority()).Sign(request, terms, passphraseFrom(c.passphraseFile, request.NewRoot))
+	line, err := keyring.Sign(request, terms, passphraseFrom(c.passphraseFile, request.NewRoot))
 	if errors.Is(err, authority.ErrNoRoot) || errors.Is(err, authority.ErrPassphrase) {
 		err = withHint(err, "If the root is lost, add --new-root. Those who verify your evidence will need the new anchor.")
 	}
@@ -105,8 +103,8 @@ func (a *app) commission(ctx context.Context, c *commissioning, terms authority.
 
 func (p *printer) commissioned(c commissioned) {
 	if c.Request != "" {
-		p.linef("Wrote the request to %s. Nothing changes until its commission is back:", c.Request)
-		p.linef("  where the root is   writ root sign ROOT %s -o commission.json", c.Request)
+		p.linef("Take %s to the root. Nothing changes until its commission is back.", c.Request)
+		p.linef("  where the root is   writ root sign ROOT request.json --id %s -o commission.json", c.RequestID)
 		p.linef("  then here           writ authority install commission.json")
 		return
 	}
@@ -114,7 +112,7 @@ func (p *printer) commissioned(c commissioned) {
 	for _, change := range c.Changes {
 		p.linef("  %s", change)
 	}
-	if c.NewAnchor && c.Serial > 1 {
-		p.linef("The anchor has changed. Send `writ anchor` again to those who verify your evidence.")
+	if c.NewAnchor {
+		p.linef("The anchor is new. Send `writ anchor` to those who verify your evidence.")
 	}
 }

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
@@ -73,6 +76,9 @@ func (a *app) writeOutput(path string, write func(io.Writer) error) error {
 			return err
 		}
 		return errors.Join(write(file), file.Close())
+	}
+	if absolute, err := filepath.Abs(path); err == nil && action.Within(action.OnDisk(a.dirs.State), action.OnDisk(absolute)) || authority.IsRootFile(path) {
+		return fmt.Errorf("%s is a root, or one of Writ's own files: choose another name", path)
 	}
 	if err := durable.Write(path, 0o600, write); err != nil {
 		return fmt.Errorf("%s was not written: %w", path, err)

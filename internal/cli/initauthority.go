@@ -8,6 +8,7 @@ import (
 
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/verify/format"
 )
 
 // An authorityPlan is the commission that `writ init` would get.
@@ -19,14 +20,14 @@ type authorityPlan struct {
 
 // planAuthority returns nil if the commission in force will do. It starts no daemon for a user who has no ledger yet.
 func (a *app) planAuthority(ctx context.Context, c *commissioning) (_ *authorityPlan, err error) {
-	var summary authority.Summary
+	summary := authority.Summary{Custody: format.File}
 	if _, err := os.Stat(a.dirs.State); err == nil {
 		if summary, err = a.daemon().Authority(ctx); err != nil {
 			return nil, err
 		}
 	}
 	plan, current := &authorityPlan{commissioning: c}, summary.Commission
-	if plan.terms, err = c.settle(current); err != nil {
+	if plan.terms, err = c.settle(summary.Custody); err != nil {
 		return nil, err
 	}
 	c.Upgrade = true
@@ -35,7 +36,7 @@ func (a *app) planAuthority(ctx context.Context, c *commissioning) (_ *authority
 		return nil, daemon.Refusal(hold.Error())
 	case current != nil && c.Tenant != "" && c.Tenant != current.Tenant:
 		return nil, fmt.Errorf("this ledger is the tenant %s's, and that cannot change", current.Tenant)
-	case current == nil || c.NewRoot:
+	case current == nil || c.Custody != current.Custody:
 		plan.words = fmt.Sprintf("sign it under a new root, in %s custody", plan.terms.Custody)
 	case !maps.Equal(current.Code, c.Identity.Code):
 		plan.words = "accept these programs, which are not the ones that were commissioned"

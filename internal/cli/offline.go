@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/verify/format"
 )
@@ -57,36 +58,31 @@ func newRootNew(a *app) *cobra.Command {
 
 func newRootSign(a *app) *cobra.Command {
 	var (
-		s      signing
-		output string
-		yes    bool
+		s          signing
+		output, id string
+		yes        bool
 	)
 	command := &cobra.Command{
-		Use:   "sign ROOT REQUEST -o FILE",
+		Use:   "sign ROOT REQUEST --id ID -o FILE",
 		Short: "Show a request, and sign its commission",
-		Long: "The commission states that the root is offline, which only you can make true. Compare the\n" +
-			"code's hashes with those of the programs that you mean to trust.",
+		Long: "The id was printed with the request. Bring it another way than the file, as it shows that nobody put\n" +
+			"in a key of their own. The commission states that the root is offline, which only you can make true.",
 		Args: cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if output == "" || output == standardOutput || sameFile(output, args[0]) {
-				return errors.New("-o needs a file for the commission, other than the root's")
+			if output == "" || output == standardOutput || id == "" {
+				return withHint(errors.New("it needs -o FILE for the commission, and the request's --id"), "`writ authority show` prints the id, where the request was made.")
 			}
-			return a.signOffline(args[0], args[1], output, s, yes)
+			return a.signOffline(args[0], args[1], id, output, s, yes)
 		},
 	}
 	s.addFlags(command.Flags())
 	command.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write")
+	command.Flags().StringVar(&id, "id", "", "the request's `ID`")
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask first")
 	return command
 }
 
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
-}
-
-func (a *app) signOffline(rootPath, requestPath, output string, s signing, yes bool) error {
+func (a *app) signOffline(rootPath, requestPath, id, output string, s signing, yes bool) error {
 	terms, termsErr := s.terms(format.Offline)
 	file, err := readSmallFile(requestPath)
 	if err = cmp.Or(termsErr, err); err != nil {
@@ -96,8 +92,11 @@ func (a *app) signOffline(rootPath, requestPath, output string, s signing, yes b
 	if err != nil {
 		return fmt.Errorf("%s: %w", requestPath, err)
 	}
+	if request.ID() != id {
+		return daemon.Refusal(requestPath + " is not the request with that id: it is an older one, or was changed on its way")
+	}
 	if !a.json {
-		a.out.request(request.Commission)
+		a.out.request(request, s.days)
 	}
 	if !yes {
 		if agreed, err := a.confirm("Sign it?"); err != nil || !agreed {
@@ -122,9 +121,14 @@ func (a *app) signOffline(rootPath, requestPath, output string, s signing, yes b
 }
 
 // request prints whole hashes, as they are there to be compared.
-func (p *printer) request(c format.Commission) {
+func (p *printer) request(r authority.Request, days int) {
+	c := r.Commission
 	p.linef("Commission %d of the ledger %s, which has %s", c.Serial, c.Ledger, plural(int(c.Head.Size), "record"))
 	p.field("tenant", c.Tenant)
+	p.field("valid", "for "+plural(days, "day"))
+	if r.NewRoot {
+		p.field("root", "this one takes the ledger on")
+	}
 	p.field("key", c.Key.ID())
 	p.field("product", fmt.Sprintf("%s %s", c.Product.Name, c.Product.Version))
 	for _, program := range slices.Sorted(maps.Keys(c.Code)) {
@@ -146,9 +150,6 @@ func newRootAnchor(a *app) *cobra.Command {
 		Long:  "It fits every ledger that only this root has commissioned. It lists no revocation: `writ anchor` does.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if sameFile(output, args[0]) {
-				return errors.New("-o needs a file other than the root's")
-			}
 			root, _, err := authority.LoadRoot(args[0], passphraseFrom(passphraseFile, false))
 			if err != nil {
 				return err

@@ -59,6 +59,9 @@ func (s *server) serveHook(ctx context.Context, conn net.Conn) {
 	if s.yieldsTo(request.Program) {
 		s.end(errReplaced)
 	}
+	if err == nil && ctx.Err() == nil {
+		err = s.vet(request.Program)
+	}
 	if err == nil && request.Agent == hook.Exec && ctx.Err() == nil {
 		_ = conn.SetReadDeadline(time.Time{})
 		s.edge.Adopt(ctx, conn, request)

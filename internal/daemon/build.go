@@ -2,9 +2,12 @@ package daemon
 
 import (
 	"os"
+	"path/filepath"
+	"sync"
 
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/hook"
+	"github.com/writ/writ/verify/format"
 )
 
 // A build is the program files from which the daemon was started.
@@ -16,16 +19,52 @@ type programFile struct {
 }
 
 func ownBuild() build {
+	self, _ := os.Executable()
+	return buildAt(self, hook.Sibling("writ-hook"))
+}
+
+func buildAt(writ, hook string) build {
 	seen := func(path string) programFile {
 		info, _ := os.Stat(path)
 		return programFile{path, info}
 	}
-	self, _ := os.Executable()
-	return build{seen(self), seen(hook.Sibling("writ-hook"))}
+	return build{seen(writ), seen(hook)}
 }
 
+func (b build) replaced() bool { return b.writ.replaced() || b.hook.replaced() }
+
 // OwnIdentity measures the running writ, and the hook beside it.
-func OwnIdentity() (authority.Identity, error) { return authority.Measure(hook.Sibling("writ-hook")) }
+func OwnIdentity() (authority.Identity, error) {
+	return authority.OwnIdentity(hook.Sibling("writ-hook"))
+}
+
+// A visitor is the programs of the last hook that called from another folder.
+type visitor struct {
+	sync.Mutex
+	build build
+	code  format.Code
+}
+
+// vet refuses a hook whose programs lie elsewhere and are not the commissioned ones.
+func (s *server) vet(program string) (err error) {
+	if program == s.build.writ.path || s.instance.Commission() == nil {
+		return nil
+	}
+	v := &s.visitor
+	v.Lock()
+	defer v.Unlock()
+	if v.code == nil || v.build.writ.path != program || v.build.replaced() {
+		v.build = buildAt(program, filepath.Join(filepath.Dir(program), filepath.Base(s.build.hook.path)))
+		if v.code, err = authority.Measure(program, v.build.hook.path); err != nil {
+			v.code = nil
+			return err
+		}
+	}
+	if hold := s.instance.HoldFor(v.code); hold != nil {
+		return hold
+	}
+	return nil
+}
 
 // replaced is false for a file that is gone, as no successor could start from that.
 func (f programFile) replaced() bool {
@@ -38,7 +77,7 @@ func (f programFile) replaced() bool {
 func (s *server) yieldsTo(program string) bool {
 	own := s.build.writ
 	if program == own.path {
-		return own.replaced() || s.build.hook.replaced()
+		return s.build.replaced()
 	}
 	theirs, err := os.Stat(program)
 	if err != nil || own.then == nil {

@@ -47,6 +47,7 @@ type server struct {
 	channel    sync.Mutex
 	credential keys.Key
 	build      build
+	visitor    visitor
 	started    time.Time
 	end        context.CancelCauseFunc
 	calls      atomic.Uint64
@@ -87,7 +88,7 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 		return err
 	}
 	if s.guard.Ledger, err = ledger.Open(dirs.Ledger(), time.Now); err != nil {
-		return err
+		return fmt.Errorf("%w; if the file is damaged, put a backup in its place or move it away, and run `writ authority recover`", err)
 	}
 	defer func() { err = errors.Join(err, s.guard.Ledger.Close()) }()
 	if err := s.startInstance(); err != nil {

@@ -132,3 +132,17 @@ func TestTheSecondHalfOfACall(t *testing.T) {
 	f.expect(held, guard.Queued)
 	f.expect(half(held, "a.txt"), guard.Queued)
 }
+
+func TestOneYesAtAPromptStartsOneCommand(t *testing.T) {
+	f := newFixture(t)
+	f.CheckBox = func() error { return nil }
+	first := f.shell("make")
+	first.CanPrompt = true
+	again := f.shell("make install")
+	again.ID, again.CanPrompt = first.ID, true
+	earlier := f.expect(first, guard.Prompted)
+	f.expect(again, guard.Prompted)
+	if _, err := f.Start(guard.Launch{Ticket: earlier.Ticket, Command: "make", Dir: f.scene.Workspace}); !errors.Is(err, guard.ErrNoTicket) {
+		t.Errorf("the first of two commands with one id gives %v", err)
+	}
+}

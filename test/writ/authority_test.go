@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"github.com/writ/writ/internal/writtest"
 )
 
@@ -95,6 +96,7 @@ func TestAChangedProgramDecidesNothingUntilItIsAccepted(t *testing.T) {
 	if daemonID(o.User) != daemon {
 		t.Error("a build that is not commissioned replaced the daemon")
 	}
+	refused(t, o.Propose("run", "call", "ls"), "not the ones that were commissioned")
 	o.Writ("stop")
 	o.expect(1, "held", "writ", "status")
 	o.Bin = commissioned
@@ -117,7 +119,7 @@ func TestARevokedKeyKeepsItsOldPackagesAndSignsNoNewOnes(t *testing.T) {
 	o.verdict("verified", "thiefs.writ")
 
 	o.expect(1, "is not the id of a key", "writ", "authority", "revoke", "0123456789")
-	o.expect(0, "The anchor has changed", "writ", "authority", "revoke", o.commission("key")[:16])
+	o.expect(0, "The anchor is new", "writ", "authority", "revoke", o.commission("key")[:16])
 	o.works()
 	o.Writ("export", "-o", "later.writ")
 	o.verdict("[revoked", "thiefs.writ")
@@ -158,12 +160,24 @@ func TestARolledBackLedgerIsNotWrittenUntilTheLossIsAdmitted(t *testing.T) {
 	o.Writ("export", "-o", "after.writ")
 	o.verdict("losses admitted: 1", "after.writ")
 	o.verdict("[forked", "--checkpoint", "kept.checkpoint", "after.writ")
+}
 
+func TestALostLedgerTakesNeitherTheRootNorARevocationWithIt(t *testing.T) {
+	o := newOwner(t, "--tenant", "acme")
+	o.Writ("authority", "revoke", o.commission("key"))
+	anchor := o.Writ("anchor")
+	o.expect(2, "Writ's own files", "writ", "export", "-o", filepath.Join(o.State(), "ledger.db"))
 	o.Writ("stop")
-	writtest.Must(t, os.Remove(ledger))
+	writtest.Must(t, os.Remove(filepath.Join(o.State(), "ledger.db")))
 	o.isHeld("the ledger has 0 records")
 	o.Writ("authority", "recover")
-	o.works()
+	// The result of a call that was decided in what is lost.
+	o.Run(strings.Replace(o.Payload("run", "earlier", "Bash", nil), "PreToolUse", "PostToolUse", 1), "writ-hook", "codex", "post")
+	o.Writ("export", "-o", "evidence.writ")
+	o.verdict("has only the result (calls: 1)", "--tenant", "acme", "evidence.writ")
+	if o.Writ("anchor") != anchor {
+		t.Error("the anchor has changed")
+	}
 }
 
 func TestACopyOfTheStateIsNotASecondInstance(t *testing.T) {
@@ -182,7 +196,8 @@ func TestACopyOfTheStateIsNotASecondInstance(t *testing.T) {
 func TestAPassphraseGuardsTheRoot(t *testing.T) {
 	passphrase := filepath.Join(t.TempDir(), "passphrase")
 	writtest.Must(t, os.WriteFile(passphrase, []byte("\uFEFFcorrect horse\r\n"), 0o600))
-	o := newOwner(t, "--custody", "passphrase", "--passphrase-file", passphrase, "--tenant", "acme")
+	o := newOwner(t, "--tenant", "acme")
+	o.expect(0, "revokes "+o.commission("root")[:16], "writ", "init", "--yes", "--custody", "passphrase", "--passphrase-file", passphrase)
 	o.Writ("export", "-o", "evidence.writ")
 	o.verdict("custody passphrase", "--custody", "passphrase,offline", "--tenant", "acme", "evidence.writ")
 	o.verdict("[wrong-custody", "--custody", "offline", "evidence.writ")
@@ -190,22 +205,30 @@ func TestAPassphraseGuardsTheRoot(t *testing.T) {
 	o.expect(2, "--passphrase-file", "writ", "authority", "renew")
 	o.expect(2, "the passphrase is wrong", "writ", "authority", "renew", "--passphrase-file", "README.md")
 	writtest.Must(t, os.WriteFile(passphrase, []byte("correct horse"), 0o600))
-	o.expect(0, "Commission 2", "writ", "authority", "renew", "--passphrase-file", passphrase)
+	o.expect(0, "Commission 3", "writ", "authority", "renew", "--passphrase-file", passphrase)
 }
 
 func TestAnOfflineRootCommissionsByFiles(t *testing.T) {
-	o := newOwner(t, "--custody", "offline")
+	o := newOwner(t, "--custody", "offline", "--tenant", "acme")
 	vault := owner{writtest.NewUser(t), t}
 	vault.Project = o.Project
 	vault.Writ("root", "new", "root.key")
 	vault.expect(2, "there already", "writ", "root", "new", "root.key")
 	ceremony := func() {
-		vault.expect(2, "--yes", "writ", "root", "sign", "root.key", "writ-request.json", "-o", "commission.json")
-		vault.expect(0, "writ-hook", "writ", "root", "sign", "root.key", "writ-request.json", "-o", "commission.json", "--yes")
+		var summary struct {
+			Request string `json:"request"`
+		}
+		writtest.Must(t, json.Unmarshal([]byte(o.Run("", "writ", "authority", "show", "--json").Stdout), &summary))
+		sign := []string{"root", "sign", "root.key", filepath.Join(o.State(), "authority/request.json"), "--id", summary.Request, "-o", "commission.json"}
+		vault.expect(2, "--yes", "writ", sign...)
+		vault.expect(1, "changed on its way", "writ", append(sign, "--yes", "--id", strings.Repeat("0", 32))...)
+		vault.expect(2, "is a root", "writ", append(sign, "--yes", "-o", "root.key")...)
+		vault.expect(0, "writ-hook", "writ", append(sign, "--yes")...)
 		o.Writ("authority", "install", "commission.json")
 		o.works()
 	}
 	o.expect(1, "has not come", "writ", "anchor")
+	o.expect(0, "writ root sign", "writ", "authority", "renew") // it asks again, on the same terms
 	ceremony()
 	o.upgrade("writ")
 	o.expect(0, "writ root sign", "writ", "authority", "upgrade")
@@ -214,7 +237,7 @@ func TestAnOfflineRootCommissionsByFiles(t *testing.T) {
 
 	o.Writ("export", "--run", "ru", "-o", "run.writ")
 	vault.Writ("root", "anchor", "root.key", "-o", "vault.json")
-	o.expect(0, "scope     run:run,", "writ-verify", "--anchor", "vault.json", "--custody", "offline", "run.writ")
+	o.expect(0, "scope     run:run,", "writ-verify", "--anchor", "vault.json", "--custody", "offline", "--tenant", "acme", "run.writ")
 	if roots, _ := filepath.Glob(filepath.Join(o.State(), "authority/root*")); roots != nil {
 		t.Errorf("the instance holds %v", roots)
 	}

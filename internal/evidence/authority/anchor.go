@@ -66,11 +66,21 @@ const (
 	maxSpared = 20_000
 )
 
+func withdraws(id format.Hash) func(format.Revocation) bool {
+	return func(r format.Revocation) bool { return r.Key == id }
+}
+
 // revocations withdraws the named keys and roots. A root takes with it the keys that it commissioned, as a verifier checks both.
-func revocations(db ledger.State, names []string) (revoked []format.Revocation, err error) {
+// It also repeats those of the remembered revocations that the ledger has lost.
+func revocations(db ledger.State, names []string, remembered []format.Revocation) (revoked []format.Revocation, err error) {
 	all, err := Commissions(db)
 	if err != nil {
 		return nil, err
+	}
+	for _, revocation := range remembered {
+		if !slices.ContainsFunc(all, func(c format.Signed) bool { return slices.ContainsFunc(c.Revokes, withdraws(revocation.Key)) }) {
+			revoked = append(revoked, revocation)
+		}
 	}
 	for _, name := range names {
 		var revocation format.Revocation
@@ -93,7 +103,7 @@ func revocations(db ledger.State, names []string) (revoked []format.Revocation, 
 			return nil, refuse("%q is not the id of a key or a root of this ledger: `writ authority show` lists them", name)
 		}
 		revocation.Spared = revocation.Spared[max(len(revocation.Spared)-maxSpared, 0):]
-		if !slices.ContainsFunc(revoked, func(r format.Revocation) bool { return r.Key == revocation.Key }) {
+		if !slices.ContainsFunc(revoked, withdraws(revocation.Key)) {
 			revoked = append(revoked, revocation)
 		}
 	}

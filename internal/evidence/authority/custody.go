@@ -18,6 +18,17 @@ import (
 // ErrPassphrase is the error for a wrong one.
 var ErrPassphrase = errors.New("the passphrase is wrong")
 
+// IsRootFile reports whether a file starts as a root's does, encrypted or not.
+func IsRootFile(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 100))
+	return bytes.Contains(start, []byte(rootFormat)) || bytes.Contains(start, []byte(armor.Header))
+}
+
 // Save writes a root's file. With a passphrase it is an age file, which the age command can also open.
 func (r *Root) Save(path, passphrase string) error {
 	data := append(format.Encode(r.secrets), '\n')

@@ -2,6 +2,7 @@ package authority
 
 import (
 	"fmt"
+	"maps"
 
 	"github.com/writ/writ/verify/format"
 )
@@ -40,6 +41,14 @@ func holdForKey(why string) *Hold {
 
 var holdForCode = &Hold{
 	ChangedCode, "Writ's programs are not the ones that were commissioned", "if the operator installed them, `writ authority upgrade` accepts them",
+}
+
+// HoldFor returns the hold for programs other than this instance's, or nil if they are commissioned or nothing is yet.
+func (i *Instance) HoldFor(code format.Code) *Hold {
+	if c := i.Commission(); c != nil && !maps.Equal(c.Code, code) {
+		return holdForCode
+	}
+	return nil
 }
 
 func holdForTime(c *format.Commission) *Hold {

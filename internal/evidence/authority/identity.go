@@ -27,25 +27,28 @@ func Version() format.Name {
 	return version
 }
 
-// Measure returns the identity of the running writ, with the hook at this path if there is one.
-func Measure(hook string) (Identity, error) {
+// OwnIdentity is that of the running writ, with the hook at this path if there is one.
+func OwnIdentity(hook string) (id Identity, err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return Identity{}, err
+		return id, err
 	}
 	if runtime.GOOS == "linux" {
 		self = "/proc/self/exe" // the bytes that run, even if the file has been replaced since
 	}
-	id := Identity{Product: format.Product{Name: format.ProductName, Version: Version()}, Code: format.Code{}}
-	if id.Code[format.ProductName], err = hashFile(self); err != nil {
-		return id, err
-	}
-	hash, err := hashFile(hook)
-	if errors.Is(err, fs.ErrNotExist) {
-		return id, nil
-	}
-	id.Code["writ-hook"] = hash
+	id.Product = format.Product{Name: format.ProductName, Version: Version()}
+	id.Code, err = Measure(self, hook)
 	return id, err
+}
+
+// Measure hashes a writ, and its hook if there is one.
+func Measure(writ, hook string) (format.Code, error) {
+	writHash, err := hashFile(writ)
+	hookHash, hookErr := hashFile(hook)
+	if errors.Is(hookErr, fs.ErrNotExist) {
+		return format.Code{format.ProductName: writHash}, err
+	}
+	return format.Code{format.ProductName: writHash, "writ-hook": hookHash}, errors.Join(err, hookErr)
 }
 
 func hashFile(path string) (format.Hash, error) {

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/writ/writ/internal/evidence/ledger"
@@ -40,7 +38,6 @@ func (i *Instance) install(file []byte) (record CommissionRecord, err error) {
 		return record, Refusal(next.hold.Error())
 	}
 	record = CommissionRecord{Commission: c.ID, Serial: c.Serial, Changes: changes(previous.commission, &c.Commission)}
-	record.NewAnchor = previous.commission == nil || previous.commission.Root.ID() != c.Root.ID() || len(c.Revokes) > 0
 	err = i.Ledger.Write(func(tx *ledger.Tx) (err error) {
 		if tx.Relicense(nil); !i.announced {
 			err = i.announce(tx)
@@ -57,6 +54,9 @@ func (i *Instance) install(file []byte) (record CommissionRecord, err error) {
 	}
 	i.standing.Store(next)
 	i.announced, i.signed = true, format.Head{}
+	if record.NewAnchor, err = i.Keyring.remember(i.Ledger, &c.Commission); err != nil {
+		return record, err
+	}
 	return record, errors.Join(i.checkpoint(), i.Keyring.keepOnly(&c.Commission))
 }
 
@@ -65,15 +65,11 @@ func (i *Instance) expects(c *format.Signed, s *standing) error {
 	if s.commission != nil && s.commission.ID == c.ID {
 		return refuse("that commission is in force already")
 	}
-	file, err := os.ReadFile(i.Keyring.requestFile())
-	if errors.Is(err, fs.ErrNotExist) {
-		return refuse("no request is waiting for a commission")
-	} else if err != nil {
-		return err
-	}
-	request, err := ParseRequest(file)
+	request, err := i.Keyring.waiting()
 	if err != nil {
 		return err
+	} else if request == nil {
+		return refuse("no request is waiting for a commission")
 	}
 	asked := request.Commission
 	if asked.Custody, asked.NotBefore, asked.NotAfter = c.Custody, c.NotBefore, c.NotAfter; request.NewRoot {
@@ -81,15 +77,16 @@ func (i *Instance) expects(c *format.Signed, s *standing) error {
 	}
 	anchor, anchorErr := Anchor(i.Ledger)
 	reached, err := i.Ledger.Reaches(c.Head)
-	revokesRoot := func(r format.Revocation) bool { return r.Key == c.Root.ID() }
 	switch {
 	case anchorErr != nil || err != nil:
 		return errors.Join(anchorErr, err)
+	case !bytes.Equal(asked.Key, c.Key):
+		return refuse("the commission does not answer the last request that was made here, as it names the key %.16s: if no request of yours did, the root has signed for someone else, and should be replaced", c.Key.ID())
 	case !bytes.Equal(format.Encode(asked), format.Encode(c.Commission)):
 		return refuse("the commission does not answer the last request that was made here")
 	case !c.Follows(s.commission) || !reached || !sameLoss(c.Lost, s.lost):
 		return refuse("the ledger has changed since the request was made: make another")
-	case slices.ContainsFunc(slices.Concat(anchor.Revoked, c.Revokes), revokesRoot):
+	case slices.ContainsFunc(slices.Concat(anchor.Revoked, c.Revokes), withdraws(c.Root.ID())):
 		return refuse("the root %.16s is revoked", c.Root.ID())
 	case !c.Covers(format.TimeOf(i.Now())):
 		return refuse("%s: check the clocks of both machines", holdForTime(&c.Commission).Why)

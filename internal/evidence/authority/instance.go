@@ -79,6 +79,12 @@ func (i *Instance) Start() error {
 	} else if hold != nil {
 		s.lost, s.hold = lost, hold
 	}
+	// A crash may have come between a commission and its memory.
+	if kept, _ := i.Keyring.recall(); commission != nil && s.lost == nil && (kept == nil || kept.Commission.Serial != commission.Serial) {
+		if _, err := i.Keyring.remember(i.Ledger, &commission.Commission); err != nil {
+			return err
+		}
+	}
 	i.standing.Store(s)
 	i.announced = s.hold == nil || s.hold.Kind == ChangedCode
 	err = i.Ledger.Write(func(tx *ledger.Tx) (err error) {

@@ -28,15 +28,17 @@ func (k Keyring) instanceFile(id format.Hash) string {
 // CheckpointFile holds the last checkpoint, apart from the ledger, so that putting back an older ledger shows.
 func (k Keyring) CheckpointFile() string { return k.file("checkpoint") }
 
-func (k Keyring) requestFile() string { return k.file("request.json") }
+// RequestFile holds the request that waits for its commission, where no agent can change it.
+func (k Keyring) RequestFile() string { return k.file("request.json") }
 
 // ErrNoRoot is the error for a root whose file is not in the keyring.
 var ErrNoRoot = errors.New("the root's file is gone")
 
-// Sign grants a request with a root that is kept here. If the request is for a new one it makes that, in the custody of the terms.
+// Sign grants a request with a root that is kept here. If the request is for a new one it makes that, in the custody that is asked for.
 func (k Keyring) Sign(request Request, terms Terms, passphrase func() (string, error)) (line []byte, err error) {
 	var root *Root
 	if request.NewRoot {
+		terms.Custody = request.Commission.Custody
 		root, err = k.newRoot(terms.Custody, passphrase)
 	} else {
 		path := k.RootFile(request.Commission.Root.ID())
@@ -112,7 +114,7 @@ func (k Keyring) keepOnly(c *format.Commission) error {
 	for _, entry := range entries {
 		path := k.file(entry.Name())
 		isOurs := strings.HasSuffix(path, ".key") && (strings.HasPrefix(entry.Name(), "root-") || strings.HasPrefix(entry.Name(), "instance-"))
-		if path == k.requestFile() || isOurs && path != k.RootFile(c.Root.ID()) && path != k.instanceFile(c.Key.ID()) {
+		if path == k.RequestFile() || isOurs && path != k.RootFile(c.Root.ID()) && path != k.instanceFile(c.Key.ID()) {
 			err = errors.Join(err, os.Remove(path))
 		}
 	}

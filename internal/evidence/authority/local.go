@@ -15,7 +15,7 @@ func (i *Instance) Found() error {
 	if i.Commission() != nil {
 		return nil
 	}
-	if _, err := os.Stat(i.Keyring.requestFile()); err == nil {
+	if _, err := os.Stat(i.Keyring.RequestFile()); err == nil {
 		return refuse("the first commission was asked for and has not come: `writ authority install FILE` takes it, and `writ authority renew` asks again")
 	}
 	return i.commissionLocally(DefaultValidity)
@@ -37,7 +37,7 @@ func (i *Instance) renewIfDue() error {
 		return err
 	}
 	// A request that is away with an offline root must still find its place.
-	if _, err := os.Stat(i.Keyring.requestFile()); err == nil && s.commission.Covers(format.TimeOf(now.Add(validity/10))) && now.After(from) {
+	if _, err := os.Stat(i.Keyring.RequestFile()); err == nil && s.commission.Covers(format.TimeOf(now.Add(validity/10))) && now.After(from) {
 		return nil
 	}
 	i.nextRenewing = now.Add(renewalRetry)
@@ -49,12 +49,12 @@ func (i *Instance) commissionLocally(validity time.Duration) error {
 	if err != nil {
 		return err
 	}
-	line, err := i.Keyring.Sign(request, Terms{Custody: format.File, Now: i.Now(), Validity: validity}, func() (string, error) { return "", ErrPassphrase })
+	line, err := i.Keyring.Sign(request, Terms{Now: i.Now(), Validity: validity}, func() (string, error) { return "", ErrPassphrase })
 	if err == nil {
 		_, err = i.install(line)
 	}
 	if err != nil {
-		_ = os.Remove(i.Keyring.requestFile()) // nobody else will answer it
+		_ = os.Remove(i.Keyring.RequestFile()) // nobody else will answer it
 	}
 	return err
 }

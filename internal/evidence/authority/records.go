@@ -16,7 +16,7 @@ type CommissionRecord struct {
 	Commission format.Hash `json:"commission"`
 	Serial     uint64      `json:"serial"`
 	Changes    []string    `json:"changes"`
-	NewAnchor  bool        `json:"new_anchor,omitzero"`
+	NewAnchor  bool        `json:"new_anchor,omitzero"` // for the operator, once the record is written
 }
 
 // CheckpointRecord is a checkpoint being handed out. It is the last record that the checkpoint covers.

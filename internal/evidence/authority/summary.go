@@ -11,6 +11,8 @@ type Summary struct {
 	Running    Identity           `json:"running"`
 	Hold       *Hold              `json:"hold,omitzero"`
 	Commission *Brief             `json:"commission,omitzero"` // nil before the first
+	Custody    format.Custody     `json:"custody"`             // of the next commission, unless the operator changes it
+	Request    string             `json:"request,omitempty"`   // the id of one that waits for its commission
 	Checkpoint *format.Checkpoint `json:"checkpoint,omitzero"`
 	Keys       []KeyState         `json:"keys,omitzero"`
 }
@@ -44,6 +46,13 @@ func (i *Instance) Summary() (s Summary, err error) {
 			Identity: Identity{c.Product, c.Code}, ID: c.ID, Serial: c.Serial, Ledger: c.Ledger, Tenant: c.Tenant,
 			Root: c.Root.ID(), Custody: c.Custody, Key: c.Key.ID(), NotBefore: c.NotBefore, NotAfter: c.NotAfter,
 		}
+	}
+	before, err := i.precedent(i.standing.Load())
+	if s.Custody = before.Commission.Custody; err != nil {
+		return s, err
+	}
+	if request, err := i.Keyring.waiting(); request != nil && err == nil {
+		s.Request = request.ID()
 	}
 	last, err := i.Keyring.LastCheckpoint()
 	if last != nil {
