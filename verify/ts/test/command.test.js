@@ -55,6 +55,15 @@ test("an anchor of countless values is refused before they are built", () => {
   assert.throws(() => readAnchor(hasher, sourceOf(`[${"{},".repeat(1 << 20)}0]`)), /too many values/);
 });
 
+test("an anchor has at most 250,000 values", () => {
+  const [root] = JSON.parse(readFileSync(anchor, "utf8")).roots;
+  const key = "0".repeat(96);
+  // Nine values with its root, and three for each revocation.
+  const sparing = (...spared) => sourceOf(JSON.stringify({ format: "writ-anchor", version: 1, roots: [root], revoked: [{ key, spared }, ...Array(83_329).fill({ key, spared: [] })] }), 1 << 20);
+  assert.equal(readAnchor(hasher, sparing(key)).revoked.length, 83_330);
+  assert.throws(() => readAnchor(hasher, sparing(key, key)), /too many values/);
+});
+
 test("an earlier checkpoint survives conversion as text", () => {
   const [version, line] = bytes.toString().split("\n");
   assert.deepEqual(readEarlier(sourceOf(`\ufeff${version}\r\n${line}`)).body, checkpoint);

@@ -6,6 +6,7 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { after, afterEach, before, beforeEach, describe, test } from "node:test";
 import { chromium } from "playwright-core";
+import { completedOutcome, tree } from "./outcome-records.js";
 import * as producer from "./producer.js";
 import { genuine, path, tampered } from "./support.js";
 import { worstRules } from "./worst-rules.js";
@@ -37,6 +38,11 @@ describe("the page", { skip: !executablePath && !process.env.CI && "Chromium is 
   });
   afterEach(() => page.close());
 
+  async function choose(made) {
+    await page.getByLabel("Time to judge by").fill(producer.at);
+    for (const [name, text] of Object.entries(made)) await page.setInputFiles(`#${name}`, { name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  }
+
   async function verdict() {
     await page.getByRole("button", { name: "Verify", exact: true }).press("Enter");
     const text = await page.locator(".banner").innerText({ timeout: 180_000 });
@@ -66,10 +72,15 @@ describe("the page", { skip: !executablePath && !process.env.CI && "Chromium is 
 
   test("judges by the deepest rules of the dialect, even once Cedar's code is optimized", async () => {
     const allowing = worstRules.filter(([, verdict]) => verdict === "allow").map(([text]) => text);
-    const made = producer.produce(producer.decisionsUnder([...worstRules, [allowing.join(""), "allow"], ...worstRules]));
-    await page.getByLabel("Time to judge by").fill(producer.at);
-    for (const [name, text] of Object.entries(made)) await page.setInputFiles(`#${name}`, { name, mimeType: "text/plain", buffer: Buffer.from(text) });
+    await choose(producer.produce(producer.decisionsUnder([...worstRules, [allowing.join(""), "allow"], ...worstRules])));
     assert.match(await verdict(), /^Verified/);
+  });
+
+  test("shows an outcome's completed tree, and what that does not show", async () => {
+    await choose(producer.produce(completedOutcome, "outcome:o"));
+    assert.match(await verdict(), /^Verified/);
+    assert.match(await page.locator(".facts").innerText(), new RegExp(`Completed\\s+tree ${tree}`));
+    assert.equal(await page.getByRole("listitem").filter({ hasText: "the checks were worth passing" }).count(), 1);
   });
 
   test("says when a file is no anchor", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { NoReport } from "../dist/modules/core/codes.js";
+import { countTokens } from "../dist/modules/policy/dialect.js";
 import { Policy } from "../dist/modules/policy/policy.js";
 import { Shelf } from "../dist/modules/policy/shelf.js";
 import { hasher, newCedar } from "./support.js";
@@ -46,6 +47,15 @@ test("a broken policy denies even an action with no effects", () => {
   assert.equal(rank({ user: `// )))${"(".repeat(200)}`, needs: "not Cedar" }, { effects: [] }), 0);
 });
 
+test("a policy has at most 200,000 tokens, across its layers", () => {
+  const ofTokens = (count) => rule("permit", `[${"1, ".repeat(491)}1] == 0`).repeat(count / 1000);
+  const half = ofTokens(100_000);
+  assert.equal(countTokens([half]), 100_000);
+  const withRest = (user) => rank({ profile: half, untrusted: ofTokens(99_000), user, needs: "not counted" }, { effects: [] });
+  const last = ofTokens(1000);
+  assert.deepEqual([withRest(`\ufeff${last}`), withRest(last.replace("== 0", "== -0"))], [0, 5]);
+});
+
 test("an error in any rule denies, but untrusted permits are dropped first", () => {
   const failing = "context.absent";
   assert.equal(rank({ user: permit + rule("permit", failing) }), 5);
@@ -65,6 +75,7 @@ test("the request is as specified, and a profile sees no names", () => {
   assert.ok(holds("profile", 'resource == File::"" && resource.relative == "." && context.command == "" && principal == Agent::""'));
   assert.ok(holds("profile", "context.runs_later", { traits: ["runs-later"] }));
   assert.ok(!holds("profile", "context.runs_later"));
+  assert.ok(holds("user", "context.out_of_scope", { traits: ["out-of-scope"] }));
 });
 
 test("a rider on another command's opening needs a review", () => {

@@ -5,7 +5,9 @@ import { slh_dsa_sha2_256s } from "@noble/post-quantum/slh-dsa.js";
 import canonicalize from "canonicalize";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { Tree } from "../dist/modules/core/tree.js";
-import { hasher, path } from "./support.js";
+import { verify } from "../dist/modules/core/verify.js";
+import { Shelf } from "../dist/modules/policy/shelf.js";
+import { hasher, newCedar, path, sourceOf } from "./support.js";
 
 export const at = "2027-01-04T09:30:00Z";
 const time = "2027-01-04T09:30:00.000000Z";
@@ -36,7 +38,7 @@ function commissionLine() {
 }
 
 /** The texts of an anchor, and of a package that claims no breach. The records come after a commission and a start. */
-export function produce(records) {
+export function produce(records, scope = "ledger") {
   const commissioning = commissionLine();
   const commission = hasher.digest("writ/commission-id", commissioning);
   const all = [{ type: "commission", commission }, { type: "start", commission, code }, ...records];
@@ -44,18 +46,26 @@ export function produce(records) {
   const tree = new Tree(hasher);
   for (const line of lines) tree.addLeaf(Buffer.from(line));
   const checkpoint = { commission, ledger: "l", root: tree.root(), size: tree.size, time };
-  const scope = '["scope","ledger"]';
+  const scopeLine = canonicalize(["scope", scope]);
   const claim = {
     checkpoint: hasher.digest("writ/checkpoint-id", canonicalize(checkpoint)),
     records: tree.size,
-    selection: hasher.digest("writ/selection", `${scope}\n`),
+    selection: hasher.digest("writ/selection", `${scopeLine}\n`),
     zeros: { approvals_without_evidence: 0, cross_tenant_escapes: 0, false_authorizations: 0, unauthorized_executions: 0, unexplained_outcomes: 0 },
   };
   const signed = (tag, body) => canonicalize([tag, body, sign(ml_dsa87, instance, `writ/${tag}`, body)]);
   return {
     anchor: JSON.stringify({ format: "writ-anchor", version: 1, roots: [JSON.parse(commissioning)[1].root], revoked: [] }),
-    evidence: ['["writ-evidence",1]', signed("checkpoint", checkpoint), commissioning, scope, ...lines, signed("claim", claim), ""].join("\n"),
+    evidence: ['["writ-evidence",1]', signed("checkpoint", checkpoint), commissioning, scopeLine, ...lines, signed("claim", claim), ""].join("\n"),
   };
+}
+
+const platform = { hasher, shelf: new Shelf(newCedar()) };
+
+/** The report on a package of these records. Findings come back with `false-claim`, since it claims none. */
+export function reportOn(records, scope) {
+  const { anchor, evidence } = produce(records, scope);
+  return verify(platform, { anchor: sourceOf(anchor), evidence: sourceOf(evidence), settings: { at } });
 }
 
 /** For each Cedar text, a run under it with one decision that has the given verdict. */

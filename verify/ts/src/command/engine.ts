@@ -7,6 +7,6 @@ export function prepareEngine(): ResourceLimits {
   setFlagsFromString("--no-turbo-inline-js-wasm-calls");
   // By default the garbage of several long lines piles up before any is collected.
   setFlagsFromString("--heap-growing-percent=30");
-  // Optimized, Cedar needs over 16 MiB for the deepest rules, and only a worker's stack can be chosen.
+  // Optimized, Cedar needs over 4 MiB for the deepest rules, and only a worker's stack can be chosen.
   return { stackSizeMb: 64, maxOldGenerationSizeMb: 1024 };
 }

@@ -10,7 +10,7 @@ const headerBytes = 8;
 
 /**
  * Gives Cedar's WebAssembly a stack of 32 MiB. It is built with 1 MiB, and the longest chains of operators
- * that the dialect allows need several. The new stack follows the module's first memory, and the heap grows after it,
+ * that the dialect allows need more. The new stack follows the module's first memory, and the heap grows after it,
  * to at most 1 GiB. Pages that are never touched cost nothing.
  */
 export function withLargeStack(wasm: Uint8Array): Uint8Array {
