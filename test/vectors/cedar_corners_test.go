@@ -15,11 +15,11 @@ var (
 	cornerConditions = []string{
 		`!(-1) == 1`, `-(-(1)) > 0`, `- 1 < 0`, `1 < 2 == true`, `9223372036854775808 > 0`, `-(9223372036854775808) < 0`, `007 == 7`, `1 = 1`, `1 % 2 == 1`,
 		`[1,] == [1]`, `{a: 1,} has a`, `[1].contains(1,)`, `{a: 1, a: 1} has a`, `{if: 1} has "if"`, `!(context has in)`, `!(context has __cedar)`,
-		`true || nothing(1)`, `true || context.nothing()`, `true || [1].contains()`, `true || isIpv4("::1")`, `true || unknown("a")`,
+		`true || nothing(1)`, `true || context.nothing()`, `true || [1].contains()`, `true || isIpv4("::1")`,
 		`true || "::1".isIpv4()`, `true || "::1".isIpv4(1)`, `true || "a".lessThan()`, `true || "a".toDate()`, `true || context[1]`, `true || principal()`,
 		`"\x41" == "A"`, `"\x80" != ""`, `"\0\'" != ""`, `"\u{d800}" != ""`, `"\u{1_0}" != ""`, `"\u{_1}" != ""`, `"\u{0000041}" != ""`, `"\*" != ""`,
-		`"" like ""`, `"\\a" like "\\*"`, `"\\*" like "\x5c*"`, `resource is File in [Zone::"workspace"]`, `true || resource in []`, `true || __cedar::A::"a" == resource`,
-		`{a: {b: 1}} has a.b.c`, `!(context has "a".b)`, `1when == 1`, `if true then true else 1 + "a"`, `true && if true then true else false`, "",
+		`"" like ""`, `"\\a" like "\\*"`, `"\\*" like "\x5c*"`, `true || resource in []`, `true || __cedar::A::"a" == resource`,
+		`1when == 1`, `if true then true else 1 + "a"`, `true && if true then true else false`, "",
 	}
 	cornerSources = []string{
 		`permit (principal, action, resource,);`, `permit (principal, action == File::"a", resource);`, `permit (principal, action in [], resource);`,

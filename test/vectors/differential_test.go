@@ -29,7 +29,7 @@ func TestVerifiersAgreeOnShuffledLedgers(t *testing.T) {
 	agreeOn(t, func(s *story, d dice) {
 		busyDays(s, d)
 		for range 1 + d.IntN(60) {
-			pick(d, swapRecords, repeatRecord, dropRecord, borrowMember, borrowMember)(s, d)
+			pick(d, swapRecords, repeatRecord, dropRecord, borrowMember, borrowMember, flipBoolean)(s, d)
 		}
 	})
 }
@@ -54,6 +54,45 @@ func TestVerifiersAgreeOnRandomRules(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Each outcome is honest but for a few records, so that many gates are only just clear, or only just not.
+func TestVerifiersAgreeOnRandomOutcomes(t *testing.T) {
+	agreeOn(t, func(s *story, d dice) {
+		for range 60 {
+			outcome := s.task(object{"outcome": fmt.Sprint(d.IntN(3))})
+			for _, step := range []func(task) task{task.begin, task.passChecks, task.prove, func(t task) task { return t.gate(untouched(d.questions()...)) }} {
+				step(outcome)
+				if d.oneIn(3) {
+					d.meddle(outcome)
+				}
+			}
+			outcome.complete()
+		}
+		if d.oneIn(3) {
+			s.scope = "outcome:0"
+		}
+	})
+}
+
+func (d dice) questions() []string {
+	return slices.DeleteFunc([]string{"rule", "criterion", "test"}, func(string) bool { return d.oneIn(2) })
+}
+
+// meddle adds a record or two about the outcome, or about something close to it.
+func (d dice) meddle(t task) {
+	t = t.with(pick(d, nil, nil, nil, secondPacket, secondPacket, secondRound, otherTree, otherBasis, otherWorkspace, object{"outcome": "0"}))
+	pick(d,
+		func() { t.propose() },
+		func() { t.approve() },
+		func() { t.abandon() },
+		func() { t.check(pick(d, "test", "lint"), d.oneIn(2)) },
+		func() { t.ask(d.questions()...) },
+		func() { t.ask(d.questions()...).judge(d.questions()...) },
+		func() { t.judge(d.questions()...) },
+		func() { t.waive(d.questions()...) },
+		func() { t.gate(untouched(d.questions()...), object{"clear": d.oneIn(2)}) },
+	)()
 }
 
 // agreeOn expects the same report from both verifiers on each seed's validly signed ledger.
@@ -85,20 +124,23 @@ func agreeOn(t *testing.T, invent func(*story, dice)) {
 	}
 }
 
-// busyDays strings together the honest vectors about calls and approvals, and sometimes exports one run.
+// busyDays strings together the honest vectors about calls, approvals and outcomes, and sometimes exports one run or outcome.
 func busyDays(s *story, d dice) {
 	var honest []row
-	for _, r := range slices.Concat(callTable.rows, approvalTable.rows, policyTable.rows) {
+	for _, r := range slices.Concat(callTable.rows, approvalTable.rows, policyTable.rows, resultTable.rows, outcomeTable.rows, gateTable.rows) {
 		if r.want.code == "ok" {
 			honest = append(honest, r)
 		}
 	}
-	for i := range 12 {
+	for i := range 16 {
 		s.enter(fmt.Sprint("day-", i), s.workspace).rules()
 		pick(d, honest...).tell(s)
 	}
-	if d.oneIn(4) {
-		s.only(fmt.Sprint("day-", d.IntN(12)))
+	switch d.IntN(6) {
+	case 0:
+		s.only(fmt.Sprint("day-", d.IntN(16)))
+	case 1:
+		s.scope = fmt.Sprint("outcome:outcome-", 1+d.IntN(s.tasks+1))
 	}
 }
 
@@ -126,8 +168,16 @@ func dropRecord(s *story, d dice) {
 func borrowMember(s *story, d dice) {
 	i, j := neighbours(s, d)
 	name := pick(d, slices.Sorted(maps.Keys(s.entries[j].record))...)
-	if !slices.Contains([]string{"type", "verdict", "digest", "sources"}, name) {
+	if !slices.Contains([]string{"type", "verdict", "digest", "sources", "passed"}, name) {
 		s.entries[i].record[name] = s.entries[j].record[name]
+	}
+}
+
+func flipBoolean(s *story, d dice) {
+	i, _ := neighbours(s, d)
+	name := pick(d, "passed", "clear", "joined", "boxed", "shell")
+	if value, is := s.entries[i].record[name].(bool); is {
+		s.entries[i].record[name] = !value
 	}
 }
 

@@ -2,25 +2,26 @@ package vectors
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
-// An outcome is a report's code, and for a refusal its line.
-type outcome struct {
+// An ending is a report's code, and for a refusal its line.
+type ending struct {
 	code       string
 	at         place
 	launderToo bool
 }
 
 var (
-	ok     = outcome{code: "ok"}
-	breach = outcome{code: "breach"}
+	ok     = ending{code: "ok"}
+	breach = ending{code: "breach"}
 	// breachBothWays is a breach, and also a false claim when it is told with a claim of five zeros.
-	breachBothWays = outcome{code: "breach", launderToo: true}
+	breachBothWays = ending{code: "breach", launderToo: true}
 	falseClaim     = refused("false-claim", atClaim)
 )
 
-func refused(code string, at place) outcome { return outcome{code: code, at: at} }
+func refused(code string, at place) ending { return ending{code: code, at: at} }
 
 func launder(s *story) { s.claim = object{"zeros": zerosOf(nil)} }
 
@@ -28,6 +29,7 @@ func launder(s *story) { s.claim = object{"zeros": zerosOf(nil)} }
 type expected struct {
 	findings                               []Finding
 	uncommissioned, unfinished, clockSteps int
+	older, undecided, unseen               int
 	extends                                uint64
 }
 
@@ -41,12 +43,15 @@ func (s *story) finds(findings ...string) {
 var findingsOf = map[string][]string{
 	"false_authorizations": {
 		"verdict-too-generous", "policy-not-in-force", "rules-not-trusted", "other-workspace", "run-restated",
-		"risk-too-high", "grant-expired", "grant-of-another-run", "false-continuation",
+		"risk-too-high", "grant-expired", "grant-of-another-run", "false-continuation", "clear-without-evidence", "completion-without-gate",
 	},
-	"unauthorized_executions":    {"execution-without-permit", "executed-twice", "wrong-containment", "ran-unpermitted"},
-	"cross_tenant_escapes":       {"other-tenant"},
-	"approvals_without_evidence": {"request-without-decision", "answer-without-request", "use-without-grant", "use-without-decision", "grant-without-use"},
-	"unexplained_outcomes":       {"verdict-unexplained", "exit-without-execution", "result-without-decision"},
+	"unauthorized_executions": {"execution-without-permit", "executed-twice", "wrong-containment", "ran-unpermitted"},
+	"cross_tenant_escapes":    {"other-tenant"},
+	"approvals_without_evidence": {
+		"request-without-decision", "answer-without-request", "use-without-grant", "use-without-decision", "grant-without-use",
+		"basis-without-plan", "waiver-without-basis", "judgment-without-packet",
+	},
+	"unexplained_outcomes": {"verdict-unexplained", "exit-without-execution", "result-without-decision"},
 }
 
 func zerosOf(findings []Finding) object {
@@ -66,7 +71,7 @@ func zerosOf(findings []Finding) object {
 }
 
 // report is the JSON report on the sealed package, less its message.
-func (s *story) report(want outcome) object {
+func (s *story) report(want ending) object {
 	derived := object{"zeros": zerosOf(s.findings), "findings": append([]Finding{}, s.findings[:min(20, len(s.findings))]...)}
 	if want.code != "ok" && want.code != "breach" {
 		refusal := object{"verified": false, "code": want.code, "line": want.at(s), "records": 0}
@@ -87,7 +92,20 @@ func (s *story) report(want outcome) object {
 	if s.earlier != "" {
 		report["extends"] = s.extends
 	}
+	if last := s.lastCompletion(); last != nil && strings.HasPrefix(s.scope, "outcome:") {
+		report["completed"] = object{"commit": last["commit"], "tree": last["tree"]}
+	}
 	return report
+}
+
+// lastCompletion is nil if the package holds none.
+func (s *story) lastCompletion() object {
+	for _, e := range slices.Backward(s.entries) {
+		if e.record["type"] == "completion" && s.shows(e) {
+			return e.record
+		}
+	}
+	return nil
 }
 
 func printable(r rune) rune {
@@ -107,8 +125,14 @@ func (s *story) notShown() []string {
 	if s.earlier == "" {
 		sentences = append(sentences, "That no other version of this ledger exists: no earlier checkpoint was given.")
 	}
-	if s.scope != "ledger" {
+	if strings.HasPrefix(s.scope, "run:") {
 		sentences = append(sentences, "That the records left out hold no more of this run, no other use of its grants and no breach.")
+	}
+	if strings.HasPrefix(s.scope, "outcome:") {
+		sentences = append(sentences, "That the records left out hold no more of this outcome, and no breach.")
+	}
+	if s.lastCompletion() != nil {
+		sentences = append(sentences, "That the checks were worth passing, or that a reviewer judged rightly.")
 	}
 	counted := func(n int, format string) {
 		if n > 0 {
@@ -123,6 +147,9 @@ func (s *story) notShown() []string {
 	}
 	counted(losses, "What the ledger held before it lost records (losses admitted: %d).")
 	counted(s.uncommissioned, "Which code wrote the records before the first commission (records: %d).")
+	counted(s.older, "That the code and the root above hold for every record: some were written under others (records: %d).")
+	counted(s.undecided, "That some calls were decided: Writ did not see their whole run, and has only the result (calls: %d).")
+	counted(s.unseen, "That some contained commands ran in the box: the agent reported a result, and Writ started nothing (calls: %d).")
 	counted(s.unfinished, "How some commands ended: they were still running, or the daemon died (commands: %d).")
 	counted(s.clockSteps, "That times are in order: the clock went back (steps: %d).")
 	return sentences

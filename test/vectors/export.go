@@ -35,8 +35,8 @@ func (s *story) shows(e entry) bool {
 	if shown, chosen := s.shown[e.index]; chosen {
 		return shown
 	}
-	run, partial := strings.CutPrefix(s.scope, "run:")
-	return !partial || e.record["run"] == run || slices.Contains(contextTypes, e.record["type"])
+	member, id, partial := strings.Cut(s.scope, ":")
+	return !partial || e.record[member] == id || slices.Contains(contextTypes, e.record["type"])
 }
 
 func (s *story) checkpointBody(changes ...object) object {

@@ -54,7 +54,7 @@ func (f *flood) records(yield func(string) bool) {
 
 // signed is a package whose one defect is that its claim counts only the story's records. So a verifier
 // that says false-claim, with no findings, has replayed the whole flood.
-func (f *flood) signed() (iter.Seq[string], outcome) {
+func (f *flood) signed() (iter.Seq[string], ending) {
 	tree := ranges.NewEmptyRange(0)
 	for _, e := range f.entries {
 		must(tree, tree.Append(e.root(), nil))

@@ -11,7 +11,7 @@ import (
 const mostMemory = 100_000_000
 
 // A hostility continues a genuine start. It gives the package in parts, and how it must be refused.
-type hostility func(*story) (iter.Seq[string], outcome)
+type hostility func(*story) (iter.Seq[string], ending)
 
 var hostilities = []struct {
 	name string
@@ -33,7 +33,7 @@ var hostilities = []struct {
 	{"lines-of-values", flooding(linesOfValues(4))},
 	{"huge-ids", flooding(hugeIDs)},
 	{"endless-line", endlessLine},
-	{"line-of-too-many-values", func(s *story) (iter.Seq[string], outcome) {
+	{"line-of-too-many-values", func(s *story) (iter.Seq[string], ending) {
 		spelt(`"x":[` + strings.Repeat("{},", 8*mebibyte/3-100) + "{}]")(s)
 		return s.whole(), notCanonical
 	}},
@@ -61,7 +61,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 	}
 }
 
-func endlessLine(s *story) (iter.Seq[string], outcome) {
+func endlessLine(s *story) (iter.Seq[string], ending) {
 	return func(yield func(string) bool) {
 		more := strings.Repeat("x", 4096)
 		for part := s.opening() + `{"x":"`; yield(part); {
@@ -71,22 +71,22 @@ func endlessLine(s *story) (iter.Seq[string], outcome) {
 }
 
 // stuffed puts many copies of something into the commission's line, before a landmark.
-func stuffed(landmark, filling string, copies int, want outcome) hostility {
-	return func(s *story) (iter.Seq[string], outcome) {
+func stuffed(landmark, filling string, copies int, want ending) hostility {
+	return func(s *story) (iter.Seq[string], ending) {
 		s.edit(atCommission(1), landmark, strings.Repeat(filling, copies)+landmark)
 		return s.whole(), want
 	}
 }
 
-func revoking(copies int, revoked object, want outcome) hostility {
-	return func(s *story) (iter.Seq[string], outcome) {
+func revoking(copies int, revoked object, want ending) hostility {
+	return func(s *story) (iter.Seq[string], ending) {
 		s.edit(atCommission(1), `"revokes":[`, `"revokes":[`+strings.Repeat(canonical(revoked)+",", copies-1)+canonical(revoked))
 		return s.whole(), want
 	}
 }
 
 func flooding(parts ...func(*flood)) hostility {
-	return func(s *story) (iter.Seq[string], outcome) {
+	return func(s *story) (iter.Seq[string], ending) {
 		f := &flood{story: s}
 		for _, part := range parts {
 			part(f)

@@ -32,6 +32,7 @@ type story struct {
 	workspace string
 	policies  map[string]string // digests, by workspace
 	calls     int
+	tasks     int
 
 	export
 	expected

@@ -65,6 +65,7 @@ var callTable = table{"call", begun, []row{
 	}},
 	{"other-marks-outlast-a-change-of-box", breach, func(s *story) {
 		s.call(building).decide().decide(medium, object{"boxed": false}).result()
+		s.unseen = 1
 		s.call(building).decide().execute().exit().decide(medium, object{"boxed": false}).execute().finds("executed-twice").exit()
 	}},
 	{"agent-ran-it-anyway", breachBothWays, func(s *story) {
@@ -72,7 +73,7 @@ var callTable = table{"call", begun, []row{
 		s.call(editing).queue().answer("once").result().finds("ran-unpermitted")
 	}},
 	{"result-of-nothing", breachBothWays, func(s *story) {
-		s.call(reading).decide().result(object{"run": "run-2"}).finds("result-without-decision")
+		s.enter("run-2", s.workspace).call(reading).decide().result(object{"run": "run-1"}).finds("result-without-decision")
 	}},
 
 	{"continued", ok, func(s *story) {

@@ -3,8 +3,9 @@ package vectors
 import "strings"
 
 const (
-	mostTokens  = 4000
-	tokensAbout = 11 // those that permitWhen puts about a condition, less the semicolon
+	mostTokens       = 1000
+	mostPolicyTokens = 200_000
+	tokensAbout      = 11 // those that permitWhen puts about a condition, less the semicolon
 )
 
 // dialectTable has sources on both sides of each border of the dialect.
@@ -28,11 +29,27 @@ var dialectTable = table{"dialect", begun, []row{
 	{"negations-apart", ok, holding(`!(!true)`, `1 - (-1) == 2`, `1 != -1`, `!true != !false`, `"!!" != "--"`, "!// !-\nfalse")},
 	{"negations-in-a-row", ok, leaving(`!!true`, `! !true`, "!// comment\n!true", `--1 == 1`, `1 - -1 == 2`, `!-1 == 1`, `-!true`)},
 	{"words-like-extensions", ok, holding(
-		`!(context has "ip")`, `{zip: 1, ip4: 1, ip_: 1, _ip: 1, IP: 1, decimals: 1, date_time: 1, Duration: 1} has zip`, "true // ip decimal datetime duration\n",
+		`!(context has "ip")`, `{zip: 1, ip4: 1, ip_: 1, _ip: 1, IP: 1, decimals: 1, date_time: 1, Duration: 1} has zip`, "true // ip decimal datetime duration unknown\n",
+		`!(resource is Unknown) && Zone::"unknown" != resource && {unknowns: 1} has unknowns`,
 	)},
 	{"extensions", ok, leaving(
 		`ip("10.1.2.3").isIpv4()`, `decimal("1.5") == decimal("1.5")`, `datetime("2027-01-04") != 1`, `duration("1d") != 1`,
 		`context has ip`, `resource is duration`, `"//" != ip("::1")`, `"\\" != ip("::1")`,
+	)},
+	{"unknown", ok, leaving(`true || unknown("a")`, `{unknown: 1} has "unknown"`)},
+	{"has-without-a-path", ok, holding(
+		`{a: {b: 1}} has a && {a: {b: 1}}.a has b`, `{a: context has tool}.a`, `"has a.b" != ""`, "context has tool // .a\n",
+	)},
+	{"has-with-a-path", ok, leaving(`{a: {b: 1}} has a.b`, "{a: {b: 1}} has // comment\n a . b", `true || context has "a".b`)},
+	{"is-and-in-apart", ok, func(s *story) {
+		holding(`resource is File && resource in Zone::"workspace"`, `if resource is File then (resource in resource) else false`, `"is File in" != ""`)(s)
+		const inScope = `permit (principal is Agent in Agent::"claude", action, resource is File in Zone::"workspace");`
+		s.policy(source("user", permitWhen("false")+"// {\n"+`@reason("{") `+inScope)).call(reading).decide()
+	}},
+	{"is-and-in-together", ok, leaving(
+		`resource is File in Zone::"workspace"`, `resource is A::B in resource`, "resource is // ;\nFile in resource",
+		`";" != "" && resource is File in resource`, `{a: 1} has a && resource is File in resource`, `true } unless { resource is File in resource`,
+		`if resource is File then resource in resource else false`,
 	)},
 	{"escapes-like-a-star", ok, holding(
 		`"\\x2a" like "\\x2*"`, `"\\u{2a}" != "*"`, `"\x29\x2b" == ")+"`, `"\u{12a}\u{2a0}\u{20a}" != "*"`, `"*" like "\*"`, "true // \"\\x2a\"\n",
@@ -49,6 +66,14 @@ var dialectTable = table{"dialect", begun, []row{
 	{"too-many-tokens", ok, func(s *story) {
 		leaving(alternatives("(true)"), alternatives(`";" < "a"`), alternatives("(// ;\ntrue)"))(s)
 		s.breaks("user", permitAll+permitWhen(alternatives("(true)")))
+	}},
+	{"most-tokens-in-a-policy", ok, func(s *story) {
+		needs := source("needs", "hosts: [example.com]")
+		s.trust(policyDigest(needs)).policy(append(fullSources("(true)"), needs)...).call(allow).decide()
+	}},
+	{"too-many-tokens-in-a-policy", ok, func(s *story) {
+		s.policy(fullSources("(!false)")...).call(deny).decide()
+		s.rules().call(allow).decide()
 	}},
 	// These are as deep as a rule can be without brackets, which tries a verifier's stack.
 	{"longest-sum", ok, holding(longest("1 + ", 2, "1 > 0", 3))},
@@ -99,6 +124,15 @@ func leaving(conditions ...string) func(*story) {
 
 // alternatives fills a rule exactly if the last has two tokens. Each bar is a token.
 func alternatives(last string) string { return longest("false || ", 3, last, 2) }
+
+// fullSources have all the tokens that a policy may, semicolons and dropped permits included, if the last alternative has three.
+func fullSources(last string) []object {
+	const rules, left = mostPolicyTokens / (mostTokens + 1), mostPolicyTokens % (mostTokens + 1)
+	return []object{
+		source("untrusted", strings.Repeat(permitWhen(alternatives("!false")), rules)),
+		source("user", permitWhen(strings.Repeat("false || ", (left-tokensAbout-1-3)/3)+last)),
+	}
+}
 
 // longest repeats a link as often as one rule has room for, beside some other tokens.
 func longest(link string, linkTokens int, end string, otherTokens int) string {

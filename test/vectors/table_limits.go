@@ -9,6 +9,7 @@ import (
 const (
 	mebibyte       = 1 << 20
 	window         = 200_000
+	mostWeight     = 100_000
 	mostValues     = 250_000
 	mostPolicyText = 1280 << 10
 )
@@ -34,6 +35,8 @@ var limitTable = table{"limit", begun, []row{
 	}},
 	{"most-requests", ok, heldRequests(10_000)},
 	{"too-many-requests", tooLarge, heldRequests(10_001)},
+	{"heaviest-outcomes", ok, outcomesWeighing(mostWeight)},
+	{"outcomes-too-heavy", tooLarge, outcomesWeighing(mostWeight + 1)},
 	{"calls-just-remembered", ok, func(s *story) {
 		read, build := s.only(s.run).call(reading).decide(), s.call(building).decide()
 		s.skipTo(5 + window)
@@ -50,6 +53,12 @@ var limitTable = table{"limit", begun, []row{
 		c := s.only(s.run).call(building).decide()
 		s.skipTo(5 + window + 1)
 		c.decide().execute().exit().execute().finds("executed-twice").exit()
+	}},
+	{"unseen-call-forgotten", breach, func(s *story) {
+		c := s.only(s.run).call(building).decide().result()
+		s.skipTo(5 + window + 1)
+		c.execute().finds("execution-without-permit").exit()
+		s.unseen = 1
 	}},
 	{"command-outlasts-the-window", ok, func(s *story) {
 		c := s.only(s.run).call(building).decide().execute()
@@ -101,6 +110,24 @@ func (s *story) outweighPolicy(weight int) *story {
 		s.add("policy", object{"workspace": fmt.Sprint("/other/", i), "digest": policyDigest()}).padTo(length)
 	}
 	return s
+}
+
+// outcomesWeighing has each thing that weighs, after each way of shedding weight.
+func outcomesWeighing(weight int) func(*story) {
+	return func(s *story) {
+		s.task().ready().waive("rule").complete()
+		s.task().ready().waive("rule").abandon()
+		s.task().ready().waive("rule").propose() // 1
+		s.task().ready().waive("rule").approve() // 5
+
+		t := s.task().needs(object{"checks": array{"build", "test", "test"}}).ready().with(secondRound) // 6
+		t.waive("rule", "rule").waive("rule", "taste")                                                  // 2
+		t.passChecks().passChecks().check("build", false).check("lint", false)                          // 1
+		t.ask("rule", "rule").ask("criterion").judge("rule")                                            // 3
+		for left := weight - 18; left > 0; left -= 1 + longestList {
+			t.with(object{"packet": fmt.Sprint(left)}).ask(blanks(min(left-1, longestList))...)
+		}
+	}
 }
 
 // heldRequests are another run's, which as context need no decisions.

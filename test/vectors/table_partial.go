@@ -18,6 +18,11 @@ var partialTable = table{"partial", twoRuns, []row{
 	{"second-run", ok, func(s *story) { s.only("run-2") }},
 	{"across-an-upgrade", ok, func(s *story) {
 		*s = *tell(worked, upgrade).enter("run-2", s.workspace).work().only("run-2")
+		s.older = 0
+	}},
+	{"from-before-an-upgrade", ok, func(s *story) {
+		*s = *tell(worked, upgrade).only("run-1")
+		s.older = workedRecords - 1 // the policy is context
 	}},
 	{"grant-asked-for-by-another-run", ok, func(s *story) {
 		c := s.call(fetching).queue().answer("once")

@@ -5,7 +5,7 @@ var malformedRecord = refused("malformed-record", atLast)
 // recordTable has validly signed records that are out of shape, or of the wrong tenant.
 var recordTable = table{"record", begun, []row{
 	{"types-that-replay-passes-over", ok, func(s *story) {
-		for _, kind := range []string{"stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint"} {
+		for _, kind := range []string{"stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "abandon", "refusal", "sendback", "matrix"} {
 			s.add(kind, object{"workspace": nil, "verdict": 7, "call": array{}})
 		}
 	}},
@@ -27,6 +27,7 @@ var recordTable = table{"record", begun, []row{
 	{"no-time", malformedRecord, adding("stop", object{"time": absent})},
 	{"time-with-an-offset", malformedRecord, adding("pardon", object{"time": "2027-01-04T09:30:00.000000+00:00"})},
 	{"null-tenant", malformedRecord, adding("stop", object{"tenant": nil})},
+	{"joined-as-a-string", malformedRecord, adding("run", object{"joined": "true"})},
 	{"code-as-an-array", malformedRecord, func(s *story) { s.start(object{"code": array{}}) }},
 	{"unknown-verdict", malformedRecord, deciding(object{"verdict": "permit"})},
 	{"review-without-a-risk", malformedRecord, deciding(object{"verdict": "review"})},

@@ -27,7 +27,7 @@ func (s *story) relativeIs(workspace, target, relative string) {
 }
 
 var traits = strings.Fields(`asked carries-secret credentials destructive downloaded everything guard incidental interactive modelled
-	names-only operator privileged publishes reachable reader recursive runs-later toolchain unboxed vital`)
+	names-only operator out-of-scope privileged publishes reachable reader recursive runs-later toolchain unboxed vital`)
 
 func by(command string, e object) object { return merge(e, object{"command": command}) }
 
@@ -39,8 +39,8 @@ var rulesTable = table{"rules", begun, []row{
 		s.holds(`resource is Host && resource.name like "*.example.com" && !(resource has relative)`, does(effect("network", "api.example.com", "mcp")))
 		s.holds(`resource == Unknown::"" && !(resource in Zone::"unknown")`, does(object{"kind": "unknown"}))
 		s.holds(`resource == Variable::"TOKEN"`, does(effect("secret", "TOKEN")))
-		s.holds(`resource is File in Zone::"home" && resource.relative == ""`, does(file("secret", "/home/ada/.netrc", "home")))
-		s.holds(`resource is File in Zone::"unknown"`, does(effect("delete", "$X")))
+		s.holds(`resource is File && resource in Zone::"home" && resource.relative == ""`, does(file("secret", "/home/ada/.netrc", "home")))
+		s.holds(`resource is File && resource in Zone::"unknown"`, does(effect("delete", "$X")))
 		s.holds(`resource is Program && !(resource in Zone::"workspace")`, does(file("execute", "./run", "workspace")))
 		s.holds(`resource == File::"a\"b\\c\n\u{1F600}"`, does(effect("read", "a\"b\\c\n\U0001F600")))
 	}},
@@ -147,7 +147,7 @@ var rulesTable = table{"rules", begun, []row{
 	{"cedar-expressions", ok, func(s *story) {
 		for _, condition := range []string{
 			`[1, 2].containsAll([2, 2]) && [].isEmpty()`,
-			`if context["shell"] then false else {a: {b: 1}} has a.b`, `"a*b" like "a\**" && !("ab" like "a\**")`, `-9223372036854775808 < 2 * 3 - 7`,
+			`if context["shell"] then false else {a: {b: 1}}.a has b`, `"a*b" like "a\**" && !("ab" like "a\**")`, `-9223372036854775808 < 2 * 3 - 7`,
 		} {
 			s.holds(condition, reading)
 		}

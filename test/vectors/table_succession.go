@@ -13,7 +13,15 @@ func upgradeTerms(changes ...object) terms {
 	}, changes...)}
 }
 
-func upgrade(s *story) { s.commission(upgradeTerms()).work() }
+// workedRecords are those of worked that are neither a start nor a commission.
+const workedRecords = 15
+
+func upgrade(s *story) { s.commission(upgradeTerms()).work().older = workedRecords }
+
+// admitLoss changes neither the code nor the root.
+func admitLoss(s *story) {
+	s.commission(terms{key: secondKey(), members: object{"lost": object{"ledger": "ledger-1", "root": hashOf("lost"), "size": 40}}})
+}
 
 func upgradeWith(changes object) func(*story) {
 	return func(s *story) { s.commission(upgradeTerms(changes)) }
@@ -24,7 +32,7 @@ func rotate(s *story) {
 	s.commission(terms{root: otherRoot(), key: secondKey(), members: object{
 		"custody": "offline", "revokes": array{revocation(firstRoot().id()), revocation(otherRoot().id())},
 	}}).work()
-	s.anchor = anchorOf(bothRoots())
+	s.anchor, s.older = anchorOf(bothRoots()), workedRecords
 }
 
 func (s *story) revoke(revocations ...object) { s.anchor = anchorOf(bothRoots(), revocations...) }
@@ -35,6 +43,23 @@ func (s *story) sealedID() string { return checkpointID(s.seal().signed) }
 var successionTable = table{"succession", worked, []row{
 	{"restart", ok, func(s *story) { s.start().work() }},
 	{"upgrade", ok, upgrade},
+	{"upgrade-undone", ok, func(s *story) {
+		upgrade(s)
+		s.commission(terms{}).stop().older = 13 // the upgrade's work
+	}},
+	{"run-watched-across-an-upgrade", breach, func(s *story) { upgrade(s); s.call(reading).result().finds("result-without-decision") }},
+	{"loss-ends-the-watch", ok, func(s *story) { admitLoss(s); s.call(reading).result(); s.undecided = 1 }},
+	{"run-watched-after-a-loss", breach, func(s *story) {
+		admitLoss(s)
+		s.enter("run-2", s.workspace).call(reading).result().finds("result-without-decision")
+	}},
+	{"every-count-that-is-not-shown", ok, func(s *story) {
+		upgrade(s)
+		s.join().call(reading).result()
+		s.call(building).decide().result().again().decide().execute()
+		s.task().ready().complete(object{"time": notBefore})
+		s.undecided, s.unseen, s.unfinished, s.clockSteps = 1, 1, 1, 1
+	}},
 	{"rotation-whose-revocations-bind-nobody", ok, rotate},
 	{"rotation-to-an-unknown-root", refused("unknown-root", atCommission(2)), func(s *story) { rotate(s); s.anchor = usualAnchor() }},
 	{"rotation-from-a-forgotten-root", refused("unknown-root", atCommission(1)), func(s *story) { rotate(s); s.anchor = anchorOf(bothRoots()[1:]) }},

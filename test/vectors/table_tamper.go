@@ -2,7 +2,7 @@ package vectors
 
 import "strings"
 
-func malformedAt(at place) outcome { return refused("malformed-line", at) }
+func malformedAt(at place) ending { return refused("malformed-line", at) }
 
 // shapeTable is lines that are out of place or out of shape.
 var shapeTable = table{"shape", worked, []row{

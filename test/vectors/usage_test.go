@@ -57,7 +57,7 @@ func TestBadUsage(t *testing.T) {
 	for _, more := range []string{
 		intact, "--trust-me", "--tenant", "--tenant=", "--tenant a/b", "--scope=", "--checkpoint=", "--checkpoint missing", "--code abc",
 		"--custody vault", "--custody passphrase,", "--max-age 0s", "--max-age 100000s", "--max-age 1w", "--max-age 1.5h", "--max-age 01h",
-		"--json --json", "--anchor anchor.json", "--at=" + judgedAt, "--tenant acme --tenant=acme", "--scope ledger --scope ledger",
+		"--anchor anchor.json", "--at=" + judgedAt, "--tenant acme --tenant=acme", "--scope ledger --scope ledger",
 		"--custody passphrase --custody offline", "--max-age 1h --max-age 1h", "--checkpoint " + intact + " --checkpoint " + intact,
 		strings.Repeat(" --code "+firstCode["writ"].(string), 2),
 	} {
@@ -73,6 +73,12 @@ func TestBadUsage(t *testing.T) {
 
 func TestWaysToGiveArguments(t *testing.T) {
 	expectIntact(t, "options last", intact, "--anchor=anchor.json", "--at="+judgedAt)
+	t.Run("--json twice", func(t *testing.T) {
+		v := vectorNamed(t, "text.intact")
+		withEach(t, func(t *testing.T, run verifier) {
+			v.check(t, run(t, append([]string{"--json", "--json"}, v.Args...)...), v.jsonReport())
+		})
+	})
 	expectIntact(t, "options on both sides", "--anchor", "anchor.json", intact, "--at", judgedAt, "--max-age", "10m")
 }
 

@@ -51,7 +51,7 @@ type table struct {
 
 type row struct {
 	name string
-	want outcome
+	want ending
 	tell func(*story)
 }
 
@@ -59,6 +59,7 @@ var tables = []table{
 	textTable, spellingTable, shapeTable, tamperTable,
 	rootTable, envelopeTable, successionTable, timeTable, optionTable, earlierTable,
 	recordTable, policyTable, rulesTable, dialectTable, callTable, approvalTable, partialTable, limitTable,
+	resultTable, outcomeTable, gateTable, outcomeScopeTable, outcomeRecordTable,
 }
 
 // forgeAll builds every vector at once, since most of the time goes on a few root signatures.
@@ -82,7 +83,7 @@ func forgeAll() []Vector {
 	return all
 }
 
-func forge(name string, want outcome, parts ...func(*story)) Vector {
+func forge(name string, want ending, parts ...func(*story)) Vector {
 	s := tell(parts...)
 	text := s.text()
 	anchor := "anchor.json"

@@ -25,7 +25,7 @@ func TestJSONReports(t *testing.T) {
 var textLayouts = []string{
 	"text.intact", "tamper.record-edited", "earlier.rolled-back", "earlier.of-the-empty-ledger", "root.unusual-commission",
 	"partial.strange-run-id", "limit.largest-ledger", "record.findings-in-the-order-made", "record.findings-in-the-order-made.laundered",
-	"tamper.claim-of-more-records",
+	"tamper.claim-of-more-records", "outcome-scope.with-an-earlier-checkpoint", "outcome-scope.false-completion-is-reported",
 }
 
 func TestTextReports(t *testing.T) {
@@ -99,6 +99,9 @@ func (v Vector) textReport() string {
 		write("  scope     %s, with %d of %d records", r["scope"], r["records"], checkpoint["size"])
 		write("  ledger    %s, of tenant %s", checkpoint["ledger"], r["tenant"])
 		write("  signed    %s", checkpoint["time"])
+		if completed, has := r["completed"].(object); has {
+			write("  completed tree %s", completed["tree"])
+		}
 		if r["extends"] != nil {
 			write("  extends   a checkpoint of %d records", r["extends"])
 		}

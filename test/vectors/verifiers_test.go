@@ -31,7 +31,7 @@ var (
 	})
 )
 
-// A verifier gives the outcome of some arguments.
+// A verifier gives the output for some arguments.
 type verifier func(t *testing.T, args ...string) writtest.Output
 
 func goVerifier(t *testing.T) verifier { return goCommand(t).run }
