@@ -55,6 +55,10 @@ func dispatch(ctx context.Context, s Seat, env []string, prompt Prompt) (Reply, 
 		return askAPI(ctx, s, env, prompt, callOpenAI)
 	case "gemini":
 		return askAPI(ctx, s, env, prompt, callGemini)
+	case "claude-code":
+		return askProgram(ctx, s, env, prompt, driveClaude)
+	case "codex":
+		return askProgram(ctx, s, env, prompt, driveCodex)
 	}
 	return Reply{}, fmt.Errorf("there is no provider %q: correct the seat in config.yaml", s.Provider)
 }

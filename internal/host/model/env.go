@@ -14,7 +14,7 @@ var proxyVariables = []string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_
 func Needs(seats []Seat, env []string) []string {
 	var names []string
 	for _, s := range seats {
-		names = slices.Concat(names, proxyVariables, s.KeyEnvs())
+		names = slices.Concat(names, proxyVariables, variablesOf(s, env))
 	}
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
@@ -22,8 +22,23 @@ func Needs(seats []Seat, env []string) []string {
 	})
 }
 
-func sameVariable(a, b string) bool {
-	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
+func variablesOf(s Seat, env []string) []string {
+	switch s.Provider {
+	case "claude-code":
+		return slices.Concat(programVariables, claudeVariables(env))
+	case "codex":
+		return slices.Concat(programVariables, codexVariables(env))
+	}
+	return s.KeyEnvs()
+}
+
+// sameVariable compares a name with one that is wanted, which may end in * to stand for a family.
+func sameVariable(name, wanted string) bool {
+	if runtime.GOOS == "windows" {
+		name, wanted = strings.ToUpper(name), strings.ToUpper(wanted)
+	}
+	prefix, family := strings.CutSuffix(wanted, "*")
+	return name == wanted || family && strings.HasPrefix(name, prefix)
 }
 
 // lookup returns the value of the first of these variables that has one. As in a process, a later entry wins.
@@ -57,5 +72,12 @@ func findKey(s Seat, env []string) (string, error) {
 
 // secretsOf lists the values that no error may hold.
 func secretsOf(s Seat, env []string) []string {
-	return []string{lookup(env, s.KeyEnvs()...)}
+	secrets := []string{lookup(env, s.KeyEnvs()...)}
+	for _, entry := range Needs([]Seat{s}, env) {
+		if name, value, _ := strings.Cut(entry, "="); mentions(name, []string{"key", "token", "secret", "pass", "headers"}) {
+			secrets = append(secrets, strings.TrimSpace(value))
+		}
+	}
+	// Local servers are given keys such as "x", and hiding those would garble the message.
+	return slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < 4 })
 }

@@ -62,9 +62,7 @@ const maxErrorText = 600
 func report(name string, err error, secrets []string) error {
 	text := err.Error()
 	for _, secret := range secrets {
-		if secret != "" {
-			text = strings.ReplaceAll(text, secret, "[key]")
-		}
+		text = strings.ReplaceAll(text, secret, "[key]")
 	}
 	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 	if runes := []rune(text); len(runes) > maxErrorText {

@@ -48,7 +48,7 @@ func readAnthropic(r *http.Request, body []byte) (Received, error) {
 	if request.MaxTokens == 0 || len(request.Messages) != 1 || r.Header.Get("Anthropic-Version") == "" {
 		return Received{}, errors.New("want max_tokens, one message and anthropic-version")
 	}
-	received := Received{Model: request.Model, System: string(request.System), User: string(request.Messages[0].Content), Key: r.Header.Get("X-Api-Key")}
+	received := Received{Model: request.Model, System: string(request.System), User: string(request.Messages[0].Content), Key: cmp.Or(bearer(r), r.Header.Get("X-Api-Key"))}
 	if format := request.OutputConfig.Format; format.Type == "json_schema" {
 		received.Schema = format.Schema
 	}

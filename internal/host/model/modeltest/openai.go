@@ -7,6 +7,10 @@ import (
 	"strings"
 )
 
+func bearer(r *http.Request) string {
+	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+}
+
 func readOpenAI(r *http.Request, body []byte) (Received, error) {
 	var request struct {
 		Model          string
@@ -17,7 +21,7 @@ func readOpenAI(r *http.Request, body []byte) (Received, error) {
 		} `json:"response_format"`
 	}
 	err := json.Unmarshal(body, &request)
-	received := Received{Model: request.Model, Key: strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")}
+	received := Received{Model: request.Model, Key: bearer(r)}
 	if format := request.ResponseFormat; format.Type == "json_schema" {
 		received.Schema = format.JSONSchema.Schema
 	}
