@@ -3,14 +3,15 @@ package source
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"sort"
 	"strings"
 	"unicode/utf16"
 )
 
-// Decode returns a file's text with plain line feeds. It reads UTF-16, and drops
+// decode returns a file's text with plain line feeds. It reads UTF-16, and drops
 // NUL bytes, so that no encoding hides ASCII from a pattern.
-func Decode(data []byte) string {
+func decode(data []byte, language *Language) string {
 	text := string(data)
 	if order := byteOrder(data); order != nil {
 		units := make([]uint16, len(data)/2)
@@ -19,11 +20,13 @@ func Decode(data []byte) string {
 		}
 		text = string(utf16.Decode(units))
 	}
-	return lineEnds.Replace(strings.TrimPrefix(strings.ReplaceAll(text, "\x00", ""), "\uFEFF"))
+	text = strings.TrimPrefix(strings.ReplaceAll(text, "\x00", ""), "\uFEFF")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if language == Go || language == Rust {
+		return text // only in these does a lone carriage return not end a comment
+	}
+	return strings.ReplaceAll(text, "\r", "\n")
 }
-
-// A lone carriage return ends a comment in Python and JavaScript.
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // byteOrder is nil unless data is UTF-16. A mark alone proves nothing: it could be put before plain text to garble it.
 func byteOrder(data []byte) binary.ByteOrder {
@@ -48,11 +51,15 @@ type File struct {
 	Unclosed bool   // a comment or a string runs to the end, so the views may hide code
 
 	lineEnds []int
+	closers  map[int]int
 }
+
+// ErrUnclosed is the error for asking about the code of a file that is [File.Unclosed].
+var ErrUnclosed = errors.New("a string or a comment in it is not closed")
 
 // Read decodes and lexes a file's content.
 func Read(path string, data []byte) *File {
-	text := Decode(data)
+	text := decode(data, LanguageOf(path))
 	f := &File{Path: path, Language: LanguageOf(path), Text: text, Bare: text, Code: text}
 	if f.Language != nil {
 		l := lexer{Language: f.Language, text: text, bare: []byte(text), code: []byte(text)}
@@ -75,18 +82,26 @@ func (f *File) Line(offset int) int {
 	return 1 + sort.SearchInts(f.lineEnds, offset)
 }
 
-// Closing returns the offset of the bracket that closes the one at open, or the code's length.
-func Closing(code string, open int) int {
-	depth := 0
-	for i := open; i < len(code); i++ {
-		switch code[i] {
-		case '(', '[', '{':
-			depth++
-		case ')', ']', '}':
-			if depth--; depth <= 0 {
-				return i
+// Closing returns the offset of the bracket that closes the one at open, or the text's length.
+func (f *File) Closing(open int) int {
+	if f.closers == nil {
+		f.closers = map[int]int{}
+		var stack []int
+		for i := range len(f.Code) {
+			switch c := f.Code[i]; {
+			case c == '(' || c == '[' || c == '{':
+				stack = append(stack, i)
+			case (c == ')' || c == ']' || c == '}') && len(stack) > 0:
+				f.closers[stack[len(stack)-1]] = i
+				stack = stack[:len(stack)-1]
 			}
 		}
 	}
-	return len(code)
+	if end, ok := f.closers[open]; ok {
+		return end
+	}
+	return len(f.Code)
 }
+
+// Squeeze drops all white space, so that texts can be compared whatever their layout.
+func Squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
