@@ -34,12 +34,12 @@ func (m Matrix) Check(advances []Advance) error {
 	return nil
 }
 
-// Apply returns the matrix after an admitted completion, with its evidence (one
-// line) in each cell that it advanced. It cannot fail, though the matrix may have
+// Apply returns the matrix after an admitted completion, with its evidence
+// in each cell that it advanced. It cannot fail, though the matrix may have
 // changed since the plan was approved: a cell or gap that has gone is passed over,
 // and a cell that has gained a gap is partial where it would have been done.
 func (m Matrix) Apply(advances []Advance, evidence string) Matrix {
-	m = m.clone()
+	m, evidence = m.clone(), asText(evidence)
 	for _, a := range advances {
 		before, ok := m.Cell(a.Area, a.Concern)
 		if !ok {
@@ -54,7 +54,7 @@ func (m Matrix) Apply(advances []Advance, evidence string) Matrix {
 		case stated || len(c.Gaps) < len(before.Gaps):
 			c.State = Partial
 		}
-		if checkText("evidence", evidence, maxText) == nil {
+		if evidence != "" {
 			c.Evidence = include(c.Evidence, evidence)
 			c.Evidence = c.Evidence[max(0, len(c.Evidence)-MaxEvidence):]
 		}

@@ -41,6 +41,12 @@ func checkText(what, text string, limit int) error {
 	return nil
 }
 
+// asText makes any text into one that checkText accepts, or into none.
+func asText(text string) string {
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " ")
+	return strings.ToValidUTF8(text[:min(len(text), maxText)], "")
+}
+
 func (s State) check() error {
 	if !slices.Contains([]State{Unknown, Missing, Partial, Done, NotApplicable}, s) {
 		return fmt.Errorf("the state %.40q is not one of unknown, missing, partial, done and not-applicable", s)

@@ -109,10 +109,10 @@ func (b *builder) batch(questions []Question) (batches [][]Question) {
 	for _, q := range questions {
 		size, last := len(ask(q)), len(batches)-1
 		switch {
+		case max(size, len(q.Text)) > maxQuestionText:
+			b.unseen.question(q, "its text is too long for a packet", b.concerned([]Question{q}))
 		case size <= free && len(batches[last]) < maxQuestions:
 			batches[last], free = append(batches[last], q), free-size
-		case size > maxQuestionText:
-			b.unseen.question(q, "its text is too long for a packet", b.concerned([]Question{q}))
 		case len(batches) == MaxPackets/2:
 			b.unseen.question(q, "there are too many questions", b.concerned([]Question{q}))
 		default:

@@ -26,8 +26,10 @@ type mask struct {
 func newMask(f *file) mask {
 	var m mask
 	var pairs []string
-	both := f.head.text + "\n" + f.base.text
-	for _, secret := range redact.Find(len(both), both) {
+	// Each side alone, or a match could begin in one and swallow a secret of the other.
+	secrets := slices.Concat(redact.Find(len(f.head.text), f.head.text), redact.Find(len(f.base.text), f.base.text))
+	slices.SortStableFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
 		if codeWord.MatchString(secret) && len(secret) < 32 {
 			m.words = append(m.words, secret)
 			pairs = append(pairs, `"`+secret+`"`, `"`+redact.Mark+`"`, "'"+secret+"'", "'"+redact.Mark+"'")

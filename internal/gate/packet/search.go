@@ -61,6 +61,10 @@ func (s search) findIn(f *file, c Citation) (seen []sighting) {
 		if copies < c.Copies && (!sitsAlike || twins < c.Twins) {
 			continue
 		}
+		// A removed line always sits as it did, in the base. It may come back beside others.
+		if c.Kind == Removed && copies <= 0 && c.Copies > 0 {
+			continue
+		}
 		line := step.head + 1
 		if f.To == "" {
 			line = at + 1

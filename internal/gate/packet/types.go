@@ -5,10 +5,9 @@ package packet
 import (
 	"slices"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/writ/writ/internal/gate/change"
 	"github.com/writ/writ/internal/gate/finding"
+	"github.com/writ/writ/internal/gate/rule"
 	"github.com/writ/writ/internal/host/git"
 )
 
@@ -24,8 +23,7 @@ type Question struct {
 // concerns takes a renamed file under both its names, so that no file leaves a rule unseen.
 func (q Question) concerns(d git.Difference) bool {
 	return slices.ContainsFunc([]string{d.From, d.To}, func(path string) bool {
-		matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) }
-		return path != "" && (len(q.Paths) == 0 || slices.ContainsFunc(q.Paths, matches)) && !slices.ContainsFunc(q.Except, matches)
+		return path != "" && rule.Rule{Paths: q.Paths, Except: q.Except}.Covers(path)
 	})
 }
 
