@@ -70,6 +70,7 @@ func inCacheHome(variable, name string) []string {
 // A placedCache is a cache of one site.
 type placedCache struct {
 	*cache
+	at    string // where tools look for it
 	users string // the user's own folder, which may be missing
 	// The workspace's is at path under root. Contained code can rearrange all
 	// that is under root, so a path there is never followed blindly.
@@ -89,7 +90,7 @@ func (v *view) addCaches(lookup func(string) string) (placed []placedCache) {
 		if at == "" || v.owns(users) || holdsAny(users, slices.Concat(v.homes, tempFolders)) || withinAny(kernelFolders, users) {
 			continue
 		}
-		p := placedCache{c, users, filepath.Join(v.folder, "caches", c.name), "."}
+		p := placedCache{c, at, users, filepath.Join(v.folder, "caches", c.name), "."}
 		v.mounts = slices.DeleteFunc(v.mounts, func(m sandbox.Mount) bool { return m.Path == at })
 		if outer, _ := over(v.mounts, at); outer.Access == sandbox.Writable {
 			p.root = outer.Source

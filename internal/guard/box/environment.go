@@ -89,6 +89,16 @@ func (v variable) withheld(g grant) bool {
 	return hostVariables[v.name]
 }
 
+// Passed returns the entries that an ordinary box makes use of. None is a secret.
+func Passed(entries []string) []string {
+	env := parseEnvironment(entries)
+	passed := env.passed(grant{})
+	if path := env.get("PATH"); path != "" {
+		passed = append(passed, "PATH="+path)
+	}
+	return passed
+}
+
 // passed returns the entries that a command with this grant gets.
 func (env environment) passed(g grant) []string {
 	entries := make([]string, 0, len(env))

@@ -39,15 +39,20 @@ type relay struct {
 	inwards bool
 }
 
+func newNetwork(rm *room, outside proxy.Proxy, opened func() []string) *network {
+	n := &network{box: rm.box, private: rm.private, opened: opened, proxy: outside, relays: map[relay]net.Listener{}}
+	n.proxy.Hosts, n.proxy.Refused = n.reachable, n.noteRefusal
+	return n
+}
+
 func (r *run) openNetwork(rm *room, g grant) (*network, error) {
-	n := &network{box: rm.box, host: g.network, private: rm.private, proxy: r.pool.outside, relays: map[relay]net.Listener{}}
-	n.opened = func() []string {
+	n := newNetwork(rm, r.pool.outside, func() []string {
 		if r.pool.Hosts == nil {
 			return nil
 		}
 		return r.pool.Hosts(r.workspace)
-	}
-	n.proxy.Hosts, n.proxy.Refused = n.reachable, n.noteRefusal
+	})
+	n.host = g.network
 	if r.pool.Channel != nil {
 		listener, path, err := rm.box.ListenUnix("agent.sock")
 		if err != nil {

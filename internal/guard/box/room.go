@@ -42,17 +42,10 @@ func (r *run) open(s *site, g grant, env environment) (_ *room, err error) {
 		}
 	}()
 
-	settings, err := rm.copySettings(s, g)
-	if err != nil {
-		return nil, err
-	}
 	temp := sandbox.Mount{Path: "/tmp", Source: r.temp(), Access: sandbox.Writable}
-	// A file that the box already shows, as in a workspace of dotfiles, is left as it is.
 	w := widening{view{s, slices.Concat([]sandbox.Mount{temp}, s.spec.Mounts)}, g, rm}
-	for _, m := range settings {
-		if !s.owns(m.Path) {
-			w.add(m)
-		}
+	if err := w.addSettings(); err != nil {
+		return nil, err
 	}
 	usual := slices.Clone(w.mounts)
 	if err := w.widen(env); err != nil {
@@ -77,6 +70,17 @@ func (r *run) open(s *site, g grant, env environment) (_ *room, err error) {
 	}
 	r.rooms = append(r.rooms, rm)
 	return rm, nil
+}
+
+// addSettings leaves as it is a file that the box already shows, as in a workspace of dotfiles.
+func (w *widening) addSettings() error {
+	settings, err := w.room.copySettings(w.site, w.grant)
+	for _, m := range settings {
+		if !w.owns(m.Path) {
+			w.add(m)
+		}
+	}
+	return err
 }
 
 // dropUnmountable drops the mounts that lie in a folder of the host's, and have nothing there to cover.

@@ -38,7 +38,7 @@ type layout struct {
 func newLayout(spec Spec) (*layout, error) {
 	l := &layout{dir: spec.Dir, mounts: allMounts(spec), setup: wire.Setup{
 		Workspace: spec.Workspace, GitDir: spec.GitDir, GitCommonDir: spec.GitCommonDir,
-		Places: spec.ProtectedPlaces, Unwatched: spec.Unwatched, Protected: spec.ProtectedPaths,
+		Places: spec.ProtectedPlaces, Unwatched: spec.Unwatched, Protected: spec.ProtectedPaths, Disposable: spec.Disposable,
 	}}
 	if err := l.addOwn(spec.Program); err != nil {
 		return nil, err
@@ -50,8 +50,8 @@ func newLayout(spec Spec) (*layout, error) {
 			l.show(mount)
 		case Writable:
 			l.add("--bind", mount.source(), mount.Path)
-		case CopyOnWrite:
-			if err := l.overlay(mount, strconv.Itoa(i)); err != nil {
+		case CopyOnWrite, Layered:
+			if err := l.overlay(mount, strconv.Itoa(i), spec.Omitted); err != nil {
 				return nil, err
 			}
 		case Hidden:
@@ -164,7 +164,7 @@ func (l *layout) hide(path string) bool {
 }
 
 // overlay leaves the mounting to init, as only recent bubblewraps can do it.
-func (l *layout) overlay(mount Mount, id string) error {
+func (l *layout) overlay(mount Mount, id string, omitted []string) error {
 	lower, upper, work := "/lower/"+id, "/layers/"+id+"/upper", "/layers/"+id+"/work"
 	for _, layer := range []string{upper, work} {
 		if err := os.MkdirAll(l.own(layer), 0o755); err != nil {
@@ -173,8 +173,9 @@ func (l *layout) overlay(mount Mount, id string) error {
 	}
 	l.add("--ro-bind", mount.source(), mount.Path, "--ro-bind", mount.source(), wire.Staging+lower)
 	l.setup.Overlays = append(l.setup.Overlays, wire.Overlay{
-		Path: mount.Path, Nested: l.nested(mount.Path),
-		Lower: wire.Staging + lower, Upper: wire.Staging + upper, Work: wire.Staging + work,
+		Path: mount.Path, Nested: l.nested(mount.Path), Needed: mount.Access == Layered,
+		Omitted: slices.DeleteFunc(slices.Clone(omitted), func(path string) bool { return !protect.Within(path, mount.Path) }),
+		Lower:   wire.Staging + lower, Upper: wire.Staging + upper, Work: wire.Staging + work,
 	})
 	return nil
 }

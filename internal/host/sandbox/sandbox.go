@@ -46,6 +46,13 @@ type Spec struct {
 	// ".git" is protected. What would be protected elsewhere cannot be moved out.
 	Unwatched []string
 
+	// Omitted are paths in Layered mounts that the box is without. Where such a
+	// mount is read-only they are Hidden.
+	Omitted []string
+	// Disposable says that a Mount puts a throw-away copy at Workspace, which is
+	// then not searched for protected paths and sockets.
+	Disposable bool
+
 	// Latch, if set, is the path of a [Latch] that the box obeys.
 	Latch string
 
@@ -74,6 +81,8 @@ const (
 	// CopyOnWrite shows a folder, and keeps changes to it within this box. On a
 	// file system that cannot do so, the folder starts out empty.
 	CopyOnWrite
+	// Layered is CopyOnWrite, but ReadOnly where that cannot be done.
+	Layered
 )
 
 // A Command is one program to run in a box, in a session of its own. What it

@@ -97,7 +97,7 @@ func (s *seatbelt) mount(mount Mount) {
 	case Hidden:
 		s.rule("deny file-read* file-write* file-link", tree)
 		s.rule("allow file-read-metadata", tree, "(vnode-type DIRECTORY)") // to reach what is shown below it
-	case ReadOnly, CopyOnWrite:
+	case ReadOnly, CopyOnWrite, Layered:
 		s.rule("allow file-read*", tree)
 		s.rule("deny file-write* file-link", tree)
 	}

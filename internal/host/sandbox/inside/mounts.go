@@ -46,7 +46,10 @@ func overlay(o wire.Overlay) error {
 		nested[path] = tree
 	}
 	options := fmt.Sprintf("lowerdir=%s,upperdir=%s,workdir=%s,userxattr", o.Lower, o.Upper, o.Work)
-	if unix.Mount("overlay", o.Path, "overlay", unix.MS_NOSUID|unix.MS_NODEV, options) != nil {
+	if whiteOut(o) != nil || unix.Mount("overlay", o.Path, "overlay", unix.MS_NOSUID|unix.MS_NODEV, options) != nil {
+		if o.Needed {
+			return maskAll(o.Omitted) // on the read-only mount that is there already
+		}
 		// A cold cache is better than none, and nothing is left in it to mount on.
 		return pathError("mount", o.Path, unix.Mount(o.Upper, o.Path, "", unix.MS_BIND, ""))
 	}
@@ -56,6 +59,24 @@ func overlay(o wire.Overlay) error {
 		}
 	}
 	return nil
+}
+
+// whiteOut marks the omitted paths as deleted, which costs far less than a mount for each.
+func whiteOut(o wire.Overlay) error {
+	for _, path := range o.Omitted {
+		mark := o.Upper + path[len(o.Path):]
+		if err := errors.Join(os.MkdirAll(filepath.Dir(mark), 0o755), unix.Mknod(mark, unix.S_IFCHR, 0)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func maskAll(paths []string) (err error) {
+	for _, path := range paths {
+		err = errors.Join(err, mask(path, wire.BlankFile))
+	}
+	return err
 }
 
 // freeze makes a path read-only, all but the opened paths at or below it. A

@@ -51,7 +51,11 @@ func newViews(setup wire.Setup, latch *os.File, children *children) (*views, err
 		return nil, err
 	}
 	close(builder)
-	vs.survey = newSurvey(vs.rules, setup.Protected)
+	if setup.Disposable {
+		vs.survey = &survey{inotify: -1} // finds nothing; the supervisor still goes by names
+	} else {
+		vs.survey = newSurvey(vs.rules, setup.Protected)
+	}
 	// If commands cannot be confined here, it is the box that fails to start.
 	if _, err := vs.take(wire.View{}); err != nil {
 		return nil, err

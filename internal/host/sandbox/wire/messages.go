@@ -26,12 +26,15 @@ type Setup struct {
 	Places, Unwatched, Protected    []string
 	Hidden                          []string  // masks that no command can lift
 	Overlays                        []Overlay // outermost first
+	Disposable                      bool      // the workspace needs no survey
 }
 
 // An Overlay is a copy-on-write folder.
 type Overlay struct {
 	Path, Lower, Upper, Work string
 	Nested                   []string // mounts below Path, to be kept on top of it
+	Omitted                  []string // paths below Path that are not to be seen
+	Needed                   bool     // it is better read-only than empty
 }
 
 // A Kind is what a Request asks for.
