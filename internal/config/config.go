@@ -71,7 +71,7 @@ func Load(path string) (Config, error) {
 func Parse(path string, data []byte) (Config, error) {
 	c := Default()
 	if err := Decode(path, data, &c); err != nil {
-		return Config{}, err
+		return Config{}, hideKey(err)
 	}
 	if err := CheckProfile(c.Profile); err != nil {
 		return Config{}, fmt.Errorf("%s:%d: %w", path, lineOf(data, "profile"), err)
@@ -139,6 +139,14 @@ func find(data []byte, keys ...string) *yaml.Node {
 		node = node.Content[i+1]
 	}
 	return node
+}
+
+// LineOfItem returns the line of an item of the list under a key, or else of the key's value.
+func LineOfItem(data []byte, key string, item int) int {
+	if list := find(data, key); list != nil && list.Kind == yaml.SequenceNode && 0 <= item && item < len(list.Content) {
+		return list.Content[item].Line
+	}
+	return lineOf(data, key)
 }
 
 func lineOf(data []byte, keys ...string) int {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -53,6 +54,14 @@ func seatProblem(s seat.Seat, earlier []seat.Seat) (key, problem string) {
 		return "timeout", "timeout must be more than zero"
 	}
 	return "", ""
+}
+
+// hideKey keeps a pasted key out of a decoding error: with no space after the colon, YAML takes it for part of a name.
+func hideKey(err error) error {
+	if before, _, found := strings.Cut(err.Error(), `"key_env:`); found {
+		return errors.New(before + `"key_env:…": put a space after the colon, then the name of a variable`)
+	}
+	return err
 }
 
 func providerNames() string {

@@ -16,7 +16,7 @@ const anthropicMaxTokens = 16000
 
 func callAnthropic(ctx context.Context, to endpoint, prompt Prompt) (Reply, error) {
 	params := anthropic.MessageNewParams{
-		Model:     anthropic.Model(to.model),
+		Model:     to.model,
 		MaxTokens: anthropicMaxTokens,
 		Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt.User))},
 	}
