@@ -11,7 +11,7 @@ import (
 	"github.com/writ/writ/internal/gate/packet"
 )
 
-// objection returns one, and a function that says where it stands in a later tree, or "lifted".
+// objection raises one, and returns a function that says where it stands in a later tree, or "lifted".
 func objection(t *testing.T, base, head change.Texts, q packet.Question, verdict packet.Verdict, cited ...string) func(change.Texts) string {
 	t.Helper()
 	p := build(t, material(base, head, q)).Packets[0]

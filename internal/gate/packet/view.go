@@ -33,8 +33,8 @@ type row struct {
 	runsOn   bool // it continues the row above
 }
 
-// diffSize returns the steps near a change as rows without text, and about how much room they take.
-func diffSize(f *file) (rows []row, size int) {
+// nearChanges returns the steps near a change as rows without text, and about how much room they take.
+func nearChanges(f *file) (rows []row, size int) {
 	steps := f.steps()
 	distances := make([]int, len(steps))
 	distance := wideContext
@@ -70,12 +70,12 @@ func newView(f *file, c census, budget *int) *view {
 		if f.base.withheld != "" {
 			note = "its old content is not shown: " + f.base.withheld
 		}
-		rows, size := diffSize(f)
-		if size > maxDiff {
+		switch rows, size := nearChanges(f); {
+		case size > maxDiff:
 			v.withheld = isTooLarge
-		} else if size > *budget {
+		case size > *budget:
 			v.withheld = noRoom
-		} else {
+		default:
 			*budget -= size
 			v.fill(rows, c)
 		}
