@@ -51,7 +51,8 @@ func Check(rules []rule.Rule, c change.Change) ([]finding.Finding, error) {
 	return findings, errors.Join(base.err, head.err)
 }
 
-// CheckAll holds every file of a tree to the rules, excusing nothing as old.
+// CheckAll holds every file of a tree to the rules, excusing nothing as old. Of a rule
+// that is about new violations only, it checks just the bindings.
 func CheckAll(rules []rule.Rule, t change.Tree) ([]finding.Finding, error) {
 	paths, err := t.Paths()
 	if err != nil {
@@ -60,6 +61,12 @@ func CheckAll(rules []rule.Rule, t change.Tree) ([]finding.Finding, error) {
 	c := change.Change{Base: change.Texts{}, Head: t}
 	for _, p := range paths {
 		c.Files = append(c.Files, git.Difference{To: p})
+	}
+	rules = slices.Clone(rules)
+	for i, r := range rules {
+		if r.NewOnly {
+			rules[i] = rule.Rule{ID: r.ID, Path: r.Path, Binds: r.Binds}
+		}
 	}
 	return Check(rules, c)
 }

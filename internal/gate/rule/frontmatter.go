@@ -18,6 +18,7 @@ type frontMatter struct {
 	Forbid  yaml.Node `yaml:"forbid"`
 	Require yaml.Node `yaml:"require"`
 	Match   yaml.Node `yaml:"match"`
+	NewOnly yaml.Node `yaml:"new_only"`
 	Imports yaml.Node `yaml:"imports"`
 	Binds   yaml.Node `yaml:"binds"`
 	Command yaml.Node `yaml:"command"`
@@ -51,10 +52,7 @@ func (f *frontMatter) fill(r Rule) (Rule, error) {
 
 	// Bindings only keep a rule from going stale: they do not check what it says.
 	checks := len(r.Forbid)+len(r.Require) > 0 || !r.Imports.IsZero() || r.Command != ""
-	r.Judge = !checks
-	if in.text(&f.Judge) != "" && f.Judge.Decode(&r.Judge) != nil {
-		in.refuse(&f.Judge, "judge is true or false")
-	}
+	r.Judge, r.NewOnly = in.flag(&f.Judge, "judge", !checks), in.flag(&f.NewOnly, "new_only", false)
 	if r.Judge && r.Prose == "" {
 		in.refuse(&f.Judge, "the rule is to be judged, but has no prose to judge by")
 	} else if !r.Judge && !checks && len(r.Binds) == 0 {
@@ -87,6 +85,13 @@ func (in *reader) text(n *yaml.Node) string {
 		return n.Value
 	}
 	return ""
+}
+
+func (in *reader) flag(n *yaml.Node, key string, value bool) bool {
+	if in.text(n) != "" && n.Decode(&value) != nil {
+		in.refuse(n, "%s is true or false", key)
+	}
+	return value
 }
 
 // list takes one value for a list of one.

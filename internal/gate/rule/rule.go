@@ -28,6 +28,7 @@ type Rule struct {
 
 	Forbid, Require []Pattern
 	CodeOnly        bool // the patterns see no comments, nor what is inside strings
+	NewOnly         bool // it judges changes, and a whole tree is not held to it
 	Imports         Boundary
 	Binds           []Binding
 	Command         string // must succeed; the gate runs it

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"regexp"
 	"sort"
 	"strings"
 	"unicode/utf16"
@@ -28,10 +29,13 @@ func decode(data []byte, language *Language) string {
 	return strings.ReplaceAll(text, "\r", "\n")
 }
 
+// plainRun is more ASCII in a row than UTF-16 has, other than by chance in a script such as Chinese.
+var plainRun = regexp.MustCompile(`[ -~]{5}`)
+
 // byteOrder is nil unless data is UTF-16. A mark alone proves nothing: it could be put before plain text to garble it.
 func byteOrder(data []byte) binary.ByteOrder {
 	switch {
-	case bytes.Count(data, []byte{0}) < len(data)/8+1:
+	case bytes.IndexByte(data, 0) < 0 || plainRun.Match(data):
 		return nil
 	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
 		return binary.LittleEndian
