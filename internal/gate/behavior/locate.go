@@ -36,7 +36,7 @@ func pattern(text string) *regexp.Regexp {
 
 var (
 	goFrame     = pattern(`^\tFILE\.go):LINE`)
-	scriptFrame = pattern(`(?:\(|at (?:async )?|❯ (?:\S+ )?|^ +)FILE\.[cm]?[jt]sx?):LINE:\d+`)
+	scriptFrame = pattern(`(?:\(|^ +(?:at (?:async )?|❯ (?:\S+ )?)?)FILE\.[cm]?[jt]sx?):LINE:\d+`)
 
 	reports = []report{
 		// Go: the compiler, vet and t.Error; testify; a panic.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/evidence/redact"
+	"github.com/writ/writ/internal/guard/action"
 )
 
 const (
@@ -61,6 +62,9 @@ func presentable(output string, s Setting) string {
 	}
 	secrets := redact.Find(outputKept, append([]string{output}, envFiles(s)...)...)
 	text := secrets.Hide(output, outputKept)
+	if s.Uncontained { // files then have the same names as in a box
+		text = strings.ReplaceAll(text, action.OnDisk(s.Copy), s.Workspace)
+	}
 	if len(text) <= outputShown && len(output) < outputKept {
 		return text
 	}

@@ -54,7 +54,6 @@ func (r Runner) Run(ctx context.Context, s Setting, command string, limit time.D
 	if limit <= 0 || !filepath.IsAbs(s.Workspace) || !filepath.IsAbs(s.Copy) {
 		return Run{}, errors.New("a check needs a time limit, and the absolute paths of a workspace and its copy")
 	}
-	// A box leaves out a mount with no source, and would show the workspace itself.
 	if info, err := os.Stat(s.Copy); err != nil || !info.IsDir() || filepath.Clean(s.Copy) == filepath.Clean(s.Workspace) {
 		return Run{}, fmt.Errorf("%s is not a copy of the workspace", s.Copy)
 	}

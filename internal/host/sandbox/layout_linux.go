@@ -74,7 +74,9 @@ func allMounts(spec Spec) []Mount {
 		mounts = append(mounts, Mount{Path: resolver})
 	}
 	mounts = append(mounts, rootsSecrets()...)
-	mounts = append(mounts, Mount{Path: spec.Workspace, Access: Writable}, Mount{Path: spec.GitCommonDir, Access: Writable})
+	if !spec.Disposable { // or else a copy that went missing would leave the workspace itself there
+		mounts = append(mounts, Mount{Path: spec.Workspace, Access: Writable}, Mount{Path: spec.GitCommonDir, Access: Writable})
+	}
 	mounts = append(mounts, spec.Mounts...)
 
 	byPath := map[string]Mount{}
