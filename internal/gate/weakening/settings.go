@@ -158,7 +158,8 @@ func valuesOf(text string, sense sense) (values []string) {
 		return values
 	}
 	for _, item := range valueItem.FindAllString(text, -1) {
-		if item != "-" {
+		// The keys of an object in a list are no values.
+		if (item != "-" || sense == replaces) && !strings.HasSuffix(item, ":") {
 			values = append(values, strings.Trim(item, `"'`))
 		}
 	}

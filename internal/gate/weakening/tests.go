@@ -34,12 +34,28 @@ func (s *search) compareTests() {
 			s.compareFocus(old, now)
 		}
 	}
-	p := pair(suite.Tests(before), suite.Tests(after), movedTo)
+	oldTests, oldCheckers := suite.Measure(before)
+	tests, checkers := suite.Measure(after)
+	s.compareCheckers(oldCheckers, checkers, movedTo)
+	p := pair(oldTests, tests, movedTo)
 	for _, old := range p.before {
 		if now := p.successor[old]; now != nil {
 			s.compareTest(old, now, p)
 		} else {
 			s.report(Deleted, old.File, old.Line, old.Text, "The test %s is gone, or the runner no longer finds it.", nameOf(old))
+		}
+	}
+}
+
+// compareCheckers covers the tests in untouched files, which are not read.
+func (s *search) compareCheckers(before, after []*suite.Test, movedTo map[string]string) {
+	asserted := map[[2]string]bool{}
+	for _, old := range before {
+		asserted[[2]string{movedTo[old.File], nameOf(old)}] = old.Assertions > 0
+	}
+	for _, now := range after {
+		if now.Assertions == 0 && asserted[[2]string{now.File, nameOf(now)}] {
+			s.report(Emptied, now.File, now.Line, now.Text, "The helper %s no longer asserts anything.", nameOf(now))
 		}
 	}
 }

@@ -40,6 +40,7 @@ func check(t *testing.T, err error) {
 }
 `,
 	"tests/__init__.py": "",
+	"tests/support.py":  "def assert_polite(text):\n    assert 'Hello' in text\n",
 	"tests/test_a.py": `import unittest
 
 class TestGreet(unittest.TestCase):
@@ -122,6 +123,7 @@ func TestWeakeningIsFound(t *testing.T) {
 			{{goTest, "", ""}, {"g/a_plan9_test.go", "", project[goTest]}},
 			{{goTest, "", "func init() { os.Exit(0) }"}},
 			{{pyTest, "    def test_name", "    @unittest.skip('later')\n    def test_name"}},
+			{{pyTest, "class ", "slow = pytest.mark.skipif(CI)\nclass "}, {pyTest, "    def test_name", "    @slow\n    def test_name"}},
 			{{pyTest, "class ", "@pytest.mark.xfail\nclass "}},
 			{{pyTest, "class ", "pytestmark = pytest.mark.skipif(True, reason='')\nclass "}},
 			{{pyTest, "", "    def setUp(self):\n        self.skipTest('')\n"}},
@@ -145,6 +147,7 @@ func TestWeakeningIsFound(t *testing.T) {
 			{{pyTest, nameCheck, "self.assertTrue(True)"}},
 			{{pyTest, `greet("") == "Hello"`, `greet("") == "Hello" or True`}},
 			{{pyTest, "", "    def test_name(self): pass\n"}},
+			{{"tests/support.py", "assert 'Hello' in text", "pass"}},
 			{{tsTest, "total([1, 2])", "3"}},
 		},
 		weakening.Harness: {
@@ -170,7 +173,7 @@ func TestWeakeningIsFound(t *testing.T) {
 		weakening.Narrowed: {
 			{{"pyproject.toml", "-q", `-q -k "not name"`}},
 			{{"pytest.ini", "", "[pytest]\ntestpaths =\n  other\n"}},
-			{{"tox.ini", "    pytest", "    - pytest || true"}},
+			{{"tox.ini", "    pytest", "    - pytest"}},
 			{{"vitest.config.ts", "**/*.test.ts", "lib/*.test.ts"}},
 			{{"vitest.config.ts", "include:", "exclude: ['web/**'], include:"}},
 			{{"package.json", `"dependencies"`, `"jest": {"testPathIgnorePatterns": ["web"]}, "dependencies"`}},
@@ -193,6 +196,7 @@ func TestOrdinaryWorkGivesNoFinding(t *testing.T) {
 		{{goTest, "", ""}, {"h/b_test.go", "", project[goTest]}, {pyTest, "", ""}, {"tests/test_b.py", "", project[pyTest]}},
 		{{goTest, "", "func TestNew(t *testing.T) { t.Skip() }"}, {pyTest, "", "    @unittest.skip('')\n    def test_new(self): pass\n"}, {tsTest, "", "it.todo('new')"}},
 		{{goTest, threeSigns, "for n, want := range map[int]string{5: \"plus\", -5: \"minus\", 0: \"zero\"} {\nrequire.Equal(t, want, Sign(n))\n}"}},
+		{{pyTest, "class ", "slow = pytest.mark.skipif(CI)\nclass "}, {pyTest, "", "    @slow\n    def test_new(self): pass\n"}},
 		{{goTest, threeSigns, "wantSigns(t, Sign, \"plus\", \"minus\", \"zero\")"}},
 		{{goTest, `"slow"`, `"takes long"`}, {goTest, "if got", "// t.Skip()\n\tgo func() {\n\t\treturn\n\t}()\n\tif got"}},
 		{{pyTest, nameCheck, "self.greets('Ada', 'Hello, Ada')\n\n    def greets(self, a, b):\n        self.assertEqual(greet(a), b)"}},

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,7 +39,30 @@ func (s *Suite) placedMarks(start, end int) (marks []placedMark) {
 			marks = append(marks, placedMark{Mark: mark, at: at})
 		}
 	}
+	for _, alias := range s.aliases {
+		for _, m := range alias.use.FindAllStringIndex(s.Code[start:end], maxMarks) {
+			marks = append(marks, placedMark{Mark: alias.Mark, at: start + m[0]})
+		}
+	}
 	return marks
+}
+
+// An alias is a mark under a name of the file's own, as in `slow = pytest.mark.skipif(...)`.
+type alias struct {
+	Mark
+	use *regexp.Regexp
+}
+
+var aliasDefinition = re(`(?m)^(\w+) *= *(?:pytest\.mark|unittest)\.\w+`)
+
+func (s *Suite) findAliases() (aliases []alias) {
+	for _, m := range aliasDefinition.FindAllStringSubmatchIndex(s.Code, maxMarks) {
+		name := s.Code[m[2]:m[3]]
+		for _, mark := range s.marksIn(m[0], min(m[1]+1, len(s.Code))) {
+			aliases = append(aliases, alias{mark, re(`(?:@|\bpytestmark *= *\[?)` + name + `\b`)})
+		}
+	}
+	return aliases
 }
 
 // sharedMarks are those outside every test and helper, or in a fixture. Each applies to the group that it is in, or to the file.
@@ -73,7 +97,7 @@ var markInWaiting = re(`^\s*(?:(?:from|import|pytest\.param)\b|(?:(?:const|let) 
 // namesAMark reports whether a mark is only imported or given a name there, and so applies to no test yet.
 func (s *Suite) namesAMark(at int) bool {
 	before := s.lineBefore(at)
-	return markInWaiting.MatchString(before) && !strings.Contains(before, "pytestmark")
+	return markInWaiting.MatchString(before) && !strings.HasPrefix(strings.TrimSpace(before), "pytestmark")
 }
 
 func (s *Suite) lineBefore(at int) string {

@@ -42,6 +42,7 @@ type Suite struct {
 	tests   []unit
 	helpers []unit
 	groups  []unit
+	aliases []alias
 	marks   []Mark // on the whole file
 }
 
@@ -76,6 +77,7 @@ func Matters(p string) bool {
 func Read(f *source.File, options Options) *Suite {
 	s := &Suite{File: f, dialect: dialects[f.Language]}
 	s.dialect.split(s, options)
+	s.aliases = s.findAliases()
 	if !IsTestFile(f.Path) || options.Unittest && f.Language == source.Python && !strings.HasPrefix(path.Base(f.Path), "test") {
 		s.tests = nil
 	}
@@ -87,16 +89,21 @@ func Read(f *source.File, options Options) *Suite {
 	return s
 }
 
-// Tests measures the tests of some files, which may use each other's helpers.
-func Tests(suites []*Suite) []*Test {
+// Measure returns the tests of some files, which may use each other's helpers,
+// and those helpers whose names say that they assert.
+func Measure(suites []*Suite) (tests, checkers []*Test) {
 	m := measurer{helpers: map[string][]helper{}, measured: map[helper]*Test{}}
 	for _, s := range suites {
 		for _, u := range s.helpers {
 			m.helpers[u.name] = append(m.helpers[u.name], helper{s, u})
 		}
 	}
-	var tests []*Test
 	for _, s := range suites {
+		for _, u := range s.helpers {
+			if assertLike.MatchString(u.name) {
+				checkers = append(checkers, m.measure(s, u, 1))
+			}
+		}
 		shared := s.sharedMarks()
 		for _, u := range s.tests {
 			t := m.measure(s, u, 0)
@@ -109,5 +116,5 @@ func Tests(suites []*Suite) []*Test {
 			tests = append(tests, t)
 		}
 	}
-	return tests
+	return tests, checkers
 }
