@@ -23,7 +23,7 @@ linters:
   settings:
     misspell:
       ignore-rules: [cancelled]
-    # Imports point one way: front doors, then agents, then the guard, then evidence and host.
+    # Imports point one way: front doors, then agents and the gate, then the guard, then evidence and host.
     depguard:
       rules:
         foundations:
@@ -32,12 +32,16 @@ linters:
             - { pkg: github.com/writ/writ/internal/guard, desc: evidence and host sit below the guard }
             - { pkg: github.com/writ/writ/internal/config, desc: evidence and host sit below configuration }
         below-the-front-doors:
-          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/config/**", "**/internal/agent/**"]
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/gate/**", "**/internal/config/**", "**/internal/agent/**"]
           deny:
             - { pkg: github.com/writ/writ/internal/cli, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/daemon, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/hook, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/edge, desc: front doors import the rest }
+        below-the-gate:
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/config/**"]
+          deny:
+            - { pkg: github.com/writ/writ/internal/gate, desc: the guard learns a scope as an input }
         no-one-agent:
           files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**"]
           deny:

@@ -34,7 +34,7 @@ Options:
 // Main runs writ-verify, and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	options := Options{At: time.Now()}
-	flags := options.flags()
+	flags := options.Flags()
 	asJSON := flags.Bool("json", false, "print the report as JSON")
 	report, err := verifyNamed(flags, args, &options, stdin)
 	switch {
@@ -80,7 +80,8 @@ func fromFile[T any](path string, read func(io.Reader) (T, error)) (value T, err
 	return read(file)
 }
 
-func (o *Options) flags() *pflag.FlagSet {
+// Flags returns the command-line flags that set the options.
+func (o *Options) Flags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("writ-verify", pflag.ContinueOnError)
 	flags.SortFlags, flags.Usage = false, func() {}
 	option := func(name, help string, set func(string) error) {

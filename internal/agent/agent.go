@@ -68,7 +68,7 @@ const (
 )
 
 // An Answer is Writ's response to a message. At a Prompt only Permit counts. At
-// Start, Post and Stop only Text does, and reaches the model if there is a way.
+// Start and Post only Text does, and reaches the model. At a Stop it also makes the model go on.
 type Answer struct {
 	Decision Decision
 	Text     string

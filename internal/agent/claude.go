@@ -90,7 +90,7 @@ func (claude) Reply(to Message, answer Answer) Reply {
 	case to.Event == Post && to.Result.Status == "failed":
 		return addContext("PostToolUseFailure", answer.Text)
 	case to.Event != Pre:
-		return addContext(contextEvents[to.Event], answer.Text)
+		return tell(to.Event, answer.Text)
 	}
 	decision, runs := claudeDecisions[answer.Decision]
 	switch {

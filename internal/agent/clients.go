@@ -12,3 +12,6 @@ func Named(name string) (Client, bool) {
 	}
 	return nil, false
 }
+
+// Makers says, by an agent's name, who trained the models that it usually runs.
+var Makers = map[string]string{"claude": "anthropic", "codex": "openai"}

@@ -95,7 +95,7 @@ func (p *codexPayload) result() Result {
 func (codex) Reply(to Message, answer Answer) Reply {
 	switch {
 	case to.Event != Pre:
-		return addContext(contextEvents[to.Event], answer.Text)
+		return tell(to.Event, answer.Text)
 	case answer.Decision != Abstain && answer.Decision != Permit:
 		return refuse(answer.Text)
 	case answer.Command != "":

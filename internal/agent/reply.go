@@ -57,8 +57,16 @@ func refuse(reason string) Reply {
 }
 
 // contextEvents names the events at which text can be passed on to the model.
-// At a stop the only way to do that would be to refuse the stop.
 var contextEvents = map[Event]string{Start: "SessionStart", Post: "PostToolUse"}
+
+// tell passes text on at any event but Pre. At a stop the only way is to refuse the stop.
+func tell(event Event, text string) Reply {
+	if event != Stop || text == "" {
+		return addContext(contextEvents[event], text)
+	}
+	line, _ := json.Marshal(map[string]string{"decision": "block", "reason": text}, lenientText, json.Deterministic(true))
+	return Reply{Stdout: append(line, '\n')}
+}
 
 func addContext(eventName, text string) Reply {
 	if eventName == "" || text == "" {

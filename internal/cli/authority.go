@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
@@ -90,7 +89,7 @@ func newAuthorityInstall(a *app) *cobra.Command {
 		Short: "Put in force a commission from an offline root",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			file, err := readSmallFile(args[0])
+			file, err := readInput(args[0], format.MaxLine)
 			if err != nil {
 				return err
 			}
@@ -98,14 +97,6 @@ func newAuthorityInstall(a *app) *cobra.Command {
 			return a.reportCommission(commissioned{CommissionRecord: &record}, err)
 		},
 	}
-}
-
-// readSmallFile reads a request or a commission, and not a package that was named by mistake.
-func readSmallFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > format.MaxLine {
-		return nil, fmt.Errorf("%s is too large to be a request or a commission", path)
-	}
-	return os.ReadFile(path)
 }
 
 func newAuthorityShow(a *app) *cobra.Command {

@@ -18,7 +18,9 @@ import (
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
 )
@@ -85,6 +87,9 @@ func (a *app) newChecker(profile string) (*checker, error) {
 	reader, err := ledger.OpenReader(a.dirs.Ledger())
 	if err == nil {
 		c.State, c.close = reader, func() { _ = reader.Close() }
+		c.Scope = func(workspace string) (*action.Scope, error) {
+			return outcome.ScopeOf(outcome.Governing(reader, workspace))
+		}
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		fmt.Fprintln(os.Stderr, "writ: no repository's rules count as trusted:", err)
 	}

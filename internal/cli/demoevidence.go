@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
 )
@@ -26,7 +27,7 @@ func (d *demo) prove(ctx context.Context) {
 	}
 	var evidence bytes.Buffer
 	d.out.field("you", "writ anchor -o anchor.json; writ export -o evidence.writ")
-	if _, d.err = d.daemon().Export(ctx, &evidence, ""); d.err != nil {
+	if _, d.err = d.daemon().Export(ctx, &evidence, export.Scope{}, d.project); d.err != nil {
 		return
 	}
 	d.verify(evidence.Bytes(), format.OK, green)

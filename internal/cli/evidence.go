@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/verify"
@@ -21,32 +22,35 @@ import (
 const standardOutput = "-"
 
 func newExport(a *app) *cobra.Command {
-	var output, run string
+	var output string
+	var scope export.Scope
 	command := &cobra.Command{
 		Use:   "export -o FILE",
 		Short: "Write a package of evidence that a stranger can verify",
-		Long: "A package holds the whole ledger, or one run with proofs. It shows commands and paths, so\n" +
+		Long: "A package holds the whole ledger, or one run or outcome with proofs. It shows commands and paths, so\n" +
 			"share it as you would a shell history. To check it one needs the anchor, sent another way.",
 		Example: "  writ export -o evidence.writ\n  writ export --run 4f1c -o run.writ\n  writ-verify --anchor anchor.json evidence.writ",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if output == "" || command.Flags().Changed("run") && run == "" {
-				return withHint(errors.New("-o needs a file, and --run an id"), "For one: writ export -o evidence.writ")
+			if flags := command.Flags(); output == "" || (flags.Changed("run") || flags.Changed("outcome")) && scope == (export.Scope{}) {
+				return withHint(errors.New("-o needs a file, and --run or --outcome an id"), "For one: writ export -o evidence.writ")
 			}
 			ctx, cancel := interruptible()
 			defer cancel()
-			return a.export(ctx, output, run)
+			return a.export(ctx, output, scope)
 		},
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write, or - for standard output")
-	command.Flags().StringVar(&run, "run", "", "only the run with this `ID`, or the start of it")
+	command.Flags().StringVar(&scope.Run, "run", "", "only the run with this `ID`, or the start of it")
+	command.Flags().StringVar(&scope.Outcome, "outcome", "", "only this workspace's outcome with this `ID`")
+	command.MarkFlagsMutuallyExclusive("run", "outcome")
 	return command
 }
 
-func (a *app) export(ctx context.Context, output, run string) error {
+func (a *app) export(ctx context.Context, output string, scope export.Scope) error {
 	var report verify.Report
 	err := a.writeOutput(output, func(w io.Writer) (err error) {
-		report, err = a.daemon().Export(ctx, w, run)
+		report, err = a.daemon().Export(ctx, w, scope, here(nil).Workspace)
 		return err
 	})
 	switch {

@@ -84,7 +84,7 @@ func newRootSign(a *app) *cobra.Command {
 
 func (a *app) signOffline(rootPath, requestPath, id, output string, s signing, yes bool) error {
 	terms, termsErr := s.terms(format.Offline)
-	file, err := readSmallFile(requestPath)
+	file, err := readInput(requestPath, format.MaxLine)
 	if err = cmp.Or(termsErr, err); err != nil {
 		return err
 	}

@@ -29,7 +29,17 @@ type app struct {
 	out     *printer
 }
 
-func (a *app) daemon() daemon.Client { return daemon.Client{Dirs: a.dirs, Program: a.program} }
+func (a *app) daemon() daemon.Client {
+	return daemon.Client{Dirs: a.dirs, Program: a.program, Channel: os.Getenv(home.ChannelVariable)}
+}
+
+const worksInBox = "works in the box"
+
+// inBox marks a command that needs no more than a box's channel.
+func inBox(command *cobra.Command) *cobra.Command {
+	command.Annotations = map[string]string{worksInBox: "yes"}
+	return command
+}
 
 // Main runs writ, and returns 0 for yes, 1 for no, and 2 if it could not tell.
 func Main(args []string) int {
@@ -53,13 +63,14 @@ func newRoot(a *app) *cobra.Command {
 		Use:   "writ",
 		Short: "Govern AI coding agents",
 		Long: "Writ decides each tool call of a coding agent, binds approvals to the exact action,\n" +
-			"and keeps a signed ledger of it all. Start with `writ demo`, then `writ init`.",
+			"admits work as done only after its own checks, and keeps a signed ledger of it all.\n" +
+			"Start with `writ demo`, then `writ init`.",
 		Version:       string(authority.Version()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
-			if os.Getenv(home.ChannelVariable) != "" && command.Name() != "check" && command.Name() != "help" {
-				return withHint(fmt.Errorf("`%s` does not work inside the box", command.CommandPath()), "`writ check` does. The rest is for the operator's own terminal.")
+			if os.Getenv(home.ChannelVariable) != "" && command.Annotations[worksInBox] == "" && command.Name() != "help" {
+				return withHint(fmt.Errorf("`%s` does not work inside the box", command.CommandPath()), "It is for the operator's own terminal. `writ check`, `writ gate` and `writ outcome show` work here.")
 			}
 			a.dirs, err = home.Find()
 			return err
@@ -82,10 +93,11 @@ func newRoot(a *app) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	group("Set up", newDemo(a), newInit(a), newUninstall(a), newStop(a))
 	group("Answer requests", newWatch(a), newPending(a), newApprove(a), newReject(a))
+	group("Hold work to a plan", newOutcome(a), newGate(a), newComplete(a), newWaive(a), newPacket(a), newRules(a), newMatrix(a), newSeat(a), newAdmit(a))
 	group("Use the box", newRun(a), newNeeds(a), newOpen(a))
 	group("Look back", newStatus(a), newLog(a), newUndo(a))
 	group("Show others", newExport(a), newAnchor(a), newCheckpoint(a), newAuthority(a), newOfflineRoot(a))
-	group("Shape policy", newCheck(a), newPolicy(a), newConfig(a))
+	group("Shape policy", inBox(newCheck(a)), newPolicy(a), newConfig(a))
 	root.AddCommand(newDaemon(a))
 	return root
 }

@@ -60,11 +60,7 @@ func ParseNeeds(path string, data []byte) (Needs, error) {
 func checkEach[T any](path string, data []byte, key string, items []T, check func(T) error) error {
 	for i, item := range items {
 		if err := check(item); err != nil {
-			line := lineOf(data, key)
-			if list := find(data, key); list != nil && i < len(list.Content) {
-				line = list.Content[i].Line
-			}
-			return fmt.Errorf("%s:%d: %w", path, line, err)
+			return fmt.Errorf("%s:%d: %w", path, LineOfItem(data, key, i), err)
 		}
 	}
 	return nil

@@ -14,7 +14,13 @@ import (
 	"github.com/writ/writ/internal/hook"
 )
 
-const checkEvent = "check"
+const (
+	checkEvent = "check"
+	gateAgent  = "gate" // the event then names an operation
+
+	maxBoxCalls = 16
+	maxBoxCall  = 1 << 20
+)
 
 // A Checked is a verdict that changed nothing and was not recorded.
 type Checked struct {
@@ -38,26 +44,59 @@ func Check(assessor *guard.Assessor, payload []byte, from agent.Process, workspa
 	return Checked{result.Decision, result.Question, result.Judged()}
 }
 
-// serveChannel answers the one socket inside a box. Contained code may ask what
-// a verdict would be. It may not speak as the agent's hook, or it could report
-// results and answers that never were.
+// serveChannel answers the one socket inside a box. Contained code may ask what a
+// verdict would be, propose an outcome and ask for a gate. It may not speak as
+// the agent's hook, or it could report results and answers that never were.
 func (s *server) serveChannel(_, workspace string, conn net.Conn) {
 	defer conn.Close()
+	request, forGate := s.hear(workspace, conn)
+	if !forGate {
+		return
+	}
+	defer s.boxCalls.Add(-1)
+	if s.boxCalls.Add(1) > maxBoxCalls || len(request.Payload) > maxBoxCall {
+		return
+	}
+	ctx, hungUp := context.WithCancel(s.gate.Life)
+	defer hungUp()
+	_ = conn.SetDeadline(time.Time{})
+	go func() {
+		_, _ = conn.Read(make([]byte, 1))
+		hungUp()
+	}()
+	s.operate(ctx, impatient{conn}, func() {}, request.Event, request.Payload, workspace)
+}
+
+// An impatient writer lets no box hold a workspace's turn by not reading.
+type impatient struct{ net.Conn }
+
+func (w impatient) Write(data []byte) (int, error) {
+	_ = w.SetWriteDeadline(time.Now().Add(ioTimeout))
+	return w.Conn.Write(data)
+}
+
+// hear reads a request, and answers it unless it is for the gate.
+func (s *server) hear(workspace string, conn net.Conn) (request hook.Request, forGate bool) {
 	// Judging can take much memory, and there is no limit to how often a box may ask.
 	s.channel.Lock()
 	defer s.channel.Unlock()
 	_ = conn.SetDeadline(time.Now().Add(ioTimeout))
 	request, err := hook.ReadRequest(conn)
 	response := hook.Response{Signal: hook.Answered}
-	if err == nil && request.Event == checkEvent {
+	switch {
+	case err != nil:
+	case request.Agent == gateAgent:
+		return request, true
+	case request.Event == checkEvent:
 		response.Stdout, err = json.Marshal(Check(s.guard.Assessor, request.Payload, agent.Process{Dir: request.Dir, Env: request.Env}, workspace))
-	} else if err == nil {
-		err = errors.New("inside the box, Writ can only be asked to check a command")
+	default:
+		err = errors.New("inside the box, Writ can only be asked to check a command or the work")
 	}
 	if err != nil {
 		response = hook.Failure(request.Event, err)
 	}
 	_ = response.Send(conn)
+	return request, false
 }
 
 // CheckByChannel is [Check] from inside a box, where the rules cannot be seen.

@@ -27,6 +27,7 @@ import (
 type Client struct {
 	Dirs    home.Dirs
 	Program string // the writ to start
+	Channel string // inside a box, its socket
 }
 
 // A Refusal is the daemon saying no, as against failing.
@@ -131,7 +132,7 @@ func (c Client) post(ctx context.Context, name string, in any) (*http.Response, 
 		DisableKeepAlives:     true,
 		ResponseHeaderTimeout: 2 * ioTimeout,
 	}
-	if strings.HasPrefix(name, "undo") || strings.HasPrefix(name, "evidence") {
+	if group, _, _ := strings.Cut(name, "/"); group == "undo" || group == "evidence" || group == "gate" {
 		transport.ResponseHeaderTimeout = 0 // its time grows with the workspace or the ledger
 	}
 	response, err := transport.RoundTrip(request)

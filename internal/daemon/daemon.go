@@ -23,6 +23,7 @@ import (
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
+	"github.com/writ/writ/internal/gate"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/box"
 	"github.com/writ/writ/internal/guard/undo"
@@ -41,10 +42,12 @@ var (
 type server struct {
 	dirs       home.Dirs
 	guard      *guard.Guard
+	gate       *gate.Gate
 	instance   *authority.Instance
 	edge       *edge.Server
 	waivers    agent.Waivers
 	channel    sync.Mutex
+	boxCalls   atomic.Int32 // to the gate, under way
 	credential keys.Key
 	build      build
 	visitor    visitor
@@ -100,10 +103,12 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 	s.guard.Boxes = &box.Pool{Program: s.build.writ.path, Dirs: dirs, Guarded: s.guard.Guarded, Hosts: s.guard.Hosts, Channel: s.serveChannel}
 	s.guard.Latch = sandbox.NewLatch(dirs.Latch())
 	s.guard.CheckBox = s.guard.Boxes.Check
+	s.gate = &gate.Gate{Guard: s.guard, Instance: s.instance, Makers: agent.Makers}
+	s.guard.Scope = s.gate.Scope
 	s.edge = &edge.Server{Serve: s.launch, Dirs: dirs}
 	defer func() {
 		s.edge.Close()
-		err = errors.Join(err, s.guard.Boxes.Close(), s.guard.Journal.Close())
+		err = errors.Join(err, s.gate.Close(), s.guard.Boxes.Close(), s.guard.Journal.Close())
 	}()
 	return s.serve(ctx, ready)
 }
@@ -111,6 +116,7 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 func (s *server) serve(ctx context.Context, ready func()) error {
 	ctx, s.end = context.WithCancelCause(ctx)
 	defer s.end(nil)
+	s.gate.Life = ctx
 	operators, err := listen(s.dirs.OperatorSocket())
 	if err != nil {
 		return err
@@ -130,6 +136,7 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 	var work sync.WaitGroup
 	work.Go(func() { _ = api.Serve(operators) })
 	work.Go(func() { s.serveAgents(ctx, agents, &work) })
+	work.Go(func() { s.gate.Repair(ctx) })
 	ready()
 
 	s.keepHouse(ctx)
@@ -167,6 +174,7 @@ func (s *server) keepHouse(ctx context.Context) {
 			s.guard.Boxes.Tidy(time.Now())
 			s.guard.Journal.Tidy()
 			s.edge.Tidy(time.Now())
+			s.gate.Tidy()
 			s.tend()
 		}
 		// One large call would otherwise hold its memory for minutes.

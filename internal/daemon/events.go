@@ -2,7 +2,9 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/writ/writ/internal/agent"
 	"github.com/writ/writ/internal/guard"
@@ -15,8 +17,12 @@ func (s *server) answer(ctx context.Context, client agent.Client, m agent.Messag
 	run := guard.Run{ID: m.Run, Agent: client.Name(), Origin: m.Origin, Starting: m.Event == agent.Start}
 	switch m.Event {
 	case agent.Start:
-		_, err := s.guard.Begin(run)
-		return agent.Answer{}, err
+		workspace, err := s.guard.Begin(run)
+		if err != nil {
+			return agent.Answer{}, err
+		}
+		brief, err := s.gate.Brief(m.Run, workspace, true)
+		return agent.Answer{Text: terminal.Block(brief)}, err
 	case agent.Pre:
 		call := guard.Call{
 			Run: run, ID: m.Call, Parent: m.ParentCall, Action: m.Action, Env: from.Env,
@@ -36,10 +42,15 @@ func (s *server) answer(ctx context.Context, client agent.Client, m agent.Messag
 		news, err := s.guard.Finish(guard.ResultRecord{
 			Run: m.Run, Call: m.Call, Status: m.Result.Status, ExitCode: m.Result.ExitCode, DurationMS: m.Result.Duration.Milliseconds(),
 		})
-		return agent.Answer{Text: report(news)}, err
+		brief, briefErr := s.gate.Brief(m.Run, s.guard.KnownWorkspace(m.Run), false)
+		return agent.Answer{Text: strings.TrimSpace(report(news) + "\n\n" + terminal.Block(brief))}, errors.Join(err, briefErr)
 	case agent.Stop:
 		s.waivers.Forget(m.Run)
-		return agent.Answer{}, s.guard.EndTurn(m.Run)
+		why, err := s.gate.Stop(ctx, m.Run, s.guard.KnownWorkspace(m.Run), waiting)
+		if why != "" && err == nil {
+			return agent.Answer{Text: terminal.Block(why)}, nil
+		}
+		return agent.Answer{}, errors.Join(err, s.guard.EndTurn(m.Run))
 	}
 	return agent.Answer{}, fmt.Errorf("there is no event %q", m.Event)
 }

@@ -13,12 +13,18 @@ import (
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/verify"
 )
 
 // endTrailer follows a package, and says how its export ended.
 const endTrailer = "Writ-Export"
+
+type exportRequest struct {
+	export.Scope
+	Dir string `json:"dir"`
+}
 
 type exportEnd struct {
 	Report  verify.Report `json:"report,omitzero"`
@@ -63,12 +69,17 @@ func (s *server) handleEvidence(mux *http.ServeMux) {
 		return issue.File(), err
 	})
 	mux.HandleFunc("POST /evidence/export", func(w http.ResponseWriter, r *http.Request) {
-		var run string
+		var request exportRequest
 		var end exportEnd
 		w.Header().Set("Trailer", endTrailer)
-		err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, maxBody), &run)
+		err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, maxBody), &request)
+		if err == nil && request.Outcome != "" {
+			workspace := s.guard.WorkspaceOf(request.Dir)
+			_, err = outcome.Find(s.guard.Ledger, workspace, request.Outcome)
+			request.Outcome = outcome.Key(workspace, request.Outcome)
+		}
 		if err == nil {
-			end.Report, err = export.Write(w, s.instance, run)
+			end.Report, err = export.Write(w, s.instance, request.Scope)
 		}
 		if err != nil {
 			end = exportEnd{Error: err.Error(), Refused: isRefusal(err)}
@@ -109,9 +120,9 @@ func (c Client) Checkpoint(ctx context.Context) ([]byte, error) {
 	return call[[]byte](ctx, c, "evidence/checkpoint", none{})
 }
 
-// Export writes a package of the ledger, or of one run. After an error, what was written is of no use.
-func (c Client) Export(ctx context.Context, w io.Writer, run string) (verify.Report, error) {
-	response, err := c.reach(ctx, "evidence/export", run)
+// Export writes a package of a scope, whose outcome is an id in the workspace around dir. After an error, what was written is of no use.
+func (c Client) Export(ctx context.Context, w io.Writer, scope export.Scope, dir string) (verify.Report, error) {
+	response, err := c.reach(ctx, "evidence/export", exportRequest{scope, dir})
 	if err != nil {
 		return verify.Report{}, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/gate"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/policy"
@@ -38,7 +39,8 @@ var refusals = []error{
 func isRefusal(err error) bool {
 	_, refused := errors.AsType[authority.Refusal](err)
 	_, held := errors.AsType[*authority.Hold](err)
-	return refused || held || slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) })
+	_, gated := errors.AsType[gate.Refusal](err)
+	return refused || held || gated || slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) })
 }
 
 // Status is what a daemon says of itself.
@@ -85,6 +87,7 @@ func (s *server) operatorAPI() http.Handler {
 	mux.HandleFunc("POST /watch", s.watch)
 	s.handleUndo(mux)
 	s.handleEvidence(mux)
+	s.handleGate(mux)
 
 	expected := []byte("Bearer " + hex.EncodeToString(s.credential[:]))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

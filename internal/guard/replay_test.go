@@ -33,7 +33,7 @@ func TestAnyHistoryVerifies(t *testing.T) {
 		}
 		for _, run := range append([]string{""}, runs...) {
 			var evidence bytes.Buffer
-			_, err := export.Write(&evidence, instance, run)
+			_, err := export.Write(&evidence, instance, export.Scope{Run: run})
 			f.must(err)
 			options.At = f.Now()
 			options.Anchor, err = authority.Anchor(f.Ledger)

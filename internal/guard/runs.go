@@ -37,6 +37,15 @@ func (g *Guard) Begin(run Run) (workspace string, err error) {
 	return workspace, err
 }
 
+// KnownWorkspace returns a run's workspace, or "" if the run has not been seen.
+func (g *Guard) KnownWorkspace(run string) string {
+	workspace, known := g.workspaces.get(run)
+	if !known {
+		_ = g.Ledger.Row("SELECT workspace FROM runs WHERE run = ?", run).Scan(&workspace)
+	}
+	return workspace
+}
+
 // Finish records how a call ended. It returns the answers that the operator has
 // given since the run last heard any.
 func (g *Guard) Finish(result ResultRecord) (news []*approval.Request, err error) {

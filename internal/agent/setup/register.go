@@ -11,8 +11,8 @@ import (
 	"github.com/writ/writ/internal/agent"
 )
 
-// preTimeout, in seconds, leaves a hook time to wait for an operator's answer.
-const preTimeout = 600
+// longTimeout, in seconds, leaves a hook time to wait for an operator's answer, or for the gate.
+const longTimeout = 600
 
 // Both agents keep hooks as {"hooks": {EVENT: [group, ...]}}.
 type group struct {
@@ -29,7 +29,9 @@ type handler struct {
 func (t Target) groupFor(hook Hook, event agent.Event) group {
 	h := handler{Type: "command", Command: hook.Command(t.Agent, event)}
 	if event == agent.Pre {
-		h.Timeout, h.OnFailure = preTimeout, "block"
+		h.Timeout, h.OnFailure = longTimeout, "block"
+	} else if event == agent.Stop {
+		h.Timeout = longTimeout
 	}
 	return group{Hooks: []handler{h}}
 }

@@ -85,7 +85,7 @@ func (m *machine) refuses(line []byte, why string) {
 func (m *machine) verifies() {
 	m.t.Helper()
 	var evidence bytes.Buffer
-	_, err := export.Write(&evidence, m.Instance, "")
+	_, err := export.Write(&evidence, m.Instance, export.Scope{})
 	writtest.Must(m.t, err)
 	anchor, err := authority.Anchor(m.Ledger)
 	writtest.Must(m.t, err)

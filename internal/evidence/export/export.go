@@ -16,16 +16,24 @@ import (
 
 const bufferSize = 256 << 10
 
-// Write exports the whole ledger, or else the run whose id starts so. The claim
-// is what the verifier derives on the way out, so a ledger that would be refused
-// gets none, and an error. The report is that verifier's.
-func Write(w io.Writer, instance *authority.Instance, run string) (report verify.Report, err error) {
+// A Scope is the whole ledger, unless one of these is set.
+type Scope struct {
+	Run     string `json:"run,omitempty"`     // an id, or the start of it
+	Outcome string `json:"outcome,omitempty"` // a key
+}
+
+// Write exports a scope. The claim is what the verifier derives on the way out, so
+// a ledger that would be refused gets none, and an error. The report is that verifier's.
+func Write(w io.Writer, instance *authority.Instance, scope Scope) (report verify.Report, err error) {
 	p := parcel{db: instance.Ledger.Reader, scope: format.WholeLedger}
-	if run != "" {
-		if p.run, err = findRun(p.db, run); err != nil {
+	if scope.Outcome != "" {
+		p.scope, p.filter = format.OutcomePrefix+scope.Outcome, ledger.Filter{Outcome: scope.Outcome}
+	} else if scope.Run != "" {
+		run, err := findRun(p.db, scope.Run)
+		if err != nil {
 			return report, err
 		}
-		p.scope = format.RunPrefix + p.run
+		p.scope, p.filter = format.RunPrefix+run, ledger.Filter{Run: run, WholeRun: true}
 	}
 	if p.issue, err = instance.Issue(p.scope); err != nil {
 		return report, err
@@ -61,11 +69,11 @@ func Write(w io.Writer, instance *authority.Instance, run string) (report verify
 
 // A parcel is a package on its way out.
 type parcel struct {
-	db    *ledger.Reader
-	issue authority.Issue
-	scope string
-	run   string // empty for the whole ledger
-	out   *bufio.Writer
+	db     *ledger.Reader
+	issue  authority.Issue
+	scope  string
+	filter ledger.Filter
+	out    *bufio.Writer
 }
 
 func (p *parcel) write() error {
@@ -76,8 +84,8 @@ func (p *parcel) write() error {
 		}
 	}
 	records := p.writeAll
-	if p.run != "" {
-		records = p.writeRun
+	if p.scope != format.WholeLedger {
+		records = p.writePart
 	}
 	return errors.Join(p.line(format.Line(format.ScopeTag, p.scope)), records(), p.out.Flush())
 }

@@ -22,6 +22,7 @@ type Topic struct {
 	Type    string
 	Run     string // as in the fact, if it has one
 	Verdict string // likewise
+	Outcome string // likewise
 }
 
 // A header is what the ledger adds to each fact.

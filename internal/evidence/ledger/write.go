@@ -131,8 +131,8 @@ func (tx *Tx) AppendLazily(fact Fact) (index uint64, err error) {
 		return 0, err
 	}
 	tx.appended = true
-	return h.Index, l.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
-		int64(h.Index), tx.Now.UnixMicro(), topic.Type, topic.Run, topic.Verdict, hashes, string(body))
+	return h.Index, l.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''))",
+		int64(h.Index), tx.Now.UnixMicro(), topic.Type, topic.Run, topic.Verdict, hashes, string(body), topic.Outcome)
 }
 
 // Exec changes state.

@@ -2,6 +2,7 @@
 package finding
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/writ/writ/internal/evidence/canon"
@@ -29,6 +30,18 @@ type Finding struct {
 	// Waiver is set if an operator may waive the finding. See [WaiverFor].
 	Waiver string `json:"waiver,omitempty"`
 	Waived bool   `json:"waived,omitzero"`
+}
+
+// Place is the file and line, as an editor takes them, or "".
+func (f Finding) Place() string {
+	if f.Line > 0 {
+		return fmt.Sprint(f.File, ":", f.Line)
+	}
+	return f.File
+}
+
+func (f Finding) String() string {
+	return strings.TrimPrefix(fmt.Sprintf("%s: %s [%s]", f.Place(), f.Message, f.Rule), ": ")
 }
 
 // WaiverFor returns the id under which a finding can be waived. A waiver lasts

@@ -62,6 +62,9 @@ func (d Dirs) Ledger() string { return filepath.Join(d.State, "ledger.db") }
 // Snapshots is the private store behind undo.
 func (d Dirs) Snapshots() string { return filepath.Join(d.State, "snapshots") }
 
+// Gate is the folder of the trees that the gate has looked at.
+func (d Dirs) Gate() string { return filepath.Join(d.State, "gate") }
+
 // Key is the secret from which digests and sealed previews are keyed.
 func (d Dirs) Key() string { return filepath.Join(d.State, "digest.key") }
 

@@ -33,6 +33,14 @@ var guards = table{
 
 var writQueries = strings.Split("check, log, status, pending, help, version, policy show, policy lint, policy test, config path, authority show", ",")
 
+// writProposals ask or look, and decide nothing.
+var writProposals = strings.Split("gate, outcome new, outcome open, outcome show, outcome list, matrix, rules check, admit", ", ")
+
+// isOperators reports whether a word would make one of those the operator's own.
+func isOperators(word string) bool {
+	return word == "set" || word == "import" || strings.HasPrefix(word, "--uncontained") || strings.HasPrefix(word, "--again")
+}
+
 func writ(r *run) {
 	args := r.args
 	for len(args) > 0 && isOneOf(args[0], []string{"--json", "--help", "-h", "--version"}) {
@@ -42,7 +50,8 @@ func writ(r *run) {
 	case len(args) == 0, slices.ContainsFunc(writQueries, func(verb string) bool { _, ok := begins(args, verb); return ok }):
 		r.claim = onlyReads
 		r.unlisted()
-	case args[0].Is("gate"):
+	case slices.ContainsFunc(writProposals, func(verb string) bool { _, ok := begins(args, verb); return ok }) &&
+		!slices.ContainsFunc(args, func(arg value.Value) bool { return !arg.Known() || isOperators(arg.Text) }):
 		r.unlisted()
 	case !args[0].Is("demo"):
 		r.flag(action.Operator, "only the operator may give this command")

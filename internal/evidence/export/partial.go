@@ -31,11 +31,13 @@ func findRun(db ledger.State, start string) (string, error) {
 	return ids[0], nil
 }
 
-// contextQuery finds what a replay of one run needs of the other records: who
-// wrote them, the rules of its workspace, and the whole life of its requests.
+// contextQuery finds what a replay of a part needs of the other records: who wrote
+// it and, for a run, the rules of its workspace and the whole life of its requests.
 const contextQuery = `
 WITH span AS (
-  SELECT min(idx) AS first, max(idx) AS last FROM records WHERE run = :run AND idx < :size
+  SELECT min(idx) AS first, max(idx) AS last FROM (
+    SELECT idx FROM records WHERE run = :run UNION ALL SELECT idx FROM records WHERE outcome = :outcome
+  ) WHERE idx < :size
 ), place AS (
   SELECT body ->> 'workspace' AS workspace FROM records WHERE run = :run AND type = 'run' LIMIT 1
 ), settings AS MATERIALIZED (
@@ -62,15 +64,15 @@ type selection struct {
 	heads   []uint64 // sizes that no gap may skip, so that a verifier can compare them
 }
 
-func (p *parcel) writeRun() (err error) {
-	s := selection{parcel: p}
-	if s.context, err = ledger.Column[uint64](p.db, contextQuery, sql.Named("run", p.run), sql.Named("size", p.issue.Size)); err != nil {
+func (p *parcel) writePart() (err error) {
+	s, run := selection{parcel: p}, sql.Null[string]{V: p.filter.Run, Valid: p.filter.WholeRun}
+	if s.context, err = ledger.Column[uint64](p.db, contextQuery, sql.Named("run", run), sql.Named("outcome", p.filter.Outcome), sql.Named("size", p.issue.Size)); err != nil {
 		return err
 	}
 	if s.heads, err = p.heads(); err != nil {
 		return err
 	}
-	err = p.each(ledger.Filter{Run: p.run, WholeRun: true}, func(record ledger.Record) error { return s.add(record.Index, record.Body) })
+	err = p.each(p.filter, func(record ledger.Record) error { return s.add(record.Index, record.Body) })
 	return errors.Join(err, s.reach(p.issue.Size))
 }
 

@@ -1,0 +1,119 @@
+package gate
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/internal/evidence/export"
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/host/git"
+)
+
+// Where completions show in git. The ledger is the truth, as contained code can move a ref.
+const (
+	CanonicalRefs = "refs/writ/canonical/"
+	NotesRef      = "refs/notes/writ"
+)
+
+// A canonical is a branch's last completion.
+type canonical struct{ repository, branch, workspace, outcome, commit, tree string }
+
+// repositoryOf is the same for all the work trees of a repository.
+func repositoryOf(workspace string) string {
+	_, common, _ := git.StateFolders(workspace)
+	return common
+}
+
+func canonicals(db ledger.State, where string, args ...any) (found []canonical, err error) {
+	rows, err := db.Rows("SELECT repository, branch, workspace, outcome, commit_id, tree FROM canonical WHERE "+where+" ORDER BY 1, 2", args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var c canonical
+		if err := rows.Scan(&c.repository, &c.branch, &c.workspace, &c.outcome, &c.commit, &c.tree); err != nil {
+			return nil, err
+		}
+		found = append(found, c)
+	}
+	return found, rows.Err()
+}
+
+// lastOf returns the zero value for a branch that has had no completion.
+func lastOf(db ledger.State, repository, branch string) (canonical, error) {
+	found, err := canonicals(db, "repository = ? AND branch = ?", repository, branch)
+	return append(found, canonical{})[0], err
+}
+
+func (g *Gate) canonicalOf(workspace, branch string) (canonical, error) {
+	return lastOf(g.Guard.Ledger, repositoryOf(workspace), branch)
+}
+
+func (c canonical) replace(tx *ledger.Tx, previous string) error {
+	if last, err := lastOf(tx, c.repository, c.branch); err != nil {
+		return err
+	} else if last.commit != previous {
+		return refuse("other work has just been completed on %s", c.branch)
+	}
+	return tx.Exec("INSERT OR REPLACE INTO canonical VALUES (?, ?, ?, ?, ?, ?)", c.repository, c.branch, c.workspace, c.outcome, c.commit, c.tree)
+}
+
+// publish writes the outcome's package as a note, and then moves the ref. The note
+// is on the tree too, so that it serves any commit that the user makes of that tree.
+func (g *Gate) publish(c canonical) error {
+	g.publishing.Lock()
+	defer g.publishing.Unlock()
+	var note bytes.Buffer
+	if _, err := export.Write(&note, g.Instance, export.Scope{Outcome: c.outcome}); err != nil {
+		return err
+	}
+	repository := git.Repository{Dir: c.repository}
+	if err := repository.AddNote(NotesRef, note.Bytes(), c.tree, c.commit); err != nil {
+		return err
+	}
+	return repository.SetRef(CanonicalRefs+c.branch, c.commit)
+}
+
+// Repair makes git agree with the ledger, after a crash between the two or a ref that something moved.
+func (g *Gate) Repair(ctx context.Context) {
+	all, err := canonicals(g.Guard.Ledger, "TRUE")
+	for _, c := range all {
+		_, repairErr := atDesk(ctx, g, Request{Workspace: c.workspace}, func(*desk) (none struct{}, _ error) { return none, g.repair(c.repository, c.branch) })
+		err = errors.Join(err, repairErr)
+	}
+	if err != nil && ctx.Err() == nil && g.Instance.Hold() == nil {
+		slog.Error("cannot bring git in line with the ledger", "why", err)
+	}
+}
+
+func (g *Gate) repair(dir, branch string) error {
+	c, err := lastOf(g.Guard.Ledger, dir, branch)
+	if err != nil || c.commit == "" {
+		return err
+	}
+	repository := git.Repository{Dir: dir}
+	if at, _ := repository.Ref(CanonicalRefs + branch); at == c.commit {
+		return nil
+	}
+	if _, _, err := repository.Resolve(c.commit); err != nil {
+		return nil //nolint:nilerr // the repository is gone, or is another one by now
+	}
+	return g.publish(c)
+}
+
+// stateDigest covers all that a completion would change, in the ledger and in git.
+func (g *Gate) stateDigest(workspace string) (string, error) {
+	db, repository := g.Guard.Ledger, git.Repository{Dir: workspace}
+	branches, branchesErr := canonicals(db, "repository = ?", repositoryOf(workspace))
+	states, statesErr := ledger.Column[string](db, "SELECT key || ' ' || state FROM outcomes WHERE workspace = ? ORDER BY key", workspace)
+	strategy, matrixErr := storedMatrix(db, workspace)
+	refs, refsErr := repository.Refs(CanonicalRefs)
+	notes, notesErr := repository.Ref(NotesRef)
+	data, err := canon.Marshal([]any{fmt.Sprintf("%q", branches), states, strategy, refs, notes})
+	return canon.Digest("writ/canonical-state", data), errors.Join(branchesErr, statesErr, matrixErr, refsErr, notesErr, err)
+}

@@ -1,0 +1,207 @@
+// Package gate admits work as done, or refuses to.
+//
+// An operator's approval fixes a basis. [Gate.Check] then observes one exact tree
+// and holds it to that basis through four gates, taking no fact from the agent.
+// A clear result is only evidence: [Gate.Complete] is the operator's decision.
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/internal/evidence/follow"
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/gate/behavior"
+	"github.com/writ/writ/internal/gate/outcome"
+	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/git"
+)
+
+// idleLife is how long a workspace's store stays open, and the ledger's replay in memory.
+const idleLife = time.Hour
+
+// A Gate serves every workspace of one user. It is safe for concurrent use.
+type Gate struct {
+	Guard    *guard.Guard
+	Instance *authority.Instance
+	// Makers says, by an agent's name, who trained its model.
+	Makers map[string]string
+	// Life ends when the daemon does.
+	Life context.Context
+
+	desks      sync.Map // by workspace
+	governing  sync.Map // by workspace: the outcome, or nil; the guard asks at each write
+	saving     sync.Mutex
+	publishing sync.Mutex
+	turns      sync.Map // by run
+	follower   follow.Follower
+	seatEnv    atomic.Pointer[[]string]
+	lastUse    atomic.Int64
+}
+
+// A Request says who asks, and about which outcome.
+type Request struct {
+	Workspace string `json:"workspace"`
+	ID        string `json:"id,omitempty"` // or else the current outcome
+
+	// These come only from an operator.
+	Operator bool     `json:"-"`
+	Env      []string `json:"env,omitempty"`
+
+	Progress func(string) `json:"-"`
+}
+
+// Asker gives a channel the request within a larger one, to say who made it.
+func (r *Request) Asker() *Request { return r }
+
+func (r Request) by() string {
+	if r.Operator {
+		return outcome.ByOperator
+	}
+	return outcome.ByAgent
+}
+
+func (r Request) say(form string, args ...any) {
+	if r.Progress != nil {
+		r.Progress(fmt.Sprintf(form, args...))
+	}
+}
+
+// A Refusal is the gate saying no, as against failing.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+func refuse(form string, args ...any) error { return Refusal(fmt.Sprintf(form, args...)) }
+
+// A desk is the private state of one workspace. Whoever holds its turn is the only one to change that workspace's outcomes.
+type desk struct {
+	workspace, dir string
+	turn           chan struct{}
+
+	store     *git.Store
+	installed *behavior.Manifest // the last survey, which makes the next one quick
+	approved  *behavior.Manifest
+	descends  [2]string // a base, and a commit known to descend from it
+}
+
+func (d *desk) repository() git.Repository { return git.Repository{Dir: d.workspace} }
+
+func (d *desk) openStore() (_ *git.Store, err error) {
+	if d.store == nil {
+		d.store, err = git.OpenStore(filepath.Join(d.dir, "store"), d.workspace)
+	}
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil, fmt.Errorf("%s is not a git repository, which an outcome needs", d.workspace)
+	}
+	return d.store, err
+}
+
+func (d *desk) close() (err error) {
+	if d.store != nil {
+		err = d.store.Close()
+	}
+	d.store, d.installed, d.approved = nil, nil, nil
+	return err
+}
+
+// atDesk runs work in the workspace's turn.
+func atDesk[T any](ctx context.Context, g *Gate, r Request, work func(*desk) (T, error)) (result T, err error) {
+	if r.Workspace == "" {
+		return result, errors.New("there is no workspace here: go to a git repository")
+	}
+	dir := filepath.Join(g.Guard.Dirs.Gate(), canon.Digest("writ/gate-folder", []byte(r.Workspace))[:24])
+	found, _ := g.desks.LoadOrStore(r.Workspace, &desk{workspace: r.Workspace, dir: dir, turn: make(chan struct{}, 1)})
+	d := found.(*desk)
+	if len(d.turn) > 0 {
+		r.say("waiting for the gate that is running here")
+	}
+	select {
+	case d.turn <- struct{}{}:
+	case <-ctx.Done():
+		return result, ctx.Err()
+	}
+	defer func() {
+		g.lastUse.Store(g.Guard.Now().Unix())
+		<-d.turn
+	}()
+	if hold := g.Instance.Hold(); hold != nil {
+		return result, hold
+	}
+	return work(d)
+}
+
+// onOpen runs work on the request's outcome, which must be open, in the workspace's turn.
+func onOpen[T any](ctx context.Context, g *Gate, r Request, work func(*desk, *outcome.Outcome) (T, error)) (T, error) {
+	return atDesk(ctx, g, r, func(d *desk) (result T, err error) {
+		o, err := outcome.Find(g.Guard.Ledger, r.Workspace, r.ID)
+		if err != nil {
+			return result, err
+		} else if !o.Open() {
+			return result, refuse("the outcome %s is %s", o.ID, o.State)
+		}
+		return work(d, o)
+	})
+}
+
+// write is the gate's way to the ledger.
+func (g *Gate) write(workspace string, change func(*ledger.Tx) error) error {
+	g.saving.Lock()
+	defer g.saving.Unlock()
+	defer g.governing.Delete(workspace)
+	return g.Guard.Ledger.Write(change)
+}
+
+func (g *Gate) save(o *outcome.Outcome, facts ...ledger.Fact) error {
+	return g.write(o.Workspace, func(tx *ledger.Tx) error { return o.Save(tx, facts...) })
+}
+
+// Governing returns the outcome whose basis bounds work in a workspace, or nil. The caller must not change it.
+func (g *Gate) Governing(workspace string) (*outcome.Outcome, error) {
+	if known, ok := g.governing.Load(workspace); ok {
+		return known.(*outcome.Outcome), nil
+	}
+	g.saving.Lock()
+	defer g.saving.Unlock()
+	o, err := outcome.Governing(g.Guard.Ledger, workspace)
+	if err == nil {
+		g.governing.Store(workspace, o)
+	}
+	return o, err
+}
+
+// Scope returns what work in a workspace may change, or nil if no outcome bounds it.
+func (g *Gate) Scope(workspace string) (*action.Scope, error) {
+	return outcome.ScopeOf(g.Governing(workspace))
+}
+
+// Tidy frees what has long been idle.
+func (g *Gate) Tidy() {
+	if used := g.lastUse.Load(); used != 0 && g.Guard.Now().Sub(time.Unix(used, 0)) > idleLife && g.lastUse.CompareAndSwap(used, 0) {
+		_ = g.Close() // a store puts itself right when it is next opened
+		g.turns.Clear()
+		go g.follower.Forget()
+	}
+}
+
+// Close releases each workspace that is not in use.
+func (g *Gate) Close() (err error) {
+	for _, found := range g.desks.Range {
+		d := found.(*desk)
+		select {
+		case d.turn <- struct{}{}:
+			err = errors.Join(err, d.close())
+			<-d.turn
+		default:
+		}
+	}
+	return err
+}

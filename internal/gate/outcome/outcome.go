@@ -1,0 +1,189 @@
+package outcome
+
+import (
+	"strings"
+
+	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/internal/gate/behavior"
+	"github.com/writ/writ/internal/gate/finding"
+	"github.com/writ/writ/internal/gate/packet"
+)
+
+// A State is where an outcome stands.
+type State string
+
+// The states.
+const (
+	Proposed  State = "proposed"
+	Approved  State = "approved"
+	Completed State = "completed"
+	Abandoned State = "abandoned"
+)
+
+// Who proposed a plan, or asked for a gate.
+const (
+	ByOperator = "operator"
+	ByAgent    = "agent"
+)
+
+// An Outcome is one unit of work in one workspace.
+type Outcome struct {
+	ID        string `json:"id"`
+	Workspace string `json:"workspace"`
+	State     State  `json:"state"`
+
+	Version    int    `json:"version"`
+	Plan       Plan   `json:"plan"`
+	PlanDigest string `json:"plan_digest"`
+	ProposedBy string `json:"proposed_by"`
+	File       string `json:"file,omitempty"` // the plan's, if it is in the workspace
+
+	// Basis is the last that was approved. While a newer version is proposed, it still bounds the agent, and clears nothing.
+	Basis      *Basis             `json:"basis,omitzero"`
+	Round      *Round             `json:"round,omitzero"`
+	Rounds     int                `json:"rounds,omitzero"`
+	Waivers    []Waiver           `json:"waivers,omitempty"`
+	Objections []packet.Objection `json:"objections,omitempty"`
+	Failures   []Failure          `json:"failures,omitempty"`
+	Completion *Completion        `json:"completion,omitzero"`
+}
+
+// Key names an outcome across workspaces.
+func Key(workspace, id string) string {
+	return id + "@" + canon.Digest("writ/workspace", []byte(workspace))[:16]
+}
+
+// Key names the outcome in the ledger.
+func (o *Outcome) Key() string { return Key(o.Workspace, o.ID) }
+
+// Open reports whether the outcome is neither completed nor abandoned.
+func (o *Outcome) Open() bool { return o.State == Proposed || o.State == Approved }
+
+// A Round is what has been found out about one tree.
+type Round struct {
+	Number int    `json:"number"`
+	Tree   string `json:"tree"`
+
+	// These follow from the tree alone.
+	Changed    int               `json:"changed"` // files
+	Governance []finding.Finding `json:"governance,omitempty"`
+	Weakening  []finding.Finding `json:"weakening,omitempty"`
+	Invariants []finding.Finding `json:"invariants,omitempty"`
+	Objections []finding.Finding `json:"objections,omitempty"` // those that stand
+
+	Checks []CheckResult `json:"checks,omitempty"`
+	Review *Review       `json:"review,omitzero"` // nil until the packets are made
+	Report *Report       `json:"report,omitzero"` // the last that was recorded
+}
+
+// A CheckResult is one command's run on a round's tree.
+type CheckResult struct {
+	Name    string           `json:"name"`
+	Setting string           `json:"setting"` // a digest of what it had besides the tree
+	Passed  bool             `json:"passed"`
+	Boxed   bool             `json:"boxed"`
+	Message string           `json:"message,omitempty"` // how it failed
+	Output  string           `json:"output,omitempty"`
+	Places  []behavior.Place `json:"places,omitempty"`
+}
+
+// A Review is a round's packets, and their answers so far.
+type Review struct {
+	Packets    []Issued          `json:"packets,omitempty"`
+	Untouched  []string          `json:"untouched,omitempty"`
+	Unviewable []finding.Finding `json:"unviewable,omitempty"`
+}
+
+// An Issued packet takes one answer.
+type Issued struct {
+	Digest    string            `json:"digest"`
+	Questions []string          `json:"questions"`
+	Reviewer  *Reviewer         `json:"reviewer,omitzero"` // nil until it is answered
+	Judgments []packet.Judgment `json:"judgments,omitempty"`
+	Unusable  int               `json:"unusable,omitzero"` // answers from seats that did not count
+}
+
+// Find returns the packet with this digest, or nil. A nil review has none.
+func (r *Review) Find(digest string) *Issued {
+	for i := 0; r != nil && i < len(r.Packets); i++ {
+		if r.Packets[i].Digest == digest {
+			return &r.Packets[i]
+		}
+	}
+	return nil
+}
+
+// A Reviewer is the operator, or a seat.
+type Reviewer struct {
+	Name         string `json:"name"`
+	Maker        string `json:"maker,omitempty"`
+	Model        string `json:"model,omitempty"`
+	SameProvider bool   `json:"same_provider,omitzero"` // as an author's
+}
+
+func (r Reviewer) String() string {
+	if r.SameProvider {
+		return r.Name + " (same provider)"
+	}
+	return r.Name
+}
+
+// A Report is the four gates' results on one tree.
+type Report struct {
+	Outcome   string     `json:"outcome"` // its id
+	Basis     string     `json:"basis,omitempty"`
+	Tree      string     `json:"tree,omitempty"`
+	Clear     bool       `json:"clear"`
+	Gates     Gates      `json:"gates"`
+	Reviewers []Reviewer `json:"reviewers,omitempty"`
+}
+
+// Gates are the four.
+type Gates struct {
+	Governance Gate `json:"governance"`
+	Behavior   Gate `json:"behavior"`
+	Invariants Gate `json:"invariants"`
+	Semantic   Gate `json:"semantic"`
+}
+
+// A Gate is one result, and its reasons.
+type Gate struct {
+	Result   finding.Result    `json:"result"`
+	Summary  string            `json:"summary"` // what was checked
+	Findings []finding.Finding `json:"findings"`
+	More     int               `json:"more,omitzero"` // findings that are not listed
+}
+
+// All yields each gate by its name, in order.
+func (g *Gates) All(yield func(string, *Gate) bool) {
+	_ = yield("governance", &g.Governance) && yield("behavior", &g.Behavior) && yield("invariants", &g.Invariants) && yield("semantic", &g.Semantic)
+}
+
+// A Waiver is an operator accepting one finding.
+type Waiver struct {
+	ID   string `json:"id"`
+	Rule string `json:"rule"`
+	File string `json:"file,omitempty"`
+	Note string `json:"note,omitempty"`
+}
+
+func (w Waiver) String() string {
+	return strings.TrimSuffix(strings.TrimSpace(w.Rule+" "+w.File)+": "+w.Note, ": ")
+}
+
+// A Failure is a finding that an earlier gate failed on.
+type Failure struct {
+	Gate string `json:"gate"`
+	Rule string `json:"rule"`
+	File string `json:"file,omitempty"`
+}
+
+// A Completion is admitted work.
+type Completion struct {
+	Basis    string    `json:"basis"`
+	Tree     string    `json:"tree"`
+	Commit   string    `json:"commit"`
+	Branch   string    `json:"branch"`
+	Failures []Failure `json:"earlier_failures"`
+	Waivers  []Waiver  `json:"waivers"`
+}

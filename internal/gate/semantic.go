@@ -1,0 +1,133 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/gate/finding"
+	"github.com/writ/writ/internal/gate/outcome"
+	"github.com/writ/writ/internal/gate/packet"
+)
+
+const maxClaims = 20
+
+// review gives the semantic gate's findings. If the work is worth it, it issues the packets and asks a seat.
+func (t *trial) review(ctx context.Context, worthIt bool) ([]finding.Finding, error) {
+	round := t.outcome.Round
+	if len(t.brief.Questions) == 0 {
+		return nil, nil
+	}
+	hindrance := "Another gate fails."
+	if worthIt && !t.onlyLooks {
+		if err := t.issuePackets(); err != nil {
+			return nil, err
+		}
+		var err error
+		if hindrance, err = t.askSeats(ctx); err != nil {
+			return nil, err
+		}
+	}
+	findings := slices.Clone(round.Objections)
+	if round.Review == nil {
+		if finding.Worst(t.waived(findings)) != finding.Fail {
+			findings = append(findings, doubt("not-asked", "", "No reviewer is asked while another gate fails."))
+		}
+		return findings, nil
+	}
+	for _, issued := range round.Review.Packets {
+		if issued.Reviewer == nil {
+			findings = append(findings, doubt("no-answer", "", "The packet %.12s has no answer. %s", issued.Digest, hindrance))
+		}
+	}
+	return append(findings, round.Review.Unviewable...), nil
+}
+
+func (t *trial) issuePackets() error {
+	o := t.outcome
+	if o.Round.Review != nil {
+		return nil
+	}
+	if err := t.compare(); err != nil {
+		return err
+	}
+	material := packet.Material{
+		Subject: fmt.Sprintf("%s, basis %s, tree %s, round %d", o.Key(), t.basis.ID, o.Round.Tree, o.Round.Number),
+		Goal:    t.basis.Plan.Goal, Questions: t.brief.Questions, Change: t.change, Key: t.Guard.Key.Hash("writ/packet-key").Sum(nil),
+	}
+	for _, result := range o.Round.Checks {
+		material.Facts = append(material.Facts, fmt.Sprintf("Writ ran the check %q on this tree, and it passed.", result.Name))
+	}
+	material.Claims, _ = t.desk.repository().Messages(t.basis.Terms.Base, t.head, maxClaims) // a reviewer can do without
+	built, err := packet.Build(material)
+	if err != nil {
+		return err
+	}
+	o.Round.Review = &outcome.Review{Untouched: built.Untouched, Unviewable: built.Findings}
+	if len(built.Packets) == 0 {
+		return nil // the gate's own record stores the review
+	}
+	return t.write(o.Workspace, func(tx *ledger.Tx) error {
+		if err := tx.Exec("DELETE FROM packets WHERE outcome = ?", o.Key()); err != nil {
+			return err
+		}
+		var records []ledger.Fact
+		for _, p := range built.Packets {
+			body, err := canon.Marshal(p)
+			if err = errors.Join(err, tx.Exec("INSERT INTO packets VALUES (?, ?, ?)", p.Digest, o.Key(), body)); err != nil {
+				return err
+			}
+			o.Round.Review.Packets = append(o.Round.Review.Packets, outcome.Issued{Digest: p.Digest, Questions: p.Questions})
+			records = append(records, outcome.PacketRecord{InRound: o.InRound(), Packet: p.Digest, Questions: p.Questions})
+		}
+		return o.Save(tx, records...)
+	})
+}
+
+// maxObjections are remembered. The oldest go first.
+const maxObjections = 500
+
+// judge takes a checked answer to a packet of the present round.
+func (t *trial) judge(p packet.Packet, record outcome.JudgmentRecord) error {
+	o := t.outcome
+	issued := o.Round.Review.Find(p.Digest)
+	issued.Reviewer, issued.Judgments = &record.Reviewer, record.Judgments
+	record.InRound, record.Packet = o.InRound(), p.Digest
+	for _, judgment := range record.Judgments {
+		if judgment.Verdict == packet.Pass {
+			record.Passed = append(record.Passed, judgment.Question)
+		}
+	}
+	o.Objections = append(o.Objections[max(len(o.Objections)-maxObjections, 0):], p.Objections(record.Judgments)...)
+	if err := t.weighObjections(); err != nil {
+		return err
+	}
+	return t.save(o, record)
+}
+
+// weighObjections finds those, of this round and all before it, that stand against the tree.
+func (t *trial) weighObjections() error {
+	if err := t.compare(); err != nil {
+		return err
+	}
+	round := t.outcome.Round
+	round.Objections = nil
+	for _, objection := range t.outcome.Objections {
+		f, stands, err := objection.Stands(t.change)
+		if err != nil {
+			return err
+		}
+		if !stands && round.Review.Find(objection.Packet) != nil {
+			// It was made of this very tree, so it stands whatever its lines say.
+			f, stands = failure(objection.Question, "", "%s", objection.Reason), true
+			f.Waiver = finding.WaiverFor(objection.Packet, objection.Question)
+		}
+		if stands && !slices.ContainsFunc(round.Objections, func(other finding.Finding) bool { return other.Waiver == f.Waiver && other.Result == f.Result }) {
+			round.Objections = append(round.Objections, f)
+		}
+	}
+	return nil
+}
