@@ -36,6 +36,8 @@ func (l *lexer) scan(i, nesting int) int {
 		case c == ' ' || c == '\t' || c == '\n':
 			i++
 			continue
+		case l.regexps && (strings.HasPrefix(rest, "http://") || strings.HasPrefix(rest, "https://")):
+			next = i + strings.Index(rest, "//") + 2 // an address in markup starts no comment
 		case strings.HasPrefix(rest, l.lineComment) && (nesting == 0 || !l.formatPrefix), l.blockComments && strings.HasPrefix(rest, "/*"):
 			i = l.comment(i)
 			continue

@@ -12,7 +12,7 @@ var lexed = [][2]string{
 	{"a.go", "YES // NO\n/* NO\nNO */ YES \"NO\\\"NO\" '\"' YES `NO\\` YES // NO\r NO"},
 	{"a.py", "YES # NO\n'''NO\n'NO''' YES r'NO\\'' f\"NO{{NO}}{YES['NO']:#x}NO\" YES # NO\rYES"},
 	{"a.ts", "`NO${YES(`NO${YES}`, {a: YES})}NO` /YES/ YES; x = /NO['/]/; YES; i++ / YES / 2 // NO\u2028YES"},
-	{"a.tsx", "<p>Don't {YES}</p>\nYES('NO')"},
+	{"a.tsx", "<p>Don't {YES}</p>\nYES('NO', <a>http://host</a>, YES)"},
 	{"a.rs", "fn f<'a>(x: &'a YES) { '\"'; YES; r#\"NO\"NO\"#; /* /* NO */ NO */ YES }"},
 }
 

@@ -2,6 +2,7 @@ package weakening
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/writ/writ/internal/gate/weakening/command"
@@ -15,11 +16,11 @@ func (s *search) compareCommands(commands []string) {
 	for _, line := range commands {
 		named = append(named, command.Steps(line, ".")...)
 	}
-	everything := strings.Join(commands, "\n")
+	texts := slices.Clone(commands)
 	steps, definitions := command.Reach(named, s.base.file)
 	for i, step := range steps {
 		old := definitions[i]
-		everything += "\n" + old.Text
+		texts = append(texts, old.Text)
 		// What the base did not define is the work's to write.
 		if old.Text == "" {
 			continue
@@ -40,5 +41,6 @@ func (s *search) compareCommands(commands []string) {
 		}
 		s.report(Rewritten, now.File, now.Line, state.String(), "The checks run the %s, which %s.", what, how)
 	}
+	everything := strings.Join(texts, "\n")
 	s.unittest = unittestRunner.MatchString(everything) && !strings.Contains(everything, "pytest")
 }

@@ -90,10 +90,7 @@ func (s *search) compareFocus(old, now *suite.Suite) {
 }
 
 func (s *search) compareTest(old, now *suite.Test, p *pairing) {
-	state := fmt.Sprint(now.Text, now.Assertions, now.Tautologies)
-	for _, mark := range now.Marks {
-		state += "\n" + mark.What + mark.When
-	}
+	state := stateOf(now)
 	if mark, ok := newMark(old.Marks, now.Marks); ok {
 		s.report(Skipped, now.File, now.Line, state, "The test %s now %s.", nameOf(now), mark.What)
 	}
@@ -107,6 +104,15 @@ func (s *search) compareTest(old, now *suite.Test, p *pairing) {
 	case old.Assertions == 0 && now.Assertions == 0 && len(old.Words) > 1 && isBlank(now):
 		s.report(Emptied, now.File, now.Line, state, "The test %s no longer does anything.", nameOf(now))
 	}
+}
+
+// stateOf is what a waiver accepts: the test, and what its helpers and its file do to it.
+func stateOf(t *suite.Test) string {
+	facts := []any{t.Text, t.Assertions, t.Tautologies}
+	for _, mark := range t.Marks {
+		facts = append(facts, mark.What, mark.When)
+	}
+	return fmt.Sprintln(facts...)
 }
 
 func isBlank(t *suite.Test) bool {

@@ -197,6 +197,7 @@ func TestOrdinaryWorkGivesNoFinding(t *testing.T) {
 		{{goTest, "", "func TestNew(t *testing.T) { t.Skip() }"}, {pyTest, "", "    @unittest.skip('')\n    def test_new(self): pass\n"}, {tsTest, "", "it.todo('new')"}},
 		{{goTest, threeSigns, "for n, want := range map[int]string{5: \"plus\", -5: \"minus\", 0: \"zero\"} {\nrequire.Equal(t, want, Sign(n))\n}"}},
 		{{pyTest, "class ", "slow = pytest.mark.skipif(CI)\nclass "}, {pyTest, "", "    @slow\n    def test_new(self): pass\n"}},
+		{{pyTest, "    def test_name", "    @pytest.mark.usefixtures('db')\n    def test_name"}},
 		{{goTest, threeSigns, "wantSigns(t, Sign, \"plus\", \"minus\", \"zero\")"}},
 		{{goTest, `"slow"`, `"takes long"`}, {goTest, "if got", "// t.Skip()\n\tgo func() {\n\t\treturn\n\t}()\n\tif got"}},
 		{{pyTest, nameCheck, "self.greets('Ada', 'Hello, Ada')\n\n    def greets(self, a, b):\n        self.assertEqual(greet(a), b)"}},

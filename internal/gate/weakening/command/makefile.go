@@ -191,7 +191,7 @@ func (m *makefile) withVariables(lines []string) []string {
 	for _, name := range slices.Concat(specialVariables, m.exported) {
 		add(name)
 	}
-	for i := 0; i < len(lines); i++ {
+	for i := 0; i < len(lines); i++ { //nolint:intrange // add makes lines longer
 		for _, reference := range makeReference.FindAllStringSubmatch(lines[i], -1) {
 			add(reference[1])
 		}

@@ -104,7 +104,7 @@ func (s *Suite) words(u unit) map[string]bool {
 }
 
 var (
-	constant   = re(`^(?:[Tt]rue|[Ff]alse|None|null|nil|undefined|-?[\d.]+|"[^"]*"|'[^']*')$`)
+	constant   = re(`^(?:true|True|false|False|None|null|nil|undefined|-?[\d.]+|"[^"]*"|'[^']*')$`)
 	alwaysTrue = re(`^(?:[Tt]rue|[1-9]\d*|not ?False|!false|"[^"]+"|'[^']+')$|(?: or True|\|\| ?true)$|^(?:True or |true ?\|\|)`)
 	sameness   = re(`(?i)equal|_eq\b|\bis\b|same`)
 	truth      = re(`(?i)^\W*(?:assert|\w+\.(?:true|ok)|assert_?true)\W*$`)

@@ -85,7 +85,10 @@ func splitRust(s *Suite, _ Options) {
 	}
 }
 
-var pythonDefinition = re(`^(?:async\s+)?(def|class)\s+([\pL\pN_]+)\s*(\(\s*(?:object\s*)?\)|\()?`)
+var (
+	pythonDefinition = re(`^(?:async\s+)?(def|class)\s+([\pL\pN_]+)\s*(\(\s*(?:object\s*)?\)|\()?`)
+	pythonFixture    = re(`@(?:\w+\.)*fixture\b`)
+)
 
 func splitPython(s *Suite, options Options) {
 	statements := s.Statements()
@@ -125,7 +128,7 @@ func splitPython(s *Suite, options Options) {
 		collected := class != "" || !isMethod && !options.Unittest
 		// Under `if False:` or the like, a definition may never be made.
 		conditional := !isMethod && statement.Parent >= 0
-		if earlier, again := latest[class+u.name]; !collected || conditional || !strings.HasPrefix(u.name, "test") || strings.Contains(s.Code[u.start:statement.Start], "fixture") {
+		if earlier, again := latest[class+u.name]; !collected || conditional || !strings.HasPrefix(u.name, "test") || pythonFixture.MatchString(s.Code[u.start:statement.Start]) {
 			s.helpers = append(s.helpers, u)
 		} else if again && earlier < len(s.tests) && s.tests[earlier].group+s.tests[earlier].name == class+u.name {
 			s.tests = append(slices.Delete(s.tests, earlier, earlier+1), u)
