@@ -9,6 +9,6 @@ import (
 )
 
 func main() {
-	debug.SetMemoryLimit(80 << 20) // or the collector would let garbage double what a hostile package holds
+	debug.SetMemoryLimit(72 << 20) // or the collector would let garbage double what a hostile package holds
 	os.Exit(verify.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -14,6 +14,9 @@ import (
 // serial, in a string of a repeated record, stands for the number of the repetition.
 const serial = "{serial}"
 
+// serialBasis stands for the digest of that repetition's terms.
+const serialBasis = "{basis}"
+
 // A flood is a story that goes on with more records than are worth storing.
 type flood struct {
 	*story
@@ -23,6 +26,7 @@ type flood struct {
 type burst struct {
 	times   int
 	records []string
+	terms   string // of a basis that has a serial, and so another digest each time
 }
 
 // repeat has the records that write adds come many times over.
@@ -32,18 +36,34 @@ func (f *flood) repeat(times int, write func()) {
 	b := burst{times: times}
 	for _, e := range f.entries[before:] {
 		e.record["index"] = "{index}"
+		if terms, has := e.record["terms"]; has {
+			b.terms = canonical(terms)
+		}
 		b.records = append(b.records, e.text())
 	}
 	f.entries, f.bursts = f.entries[:before], append(f.bursts, b)
+}
+
+// each is for records that differ in more than a serial.
+func (f *flood) each(times int, write func(i int)) {
+	for i := range times {
+		f.repeat(1, func() { write(i) })
+	}
 }
 
 func (f *flood) records(yield func(string) bool) {
 	index := f.size()
 	for _, b := range f.bursts {
 		for n := range b.times {
+			number := strconv.Itoa(n)
+			var basis string
+			if b.terms != "" {
+				basis = digest("writ/basis", strings.ReplaceAll(b.terms, serial, number))
+			}
 			for _, record := range b.records {
+				record = strings.Replace(record, serialBasis, basis, 1)
 				record = strings.Replace(record, `"{index}"`, strconv.FormatUint(index, 10), 1)
-				if !yield(strings.ReplaceAll(record, serial, strconv.Itoa(n))) {
+				if !yield(strings.ReplaceAll(record, serial, number)) {
 					return
 				}
 				index++

@@ -1,9 +1,7 @@
 package vectors
 
 import (
-	"fmt"
 	"iter"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -17,18 +15,17 @@ var hostilities = []struct {
 	name string
 	tell hostility
 }{
-	{"full-tables", flooding(fullTables)},
-	{"everything-at-once", flooding(fullTables, largestPolicies(2, shortestRule), linesOfValues(1), mostEffects)},
-	{"many-largest-policies", flooding(largestPolicies(13, shortestRule))},
+	// The limits together allow more than the bound: with rememberedPolicies too this reaches it, and with the longest pattern exceeds it.
+	{"full-tables-and-longest-lines", flooding(fullTables, openOutcomes, linesOfValues(1), mostEffects, policiesOf(2, shortestRule, 0))},
+	{"many-largest-policies", flooding(rememberedPolicies, largestPolicies(2, shortestRule))},
+	{"outcomes-with-packets", flooding(outcomesWithPackets)},
 	{"many-small-policies", flooding(smallPolicies)},
 
-	// Each of these spends the fewest bytes on one part of a syntax tree.
-	{"policy-of-sums", dense(longest("1+", 2, "1>0", 3))},
-	{"policy-of-sets", dense("[" + longest("1,", 2, "1]!=1", 6))},
-	{"policy-of-paths", dense("true||context" + longest(".a", 2, "", 4))},
-	// Cedar tests each prefix of this path, so a library may expand it to the square of its length.
-	{"policy-of-has-paths", dense("true||context has " + longest("a.", 2, "a", 6))},
-	{"policy-of-patterns", dense(`true||"" like "` + strings.Repeat("*a", 4000) + `"`)},
+	// Each of these spends the fewest tokens on one part of a syntax tree.
+	{"policies-of-sums", dense(longest("1+", 2, "1>0", 3))},
+	{"policies-of-sets", dense("[" + longest("1,", 2, "1]!=1", 6))},
+	{"policies-of-paths", dense("true||context" + longest(".a", 2, "", 4))},
+	{"policies-of-records", dense(longest("{}=={}||", 8, "true", 1))},
 
 	{"lines-of-values", flooding(linesOfValues(4))},
 	{"huge-ids", flooding(hugeIDs)},
@@ -83,80 +80,4 @@ func revoking(copies int, revoked object, want ending) hostility {
 		s.edit(atCommission(1), `"revokes":[`, `"revokes":[`+strings.Repeat(canonical(revoked)+",", copies-1)+canonical(revoked))
 		return s.whole(), want
 	}
-}
-
-func flooding(parts ...func(*flood)) hostility {
-	return func(s *story) (iter.Seq[string], ending) {
-		f := &flood{story: s}
-		for _, part := range parts {
-			part(f)
-		}
-		return f.signed()
-	}
-}
-
-// fullTables has replay hold all that it may, but for room for a few more runs.
-func fullTables(f *flood) {
-	f.repeat(500_000-100, func() { f.add("run", object{"run": serial, "workspace": "/" + serial}) })
-	f.repeat(10_000, func() { f.call(editing, object{"call": "asks-" + serial, "request": serial}).queue() })
-	f.repeat(window, func() { f.call(allow, inShell, object{"call": serial, "action_hash": serial}).decide() })
-}
-
-// linesOfValues are as long as a line may be, and have almost as many values.
-func linesOfValues(pairs int) func(*flood) {
-	return func(f *flood) {
-		members := object{}
-		for i := range mostValues - 100 {
-			members[fmt.Sprintf("m%026d", i)] = object{}
-		}
-		f.repeat(pairs, func() {
-			f.start(object{"code": members}).start()
-			f.call(reading, does(file("read", "a", "workspace", slices.Repeat([]string{strings.Repeat("t", 30)}, mostValues-100)...))).decide()
-		})
-	}
-}
-
-func mostEffects(f *flood) {
-	var effects []object
-	for i := range 20_000 {
-		effects = append(effects, file("read", fmt.Sprintf("%0360d", i), "workspace"))
-	}
-	f.repeat(1, func() { f.enter("reader", "/read").rules().call(allow, does(effects...)).decide() })
-}
-
-// hugeIDs would pass the bound if replay kept ids whole.
-func hugeIDs(f *flood) {
-	id := serial + strings.Repeat("x", 4*mebibyte)
-	f.repeat(6, func() {
-		f.add("run", object{"run": id}).add("trust", object{"workspace": id})
-		f.call(editing, object{"request": id}).queue()
-		f.call(listing, object{"call": id}).decide().execute()
-	})
-}
-
-const shortestRule = "permit(principal,action,resource);"
-
-func dense(condition string) hostility { return flooding(largestPolicies(1, permitWhen(condition))) }
-
-// largestPolicies repeat a rule that permits everything. All differ, and each is in force in a workspace of its own.
-func largestPolicies(n int, rule string) func(*flood) {
-	return func(f *flood) {
-		f.repeat(1, func() {
-			for i := range n {
-				name := fmt.Sprint("dense-", i)
-				text := strings.Repeat(rule, (mostPolicyText-100)/len(rule)) + "// " + name
-				f.enter(name, "/"+name).policy(source("user", text)).call(reading).decide()
-			}
-		})
-	}
-}
-
-// smallPolicies are more than replay remembers at once.
-func smallPolicies(f *flood) {
-	f.repeat(1, func() {
-		for i := range 15_000 {
-			name := fmt.Sprint(i)
-			f.enter(name, "/"+name).policy(source("user", permitAll+"//"+name)).call(reading).decide()
-		}
-	})
 }

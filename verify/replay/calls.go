@@ -85,14 +85,14 @@ func (a action) permit() action {
 // judge compares a recorded verdict with the one that its policy gives.
 func (r *Replay) judge(c *Record, recorded rules.Rank) {
 	workspace := printOf(c.workspace)
-	ofRun, began := r.runs[printOf(c.run)]
+	ofRun, began := r.runs.get(printOf(c.run))
 	var fault string
 	switch p := r.policies.inForce[workspace]; {
-	case !began || ofRun.workspace != workspace:
+	case !began || !ofRun.isIn(workspace):
 		fault = "other-workspace"
 	case p == nil || p.digest != printOf(c.policy):
 		fault = "policy-not-in-force"
-	case p.needsTrust && r.trusted[workspace] != p.toTrust:
+	case p.needsTrust && !r.trusts(workspace, p):
 		fault = "rules-not-trusted"
 	default:
 		if derived := r.policies.compile(p).Rank(&r.action); recorded == derived {

@@ -75,30 +75,41 @@ func (r *Replay) admit(c *Record) error {
 	return nil
 }
 
-// A run is small, as there may be half a million.
-type run struct {
-	workspace fingerprint
-	watched   uint32 // one more than the losses at its beginning, or zero if Writ joined it later
-}
+// A run is one word, as there may be half a million: its workspace's fingerprint, with the bits of watchMask replaced.
+// They are one more than the losses at its beginning, or zero if Writ joined it later.
+type run uint64
+
+// watchMask has room for a loss in every commission.
+const watchMask = 1<<14 - 1
+
+func (r run) isIn(workspace fingerprint) bool { return r&^watchMask == run(workspace)&^watchMask }
 
 func (r *Replay) run(c *Record) error {
-	begun := run{workspace: printOf(c.workspace)}
+	begun := run(printOf(c.workspace)) &^ watchMask
 	if !c.joined.IsTrue() {
-		begun.watched = r.losses + 1
+		begun |= run(r.losses + 1)
 	}
-	if _, stated := r.runs[printOf(c.run)]; stated {
+	if _, stated := r.runs.get(printOf(c.run)); stated {
 		r.falseAuthorization("run-restated")
 	} else {
-		r.runs[printOf(c.run)] = begun
+		r.runs.put(printOf(c.run), begun)
 	}
 	return nil
 }
 
-func (r *Replay) watches(c *Record) bool { return r.runs[printOf(c.run)].watched == r.losses+1 }
+func (r *Replay) watches(c *Record) bool {
+	begun, _ := r.runs.get(printOf(c.run))
+	return begun&watchMask == run(r.losses+1)
+}
 
 func (r *Replay) trust(c *Record) error {
-	r.trusted[printOf(c.workspace)] = printOf(c.digest)
+	r.trusted.put(printOf(c.workspace), printOf(c.digest))
 	return nil
+}
+
+func (r *Replay) trusts(workspace fingerprint, p *policy) bool {
+	digest, _ := r.trusted.get(workspace)
+	return digest == p.toTrust
 }
 
 func printOfHash(h format.Hash) fingerprint { return printOf(canonical.Value(format.Encode(h))) }

@@ -15,21 +15,41 @@ type Completion struct {
 
 // An outcome is one that is open.
 type outcome struct {
-	workspace, plan         fingerprint
-	approved                bool
-	basis                   fingerprint
-	checks, rules, criteria []fingerprint
-	waived                  map[fingerprint]bool
-	round                   round
+	workspace, plan fingerprint
+	basis           fingerprint
+	needs           *needs // nil until there is a basis
+	waived          set
+	round           round
+}
+
+// needs are the lists of a basis.
+type needs struct{ checks, rules, criteria []fingerprint }
+
+// noNeeds is shared, since such a basis weighs nothing.
+var noNeeds = new(needs)
+
+func needsOf(terms canonical.Value) *needs {
+	n := needs{printsOf(terms.Member("checks")), printsOf(terms.Member("rules")), printsOf(terms.Member("criteria"))}
+	if n.weight() == 0 {
+		return noNeeds
+	}
+	return &n
+}
+
+func (n *needs) weight() int {
+	if n == nil {
+		return 0
+	}
+	return len(n.checks) + len(n.rules) + len(n.criteria)
 }
 
 // A round is the evidence about one tree.
 type round struct {
-	id, tree fingerprint
-	passed   map[fingerprint]bool
-	packets  map[fingerprint]*packet
-	asked    int // how many questions they have in all
-	clear    bool
+	id, tree       fingerprint
+	passed         set
+	packets        map[fingerprint]*packet
+	asked          int32 // how many questions they have in all
+	entered, clear bool
 }
 
 type packet struct {
@@ -41,7 +61,7 @@ func (o *outcome) weight() int {
 	if o == nil {
 		return 0
 	}
-	return 1 + len(o.checks) + len(o.rules) + len(o.criteria) + len(o.waived) + len(o.round.passed) + len(o.round.packets) + o.round.asked
+	return 1 + o.needs.weight() + len(o.waived) + len(o.round.passed) + len(o.round.packets) + int(o.round.asked)
 }
 
 // onOutcome applies a step that takes a record's outcome, and returns it. Either is nil if it is not open.
@@ -65,15 +85,17 @@ func printsOf(list canonical.Value) (prints []fingerprint) {
 	return prints
 }
 
-func (o *outcome) holds(c *Record) bool { return o != nil && o.approved && o.basis == printOf(c.basis) }
+func (o *outcome) holds(c *Record) bool {
+	return o != nil && o.needs != nil && o.basis == printOf(c.basis)
+}
 
 // enters reports whether the record holds, and if so makes its round the present one.
 func (o *outcome) enters(c *Record) bool {
 	if !o.holds(c) {
 		return false
 	}
-	if id := printOf(c.tree, c.round); o.round.passed == nil || o.round.id != id {
-		o.round = round{id: id, tree: printOf(c.tree), passed: map[fingerprint]bool{}, packets: map[fingerprint]*packet{}}
+	if id := printOf(c.tree, c.round); !o.round.entered || o.round.id != id {
+		o.round = round{id: id, tree: printOf(c.tree), entered: true}
 	}
 	return true
 }
@@ -92,26 +114,28 @@ func (r *Replay) approve(c *Record, o *outcome) *outcome {
 		r.withoutEvidence("basis-without-plan")
 		return o
 	}
-	return &outcome{
-		workspace: o.workspace, plan: o.plan, approved: true, basis: printOfHash(format.BasisDigest.Digest(c.terms)), waived: map[fingerprint]bool{},
-		checks: printsOf(c.terms.Member("checks")), rules: printsOf(c.terms.Member("rules")), criteria: printsOf(c.terms.Member("criteria")),
-	}
+	return &outcome{workspace: o.workspace, plan: o.plan, basis: printOfHash(format.BasisDigest.Digest(c.terms)), needs: needsOf(c.terms)}
 }
 
 func (*Replay) check(c *Record, o *outcome) *outcome {
 	if !o.enters(c) {
 		return o
 	}
-	if delete(o.round.passed, printOf(c.name)); c.passed.IsTrue() {
-		o.round.passed[printOf(c.name)] = true
+	if c.passed.IsTrue() {
+		o.round.passed.add(printOf(c.name))
+	} else {
+		o.round.passed.remove(printOf(c.name))
 	}
 	return o
 }
 
 func (*Replay) packet(c *Record, o *outcome) *outcome {
 	if o.enters(c) && o.round.packets[printOf(c.packet)] == nil {
+		if o.round.packets == nil {
+			o.round.packets = map[fingerprint]*packet{}
+		}
 		p := &packet{questions: printsOf(c.questions), unpassed: printsOf(c.questions)}
-		o.round.packets[printOf(c.packet)], o.round.asked = p, o.round.asked+len(p.questions)
+		o.round.packets[printOf(c.packet)], o.round.asked = p, o.round.asked+int32(len(p.questions))
 	}
 	return o
 }
@@ -136,7 +160,7 @@ func (r *Replay) waiver(c *Record, o *outcome) *outcome {
 		return o
 	}
 	for _, question := range printsOf(c.questions) {
-		o.waived[question] = true
+		o.waived.add(question)
 	}
 	return o
 }
@@ -166,10 +190,10 @@ func (o *outcome) isSupported(untouched []fingerprint) bool {
 	}
 	unsettled := func(question fingerprint) bool {
 		pass, asked := passed[question]
-		return !o.waived[question] && !pass && (asked || !slices.Contains(untouched, question) || slices.Contains(o.criteria, question))
+		return !o.waived.has(question) && !pass && (asked || !slices.Contains(untouched, question) || slices.Contains(o.needs.criteria, question))
 	}
-	return !slices.ContainsFunc(slices.Concat(o.rules, o.criteria), unsettled) &&
-		!slices.ContainsFunc(o.checks, func(name fingerprint) bool { return !o.round.passed[name] })
+	return !slices.ContainsFunc(slices.Concat(o.needs.rules, o.needs.criteria), unsettled) &&
+		!slices.ContainsFunc(o.needs.checks, func(name fingerprint) bool { return !o.round.passed.has(name) })
 }
 
 func (r *Replay) completion(c *Record, o *outcome) *outcome {

@@ -18,6 +18,8 @@ const (
 	maxPolicyText = 1280 << 10
 	// maxCompiled is the weight that is kept in compiled form, which is many times larger.
 	maxCompiled = 1 << 20
+	// tokenWeight is about the text for each token in usual rules. Denser ones compile to no less.
+	tokenWeight = 5
 )
 
 type policies struct {
@@ -89,6 +91,8 @@ func (p *policies) compile(recorded *policy) *rules.Policy {
 	for source := range recorded.sources.Elements() {
 		sources = append(sources, rules.Source{Layer: source.Member("layer").Text(), Text: source.Member("text").Text()})
 	}
-	p.compiled[recorded.digest] = rules.Compile(sources)
-	return p.compiled[recorded.digest]
+	compiled := rules.Compile(sources)
+	p.compiled[recorded.digest] = compiled
+	p.compiledWeight += max(0, tokenWeight*compiled.Tokens-recorded.weight)
+	return compiled
 }

@@ -26,8 +26,8 @@ type Replay struct {
 	lastTime []byte
 
 	identity
-	runs     map[fingerprint]run
-	trusted  map[fingerprint]fingerprint // digests, by workspace
+	runs     table[run]
+	trusted  table[fingerprint] // digests, by workspace
 	policies policies
 	action   rules.Action // the present decision's
 
@@ -47,8 +47,7 @@ type Replay struct {
 func New(scope string, commissions []Commission) *Replay {
 	r := &Replay{
 		identity: identity{commissions: commissions},
-		runs:     map[fingerprint]run{}, trusted: map[fingerprint]fingerprint{},
-		running: map[fingerprint]uint64{}, requests: map[fingerprint]request{}, outcomes: map[fingerprint]*outcome{},
+		running:  map[fingerprint]uint64{}, requests: map[fingerprint]request{}, outcomes: map[fingerprint]*outcome{},
 	}
 	if kind, id, partial := strings.Cut(scope, ":"); partial {
 		r.scope.kind, r.scope.id = kind, string(canonical.Value(format.Encode(id)).Spelling())
@@ -95,7 +94,7 @@ func (r *Replay) Step(index uint64, c *Record) error {
 	if err := k.apply(r, c); err != nil {
 		return err
 	}
-	if len(r.requests) > maxRequests || len(r.runs)+len(r.trusted)+len(r.running) > maxTracked || r.weight > maxWeight {
+	if len(r.requests) > maxRequests || r.runs.size+r.trusted.size+len(r.running) > maxTracked || r.weight > maxWeight {
 		return format.TooLarge
 	}
 	return nil

@@ -26,21 +26,30 @@ type Screen struct {
 
 // Check returns the first fault of a source, or nil.
 func (total *Screen) Check(text string) *Fault {
+	_, fault := total.split(text)
+	return fault
+}
+
+// split also cuts the source after each semicolon, which can only end a rule.
+func (total *Screen) split(text string) ([]string, *Fault) {
 	s := screen{Screen: total, text: text}
 	why := s.controls()
 	if why == "" {
 		why = s.tokens()
 	}
 	if why == "" {
-		return nil
+		return append(s.pieces, text[s.cut:]), nil
 	}
-	return &Fault{1 + strings.Count(text[:s.at], "\n"), why}
+	return nil, &Fault{1 + strings.Count(text[:s.at], "\n"), why}
 }
 
 type screen struct {
 	*Screen
 	text string
 	at   int
+
+	pieces []string
+	cut    int // where the next piece starts
 
 	depth, size          int
 	last, beforeLast     string
@@ -73,7 +82,9 @@ func (s *screen) tokens() string {
 				return why
 			}
 		}
-		s.at += len(next)
+		if s.at += len(next); next == ";" {
+			s.pieces, s.cut = append(s.pieces, s.text[s.cut:s.at]), s.at
+		}
 	}
 	return ""
 }

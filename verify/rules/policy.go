@@ -41,6 +41,8 @@ type Source struct{ Layer, Text string }
 
 // A Policy is compiled rules. It is not safe for concurrent use.
 type Policy struct {
+	Tokens int // in its sources, which is a measure of its size
+
 	broken         bool
 	contains       bool // the profile runs every shell command in the box
 	profile, added [len(Kinds)]ruleSet
@@ -55,29 +57,48 @@ type rule struct {
 
 // Compile never fails: a policy that is broken denies everything.
 func Compile(sources []Source) *Policy {
-	p := &Policy{shapes: map[shape]match{}}
-	var screen Screen
-	for _, source := range sources {
-		if source.Layer != Needs && p.add(source, &screen) != nil {
+	pieces, tokens, ok := piecesOf(sources)
+	if !ok {
+		return &Policy{broken: true}
+	}
+	p := &Policy{Tokens: tokens, shapes: map[shape]match{}}
+	for _, piece := range pieces {
+		if p.add(piece.Layer, piece.Text) != nil {
 			return &Policy{broken: true}
 		}
 	}
 	return p
 }
 
+// piecesOf cuts sources into single rules, if they keep to the dialect. The parser needs many times a text's
+// size while it works, so the longest come first, before much else is held. Their order means nothing.
+func piecesOf(sources []Source) (pieces []Source, tokens int, ok bool) {
+	var screen Screen
+	for _, source := range sources {
+		if source.Layer == Needs {
+			continue
+		}
+		texts, fault := screen.split(strings.TrimPrefix(source.Text, "\uFEFF"))
+		if fault != nil {
+			return nil, 0, false
+		}
+		for _, text := range texts {
+			pieces = append(pieces, Source{source.Layer, text})
+		}
+	}
+	slices.SortFunc(pieces, func(a, b Source) int { return len(b.Text) - len(a.Text) })
+	return pieces, screen.Tokens, true
+}
+
 var errBroken = errors.New("the policy is broken")
 
-func (p *Policy) add(source Source, screen *Screen) error {
-	text := strings.TrimPrefix(source.Text, "\uFEFF")
-	if screen.Check(text) != nil {
-		return errBroken
-	}
+func (p *Policy) add(layer, text string) error {
 	parsed, err := cedar.NewPolicyListFromBytes("", []byte(text))
 	if err != nil {
 		return err
 	}
 	sets := &p.added
-	if source.Layer == Profile {
+	if layer == Profile {
 		sets = &p.profile
 	}
 	for _, policy := range parsed {
@@ -85,11 +106,11 @@ func (p *Policy) add(source Source, screen *Screen) error {
 		if err != nil {
 			return err
 		}
-		if source.Layer == Untrusted && policy.Effect() == cedar.Permit {
+		if layer == Untrusted && policy.Effect() == cedar.Permit {
 			continue
 		}
-		p.contains = p.contains || source.Layer == Profile && rank == Contain
-		r := rule{policy, rank, sieveOf(policy)}
+		p.contains = p.contains || layer == Profile && rank == Contain
+		r := &rule{policy, rank, sieveOf(policy)}
 		for kind := range sets {
 			sets[kind].add(Kind(kind), r)
 		}

@@ -19,7 +19,7 @@ type ruleSet struct {
 }
 
 // A ruleList is a [cedar.PolicyIterator], whose ids are ranks.
-type ruleList []rule
+type ruleList []*rule
 
 func (l ruleList) All() iter.Seq2[cedar.PolicyID, *cedar.Policy] {
 	return func(yield func(cedar.PolicyID, *cedar.Policy) bool) {
@@ -40,7 +40,7 @@ func (l ruleList) sift(n *names) (left ruleList) {
 	return left
 }
 
-func (s *ruleSet) add(kind Kind, r rule) {
+func (s *ruleSet) add(kind Kind, r *rule) {
 	if !admits(r.cedar.AST().Action, actionOf(kind)) {
 		return
 	}
