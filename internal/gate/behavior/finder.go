@@ -74,6 +74,6 @@ func (f *finder) index() {
 		case strings.HasPrefix(entry.Name(), "."), isDependencyName(entry.Name()):
 			return fs.SkipDir
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be listed gives no place
 	})
 }

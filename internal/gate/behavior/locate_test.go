@@ -13,7 +13,7 @@ import (
 // These samples are written after each tool's format. The tests that run tools cover the rest.
 func TestLocate(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range strings.Fields("a/x_test.go b/x_test.go tests/test_a.py web/src/a.ts src/lib.rs node_modules/m/i.js") {
+	for name := range strings.FieldsSeq("a/x_test.go b/x_test.go tests/test_a.py web/src/a.ts src/lib.rs node_modules/m/i.js") {
 		guardtest.WriteFile(t, filepath.Join(dir, name), "")
 	}
 	for output, want := range map[string]string{

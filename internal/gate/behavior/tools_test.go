@@ -2,6 +2,7 @@ package behavior_test
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func TestSum(t *testing.T) {
 	f.host("GOPROXY=file://$HOME/modules go get example.com/users@v1.0.0; mv ~/modules .modules")
 	// The build cache that the agent's box borrows is too large to link for a test.
 	agents := *f
-	agents.Env = append(f.Env[:len(f.Env):len(f.Env)], "GOCACHE=/tmp/go-build")
+	agents.Env = slices.Concat(f.Env, []string{"GOCACHE=/tmp/go-build"})
 	agents.agent(`GOPROXY=file://$PWD/.modules go get example.com/agents@v1.0.0; go mod download example.com/users
 		cd ~/go/pkg/mod/example.com; chmod -R u+w .; echo 'package p; const N = 7' | tee {agents,users}@v1.0.0/p.go`)
 	f.host("cp go.mod go.sum $COPY")

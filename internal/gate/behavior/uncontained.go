@@ -75,7 +75,7 @@ func (l *links) add(name string) error {
 		return err
 	}
 	if present, err := os.Lstat(to); err == nil && (!present.IsDir() || os.Remove(to) != nil) {
-		return nil // the tree has it; a submodule is only an empty folder there
+		return nil //nolint:nilerr // the tree has it; a submodule is only an empty folder there
 	}
 	if info.Mode().Type() == fs.ModeSymlink {
 		if from, err = os.Readlink(from); err != nil {
