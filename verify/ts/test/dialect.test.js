@@ -13,6 +13,8 @@ test("the dialect ends where it is specified to", () => {
   const pairs = [
     ["\r\n", "\r"], ["//\x7f\n", "//\x0c\n"], ['"a"', '"a\n"'], ['"/"', "/"], ['"é"', "é"], ["!(-1)", "! // c\n -1"], ["ip_ zip", "a.ip"],
     ['"\\\\x2a"', '"\\\\\\x2A"'], ['"\\u{2a0}"', '"\\u{0_02_a_}"'], ["a ".repeat(1000), "a ".repeat(1001)],
+    [`"${"*".repeat(999)}"`, `"${"*".repeat(1000)}"`], [`a "${"\\*".repeat(998)}"`, `a "${"\\*".repeat(999)}"`],
+    [`${"* ".repeat(1000)}// *\n`, `${'"*" '.repeat(500)}*`],
     ['"unknown"', "unknown"], ["has a && b.c", 'has "a" // c\n .b'], ["{}; a is A in b", "{} a is A::B in b"], ["{ a is A && a in b }", "{ is in }"],
     [`))${"(".repeat(32)}"(" // (\n`, `${"([{".repeat(10)};(((`],
   ];

@@ -17,7 +17,7 @@ test("only a package of one outcome reports its completion", () => {
   const report = reportOn(completedOutcome, "outcome:o");
   assert.deepEqual(report.completed, { commit, tree });
   assert.match(asText(report), new RegExp(`Z\n  completed tree ${tree}\n  root `));
-  const aboutChecks = "That the checks were worth passing, or that a reviewer judged rightly.";
+  const aboutChecks = "That the checks were worth passing, that each rule was asked where it applies and only once, or that a reviewer judged rightly.";
   assert.deepEqual(report.not_shown.slice(5), ["That the records left out hold no more of this outcome, and no breach.", aboutChecks]);
   const whole = reportOn(completedOutcome);
   assert.deepEqual([whole.completed, whole.not_shown.slice(5)], [undefined, [aboutChecks]]);
@@ -55,6 +55,13 @@ test("a completion needs a clear gate on its tree, once", () => {
     "another tree": [[...cleared, completion({ tree: otherTree })], ungated],
     "another workspace": [[...cleared, completion({ workspace: "/x" })], ungated],
     "no longer clear": [[...cleared, gate({ clear: false }), completion()], ungated],
+    "a check failed since": [[...cleared, check({ passed: false }), completion()], ungated],
+    "a check outside the basis failed since": [[...cleared, check({ name: "other", passed: false }), completion()], ungated],
+    "failed and passed since": [[...cleared, check({ passed: false }), check(), completion()], ungated],
+    "cleared again": [[...cleared, check({ passed: false }), check(), gate(), completion()]],
+    "a check passed since": [[...cleared, check(), completion()]],
+    "a check failed under another basis": [[...cleared, check({ basis: "other", passed: false }), completion()]],
+    "a refused basis changes nothing": [[...cleared, basis({ terms: { ...terms, plan: "other" } }), completion()], "basis-without-plan"],
     abandoned: [[...cleared, abandon(), completion()], ungated],
     "opened anew": [[...cleared, outcome(), completion()], ungated],
     twice: [[...cleared, completion(), completion()], ungated],

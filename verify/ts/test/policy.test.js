@@ -56,6 +56,13 @@ test("a policy has at most 200,000 tokens, across its layers", () => {
   assert.deepEqual([withRest(`\ufeff${last}`), withRest(last.replace("== 0", "== -0"))], [0, 5]);
 });
 
+test("each `*` in a string counts towards a policy's tokens", () => {
+  const withStars = (count) => rule("permit", `"" like "${"*".repeat(count)}"`);
+  // Without its stars, the rule has 15 tokens.
+  const withLast = (stars) => rank({ profile: withStars(985).repeat(199), user: withStars(stars), needs: '"*"' }, { effects: [] });
+  assert.deepEqual([withLast(985), withLast(986)], [0, 5]);
+});
+
 test("an error in any rule denies, but untrusted permits are dropped first", () => {
   const failing = "context.absent";
   assert.equal(rank({ user: permit + rule("permit", failing) }), 5);

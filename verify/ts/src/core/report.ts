@@ -93,7 +93,7 @@ function notShown({ chain, scope, earlier, derived }: Verified): string[] {
     !earlier && "That no other version of this ledger exists: no earlier checkpoint was given.",
     scope.startsWith("run:") && "That the records left out hold no more of this run, no other use of its grants and no breach.",
     scope.startsWith("outcome:") && "That the records left out hold no more of this outcome, and no breach.",
-    lastCompleted !== undefined && "That the checks were worth passing, or that a reviewer judged rightly.",
+    lastCompleted !== undefined && "That the checks were worth passing, that each rule was asked where it applies and only once, or that a reviewer judged rightly.",
     losses > 0 && `What the ledger held before it lost records (losses admitted: ${losses}).`,
     uncommissioned > 0 && `Which code wrote the records before the first commission (records: ${uncommissioned}).`,
     older > 0 && `That the code and the root above hold for every record: some were written under others (records: ${older}).`,

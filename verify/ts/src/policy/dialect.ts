@@ -13,12 +13,22 @@ export function* tokensOf(text: string): Generator<{ token: string; index: numbe
   for (const { 1: token, index } of text.matchAll(pieces)) if (token !== undefined) yield { token, index };
 }
 
-/** How many tokens the texts have in all. The count stops just past a policy's limit. */
+/** How many tokens the texts have in all. The count stops once past a policy's limit. */
 export function countTokens(texts: string[]): number {
   let count = 0;
   for (const text of texts) {
-    for (const tokens = tokensOf(text); count <= maxPolicyTokens && !tokens.next().done; ) count++;
+    for (const { token } of tokensOf(text)) {
+      count += countOf(token);
+      if (count > maxPolicyTokens) return count;
+    }
   }
+  return count;
+}
+
+/** What a token adds to a count: one, and one more for each `*` in a string, escaped or not. */
+function countOf(token: string): number {
+  let count = 1;
+  if (token.startsWith('"')) for (const character of token) if (character === "*") count++;
   return count;
 }
 
@@ -46,7 +56,7 @@ export function splitRules(source: string): string[] | undefined {
     if (token === ";") {
       rules.push(source.slice(start, index + 1));
       count = 0;
-    } else if (++count > maxRuleTokens) return undefined;
+    } else if ((count += countOf(token)) > maxRuleTokens) return undefined;
   }
   return count === 0 ? rules : undefined;
 }

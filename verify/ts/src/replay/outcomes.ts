@@ -62,7 +62,7 @@ export class Outcomes {
         this.open.delete(id);
         break;
       case "check":
-        if (held) this.enter(record, held).passedChecks[record.passed ? "add" : "delete"](this.hasher.key(record.name));
+        if (held) this.enter(record, held).check(this.hasher.key(record.name), record.passed);
         break;
       case "packet":
         if (held) this.enter(record, held).ask(this.hasher.key(record.packet), this.keys(record.questions));

@@ -17,6 +17,15 @@ export class Round {
     return this.passedChecks.size + this.packets.size + this.questionStrings;
   }
 
+  check(name: string, passed: boolean): void {
+    if (passed) {
+      this.passedChecks.add(name);
+    } else {
+      this.passedChecks.delete(name);
+      this.clear = false;
+    }
+  }
+
   ask(packet: string, questions: string[]): void {
     if (this.packets.has(packet)) return;
     const distinct = new Set(questions);
