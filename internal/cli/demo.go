@@ -37,7 +37,7 @@ func newDemo(a *app) *cobra.Command {
 		Use:   "demo",
 		Short: "See Writ at work in a throw-away repository",
 		Long: "A scripted agent proposes tool calls to the real hook, daemon, policy and ledger,\n" +
-			"all in a temporary folder. Only one small script is run, in the box.",
+			"all in a temporary folder. Only one small script and one check are run, in the box.",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if a.json {
@@ -116,9 +116,12 @@ func (d *demo) tell(ctx context.Context) error {
 	d.propose(ctx, release, true)
 	d.propose(ctx, release, false)
 
+	d.chapter("Work is done when Writ has checked it, not when the agent says so.")
+	d.finish(ctx)
+
 	d.chapter("All of it was recorded before the agent heard of it.")
 	if d.err == nil {
-		d.err = d.log(ctx, ledger.Filter{Types: []string{"decision", "undo", "answer", "use"}}, 0, false)
+		d.err = d.log(ctx, ledger.Filter{Types: []string{"decision", "undo", "answer", "use", "basis", "gate", "completion"}}, 0, false)
 	}
 	d.chapter("A stranger can check it, with only a package and your anchor.")
 	d.prove(ctx)

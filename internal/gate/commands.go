@@ -24,7 +24,7 @@ func (x *exam) setting() (s behavior.Setting, digest string, err error) {
 	if err != nil {
 		return s, "", refuse("Writ's key has changed since the approval: approve the outcome again")
 	}
-	s = behavior.Setting{Workspace: x.Workspace, Installed: slices.Concat(x.folders, x.capture.Submodules), Needs: rules.Needs}
+	s = behavior.Setting{Workspace: x.Workspace, Installed: x.folders, Needs: rules.Needs}
 	s.Env = strings.FieldsFunc(string(environment), func(c rune) bool { return c == 0 })
 	described, err := canon.Marshal([]any{x.installed.Digest(), rules.Needs})
 	return s, canon.Digest("writ/check-setting", described), err
@@ -56,6 +56,7 @@ func (t *trial) runCommands(ctx context.Context, checks []outcome.Check) (findin
 		result := resultOf(t.Workspace, check, run)
 		result.Setting = digest
 		round.Checks = append(slices.DeleteFunc(round.Checks, named), result)
+		round.Report = nil // an earlier clear result ends here, even if this gate does not
 		err := t.save(t.outcome, outcome.CheckRecord{
 			InRound: t.outcome.InRound(), Name: check.Name, Passed: result.Passed, Boxed: run.Boxed,
 			ExitCode: run.ExitCode, TimedOut: run.TimedOut, DurationMS: run.Duration.Milliseconds(),
@@ -81,7 +82,7 @@ func (t *trial) runCommand(ctx context.Context, setting behavior.Setting, check 
 	if setting.Copy, err = t.desk.store.Checkout(ctx, t.capture.Tree); err != nil {
 		return run, err.Error()
 	}
-	if run, err = t.runner().Run(ctx, setting, check.Run, check.Timeout); err != nil {
+	if run, err = t.runner().Run(ctx, setting, check.Run, check.Limit()); err != nil {
 		return run, err.Error()
 	}
 	after, err := t.survey()
@@ -101,7 +102,7 @@ func resultOf(workspace string, check outcome.Check, run behavior.Run) outcome.C
 	}
 	result.Output, result.Places = run.Output, behavior.Locate(workspace, run.Output)
 	if result.Message = fmt.Sprintf("`%s` exited with %d.", check.Run, run.ExitCode); run.TimedOut {
-		result.Message = fmt.Sprintf("`%s` did not end within %v.", check.Run, check.Timeout)
+		result.Message = fmt.Sprintf("`%s` did not end within %v.", check.Run, check.Limit())
 	}
 	return result
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"slices"
 	"context"
 	"errors"
 	"io/fs"
@@ -26,7 +27,7 @@ type exam struct {
 
 	head, branch string
 	capture      git.Capture
-	folders      []string // of installed dependencies
+	folders      []string // of installed dependencies and submodules, which checks see as they are
 	installed    *behavior.Manifest
 
 	compare func() error // fills in the change, which an unchanged tree does not need
@@ -53,7 +54,7 @@ func (g *Gate) observe(ctx context.Context, d *desk, r Request, b *outcome.Basis
 		x.change.Files, err = store.Diff(ctx, b.Terms.BaseTree, x.capture.Tree)
 		return err
 	})
-	x.folders = behavior.Installed(d.workspace, x.capture.Ignored)
+	x.folders = slices.Concat(behavior.Installed(d.workspace, x.capture.Ignored), x.capture.Submodules)
 	if d.installed == nil {
 		d.installed, _ = d.loadApproved(b.Terms.Dependencies) // it only saves time here
 	}

@@ -38,18 +38,21 @@ func NewUser(t testing.TB) *User {
 	u := &User{T: t, Home: scene.Home, Project: scene.Workspace, Bin: Bin}
 	u.Env = []string{"HOME=" + u.Home, "SHELL=/bin/bash", "PATH=" + Bin + string(os.PathListSeparator) + os.Getenv("PATH")}
 	u.Env = append(u.Env, "GORACE=atexit_sleep_ms=0") // or under -race each program lingers for a second
-	t.Cleanup(func() {
-		u.Run("", "writ", "stop")
-		// Nothing else would notice these in a process of its own.
-		if log, _ := os.ReadFile(filepath.Join(u.State(), "daemon.log")); crashReport.Match(log) {
-			t.Errorf("the daemon reported:\n%s", log)
-		}
-		if db, err := ledger.OpenReader(filepath.Join(u.State(), "ledger.db")); err == nil && !u.Breaches {
-			defer db.Close()
-			guardtest.CheckReplay(t, db)
-		}
-	})
+	t.Cleanup(u.Finish)
 	return u
+}
+
+// Finish stops the daemon, and checks its log and its ledger.
+func (u *User) Finish() {
+	u.Run("", "writ", "stop")
+	// Nothing else would notice these in a process of its own.
+	if log, _ := os.ReadFile(filepath.Join(u.State(), "daemon.log")); crashReport.Match(log) {
+		u.T.Errorf("the daemon reported:\n%s", log)
+	}
+	if db, err := ledger.OpenReader(filepath.Join(u.State(), "ledger.db")); err == nil && !u.Breaches {
+		defer db.Close()
+		guardtest.CheckReplay(u.T, db)
+	}
 }
 
 // Choose sets the user's profile.

@@ -33,6 +33,7 @@ var sections = []struct {
 	{"wake", (*lab).wake},
 	{"box", (*lab).box},
 	{"verify", (*lab).verify},
+	{"gate", (*lab).gate},
 	{"commands", (*lab).commands},
 }
 

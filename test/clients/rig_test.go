@@ -121,7 +121,8 @@ func (r *rig) begin(steps ...mockmodel.Step) (finish func() []string) {
 	return func() []string {
 		r.T.Helper()
 		err, results := wait(), r.model.Results()
-		if err != nil || len(results) != len(steps) {
+		calls := slices.DeleteFunc(slices.Clone(steps), func(step mockmodel.Step) bool { return step.Tool == "" })
+		if err != nil || len(results) != len(calls) {
 			r.T.Fatalf("%s ended with %v, and the model heard %q\n%s", r.agent.name, err, results, &output)
 		}
 		return results

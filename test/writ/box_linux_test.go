@@ -329,3 +329,28 @@ func TestWithoutABoxContainBecomesReview(t *testing.T) {
 	}
 	allowed(t, u.Propose("run", "3", "npm test"))
 }
+
+func TestInsideTheBoxOneCanProposeAndCheckButNotDecide(t *testing.T) {
+	p := newPlanner(t, "", "")
+	if noBox := p.List("status")[0]["daemon"].(map[string]any)["no_box"]; noBox != nil {
+		writtest.Missing(t, fmt.Sprint(noBox))
+	}
+	// A script's own commands are not analysed, so only the channel stands in their way.
+	inBox := func(exit int, text, script string) {
+		t.Helper()
+		p.write("build/script.sh", script)
+		p.expect(exit, text, "writ", "run", "--", "sh", "build/script.sh")
+	}
+	p.write("src/app.py", "print('not yet')\n")
+	inBox(1, "exited with 1", "mkdir /tmp/bin; printf '#!/bin/sh\\n' > /tmp/bin/grep; chmod +x /tmp/bin/grep; PATH=/tmp/bin:$PATH writ gate")
+	p.write("src/app.py", "print('done')\n")
+	inBox(0, "is clear", "writ gate")
+	inBox(2, "does not work inside the box", "writ complete")
+	if len(p.List("log", "--type", "completion")) > 0 {
+		t.Fatal("the work was completed from inside")
+	}
+
+	inBox(0, "Proposed version 2", `echo '{id: work, goal: Less., scope: ["**"], checks: [{name: tests, run: "true"}]}' | writ outcome open -`)
+	p.expect(1, "an agent proposed this version", "writ", "outcome", "approve")
+	p.Writ("outcome", "approve", "--hash", p.List("outcome", "approve", "--preview")[0]["hash"].(string))
+}

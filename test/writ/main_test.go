@@ -2,6 +2,7 @@
 package writ_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +16,7 @@ import (
 func TestMain(m *testing.M) { writtest.Main(m) }
 
 func TestTranscripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
+	params := testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
@@ -23,13 +24,14 @@ func TestTranscripts(t *testing.T) {
 			env.Cd = filepath.Join(env.WorkDir, "project")
 			u := &writtest.User{T: t, Project: env.Cd, Bin: writtest.Bin, Env: env.Vars}
 			env.Values["user"] = u
-			env.Defer(func() { u.Run("", "writ", "stop") })
+			u.Home = env.WorkDir
+			env.Defer(u.Finish)
 			return os.MkdirAll(env.Cd, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// propose COMMAND puts a command to the hook, and sets $ID if it is held.
 			"propose": func(ts *testscript.TestScript, held bool, args []string) {
-				out := ts.Value("user").(*writtest.User).Propose("run-1", "call", args[0])
+				out := userOf(ts).Propose("run-1", "call", args[0])
 				_, _ = ts.Stderr().Write([]byte(out.Stderr))
 				ts.Setenv("ID", requestID(out))
 				if held != (out.Exit == 2) {
@@ -38,7 +40,7 @@ func TestTranscripts(t *testing.T) {
 			},
 			// exits STATUS ARGS... runs writ.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
-				out := ts.Value("user").(*writtest.User).Run("", "writ", args[1:]...)
+				out := userOf(ts).Run("", "writ", args[1:]...)
 				_, _ = ts.Stdout().Write([]byte(out.Stdout))
 				_, _ = ts.Stderr().Write([]byte(out.Stderr))
 				if args[0] != string(rune('0'+out.Exit)) {
@@ -46,7 +48,9 @@ func TestTranscripts(t *testing.T) {
 				}
 			},
 		},
-	})
+	}
+	maps.Copy(params.Cmds, gateCommands)
+	testscript.Run(t, params)
 }
 
 // strictUser has the profile that behaves the same with a box and without.

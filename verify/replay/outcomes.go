@@ -125,6 +125,7 @@ func (*Replay) check(c *Record, o *outcome) *outcome {
 		o.round.passed.add(printOf(c.name))
 	} else {
 		o.round.passed.remove(printOf(c.name))
+		o.round.clear = false
 	}
 	return o
 }

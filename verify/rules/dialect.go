@@ -93,8 +93,12 @@ func (s *screen) check(token string) string {
 	defer func() { s.last, s.beforeLast = token, s.last }()
 	s.inCondition = token == "{" || s.inCondition && token != ";"
 	s.afterIs = token == "is" || s.afterIs && (token == ":" || word.MatchString(token))
-	s.Tokens++
-	switch s.size++; token {
+	weight := 1
+	if token[0] == '"' {
+		weight += strings.Count(token, "*") // each starts a new part of a pattern
+	}
+	s.Tokens += weight
+	switch s.size += weight; token {
 	case ";":
 		s.size = 0
 	case "(", "[", "{":

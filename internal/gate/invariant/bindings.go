@@ -8,6 +8,7 @@ import (
 	"github.com/writ/writ/internal/gate/finding"
 	"github.com/writ/writ/internal/gate/rule"
 	"github.com/writ/writ/internal/gate/source"
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/git"
 )
 
@@ -58,7 +59,7 @@ func boundFiles(b rule.Binding, head *tree) (files []string, err error) {
 	}
 	paths, err := head.paths()
 	for _, path := range paths {
-		if rule.Within(b.File, path) {
+		if action.GlobNames(b.File, path) {
 			files = append(files, path)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/writ/writ/internal/gate/finding"
 	"github.com/writ/writ/internal/gate/rule"
 	"github.com/writ/writ/internal/gate/source"
+	"github.com/writ/writ/internal/guard/action"
 )
 
 func checkImports(r rule.Rule, old, now *source.File, base, head *tree) (findings []finding.Finding) {
@@ -77,9 +78,9 @@ func (t target) isIn(entry string) bool {
 		return t.standard
 	}
 	folder, onlyFolder := strings.CutPrefix(entry, "./")
-	if slices.ContainsFunc(t.paths, func(p string) bool { return rule.Within(folder, p) }) {
+	if slices.ContainsFunc(t.paths, func(p string) bool { return action.GlobNames(folder, p) }) {
 		return true
 	}
 	module := strings.ReplaceAll(strings.TrimPrefix(entry, "node:"), t.separator, "/")
-	return !onlyFolder && t.module != "" && (rule.Within(module, t.module) || rule.Within(module+"/**", t.module))
+	return !onlyFolder && t.module != "" && (action.GlobNames(module, t.module) || action.GlobNames(module+"/**", t.module))
 }

@@ -76,13 +76,10 @@ const PredicatePrefix = "rule/"
 // BriefOf joins a plan and the standing rules.
 func BriefOf(plan Plan, sources []rule.Source) (b Brief, err error) {
 	b.Rules, err = rule.Parse(sources)
-	for _, check := range plan.Checks {
-		check.Timeout = cmp.Or(check.Timeout, DefaultTimeout)
-		b.Checks = append(b.Checks, check)
-	}
+	b.Checks = plan.Checks
 	for _, r := range b.Rules {
 		if r.Command != "" {
-			b.Predicates = append(b.Predicates, Check{Name: PredicatePrefix + r.ID, Run: r.Command, Timeout: cmp.Or(r.Timeout, rule.DefaultTimeout)})
+			b.Predicates = append(b.Predicates, Check{Name: PredicatePrefix + r.ID, Run: r.Command, Timeout: cmp.Or(r.Timeout, rule.DefaultTimeout).String()})
 		}
 		if r.Judge {
 			b.Questions = append(b.Questions, packet.Question{ID: r.ID, Text: r.Prose, Paths: r.Paths, Except: r.Except})

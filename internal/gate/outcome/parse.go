@@ -19,6 +19,7 @@ import (
 const (
 	MaxPlan    = 64 << 10
 	maxItems   = 100
+	maxBraces  = 4 // each multiplies the work of a match
 	maxTimeout = 6 * time.Hour
 )
 
@@ -81,8 +82,8 @@ func (c Check) fault(earlier []Check) string {
 		return fmt.Sprintf("there is already a check named %q", c.Name)
 	case strings.TrimSpace(c.Run) == "":
 		return "a check needs a command to run"
-	case c.Timeout < 0 || c.Timeout > maxTimeout:
-		return fmt.Sprintf("a timeout is at most %v", maxTimeout)
+	case c.Limit() <= 0 || c.Limit() > maxTimeout:
+		return fmt.Sprintf("a timeout is a time such as 90s or 15m, of at most %v", maxTimeout)
 	}
 	return textFault(c.Run)
 }
@@ -98,7 +99,8 @@ func textFault(text string) string {
 
 func globFault(globs ...string) string {
 	for _, glob := range globs {
-		if clean := path.Clean(glob); !doublestar.ValidatePattern(glob) || strings.ContainsAny(clean[:1], "/!~") || clean == "." || strings.HasPrefix(clean+"/", "../") || strings.Contains(glob, `\`) {
+		if clean := path.Clean(glob); !doublestar.ValidatePattern(glob) || strings.Count(glob, "{") > maxBraces ||
+			strings.ContainsAny(clean[:1], "/!~") || clean == "." || strings.HasPrefix(clean+"/", "../") || strings.Contains(glob, `\`) {
 			return fmt.Sprintf(`%q is not a glob from the top of the workspace, with slashes, such as "src/**" or "**"`, glob)
 		}
 	}

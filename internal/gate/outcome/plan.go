@@ -2,6 +2,7 @@
 package outcome
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -12,8 +13,7 @@ import (
 	"github.com/writ/writ/verify/format"
 )
 
-// DefaultTimeout is how long a check may run unless its plan says otherwise.
-const DefaultTimeout = 10 * time.Minute
+const defaultTimeout = "10m"
 
 // A Plan is what an outcome's file says.
 type Plan struct {
@@ -35,9 +35,15 @@ type Putoff struct {
 
 // A Check is a command that must succeed.
 type Check struct {
-	Name    string        `yaml:"name" json:"name"`
-	Run     string        `yaml:"run" json:"run"`
-	Timeout time.Duration `yaml:"timeout,omitempty" json:"timeout,omitzero,format:units"`
+	Name    string `yaml:"name" json:"name"`
+	Run     string `yaml:"run" json:"run"`
+	Timeout string `yaml:"timeout,omitempty" json:"timeout,omitempty"`
+}
+
+// Limit is how long the check may run, or zero if its timeout is not a time.
+func (c Check) Limit() time.Duration {
+	limit, _ := time.ParseDuration(cmp.Or(c.Timeout, defaultTimeout))
+	return limit
 }
 
 // UnmarshalYAML also takes a bare string.

@@ -5,10 +5,9 @@ package rule
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/writ/writ/internal/guard/action"
 )
 
 // Folder is where a repository keeps its rules.
@@ -60,12 +59,6 @@ type Binding struct {
 
 // Covers reports whether the rule is about the file at path. A glob that matches a folder covers all that is in it.
 func (r Rule) Covers(path string) bool {
-	holds := func(glob string) bool { return Within(glob, path) }
+	holds := func(glob string) bool { return action.GlobNames(glob, path) }
 	return (len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, holds)) && !slices.ContainsFunc(r.Except, holds)
-}
-
-// Within reports whether glob matches path or, unless it ends in a wildcard, a folder above it.
-func Within(glob, path string) bool {
-	glob = strings.TrimSuffix(glob, "/")
-	return doublestar.MatchUnvalidated(glob, path) || !strings.HasSuffix(glob, "*") && doublestar.MatchUnvalidated(glob+"/**", path)
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/writ/writ/internal/gate/rule"
 	"github.com/writ/writ/internal/gate/source"
 	"github.com/writ/writ/internal/gate/weakening/suite"
+	"github.com/writ/writ/internal/guard/action"
 )
 
 // A setting is all that the changed files of one folder say under one key.
@@ -69,7 +69,7 @@ func (s *search) dropsAFile(r runner, folder string, before, after []string) boo
 		return func(p string) bool {
 			return slices.ContainsFunc(globs, func(glob string) bool {
 				glob = path.Clean(strings.Replace(glob, "<rootDir>", ".", 1))
-				return glob == "." || rule.Within(glob, p) || rule.Within(glob, path.Base(p))
+				return glob == "." || action.GlobNames(glob, p) || action.GlobNames(glob, path.Base(p))
 			})
 		}
 	}

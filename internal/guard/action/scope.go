@@ -11,12 +11,15 @@ import (
 // A Scope is the paths that a piece of work may change, as globs from the top of the workspace.
 type Scope struct{ Within, Except []string }
 
-// Matches reports whether a glob names a path, or a folder that holds it.
+// Matches reports whether any of the globs names a path.
 func Matches(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob = path.Clean(glob)
-		return doublestar.MatchUnvalidated(glob, name) || !strings.ContainsAny(glob, "*?") && doublestar.MatchUnvalidated(glob+"/**", name)
-	})
+	return slices.ContainsFunc(globs, func(glob string) bool { return GlobNames(path.Clean(glob), name) })
+}
+
+// GlobNames reports whether glob matches a path or, unless it ends in a wildcard, a folder above it.
+func GlobNames(glob, name string) bool {
+	glob = strings.TrimSuffix(glob, "/")
+	return doublestar.MatchUnvalidated(glob, name) || !strings.HasSuffix(glob, "*") && doublestar.MatchUnvalidated(glob+"/**", name)
 }
 
 // Covers reports whether a file may change.

@@ -3,7 +3,9 @@
 package mockmodel
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"sync"
@@ -28,11 +30,12 @@ type Step struct {
 type Model struct {
 	URL string // without /v1
 
-	mu      sync.Mutex
-	script  []Step
-	turns   int
-	calls   []string          // the ids given out since the script was set
-	results map[string]string // by call id
+	mu       sync.Mutex
+	script   []Step
+	turns    int
+	calls    []string          // the ids given out since the script was set
+	results  map[string]string // by call id
+	requests []byte
 }
 
 // Start serves a model until the test ends.
@@ -41,7 +44,14 @@ func Start(t testing.TB) *Model {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", m.serveMessages)
 	mux.HandleFunc("POST /v1/responses", m.serveResponses)
-	server := httptest.NewServer(mux)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		m.mu.Lock()
+		m.requests = append(m.requests, body...)
+		m.mu.Unlock()
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		mux.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	m.URL = server.URL
 	return m
@@ -68,6 +78,13 @@ func (m *Model) Results() []string {
 		results = append(results, result)
 	}
 	return results
+}
+
+// WasTold reports whether any request so far held this text, which must need no escape in JSON.
+func (m *Model) WasTold(text string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return bytes.Contains(m.requests, []byte(text))
 }
 
 var finish = Step{Text: "done"}
