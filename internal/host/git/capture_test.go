@@ -69,20 +69,20 @@ func TestCaptureFollowsRandomEdits(t *testing.T) {
 			pick := func(from []string) string { return from[random.IntN(len(from))] }
 			s := newScene(t, someFiles+[]string{"", "echo '* text=auto' >.gitattributes"}[seed%2])
 			for round := range 12 {
-				var script string
+				var script strings.Builder
 				for range 6 {
 					dir := pick([]string{".", "src", pick(names), pick(names) + "/" + pick(names)})
 					path := "'" + dir + "/" + pick(names) + "'"
 					write := fmt.Sprintf("rm -rf %s; printf '%s' >%[1]s", path, pick(contents))
-					script += "(mkdir -p '" + dir + "' && { " + pick([]string{
+					script.WriteString("(mkdir -p '" + dir + "' && { " + pick([]string{
 						write, write, write + "; chmod +x " + path, write + "; git add -f " + path, "rm -rf " + path,
 						"rm -rf " + path + "; ln -s nowhere " + path, "echo '" + pick(rules) + "' >>'" + dir + "/.gitignore'",
-					}) + "; }) || true\n"
+					}) + "; }) || true\n")
 				}
-				s.sh(script)
+				s.sh(script.String())
 				got := s.settle()
 				if want := s.gitsTree(); got.Tree != want || len(got.Inexact) > 0 {
-					t.Fatalf("round %d gave %+v, not %s, after\n%s", round, got, want, script)
+					t.Fatalf("round %d gave %+v, not %s, after\n%s", round, got, want, &script)
 				}
 				s.expectCheckoutOf(got.Tree)
 				if round%4 == 3 {
