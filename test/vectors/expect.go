@@ -132,7 +132,7 @@ func (s *story) notShown() []string {
 		sentences = append(sentences, "That the records left out hold no more of this outcome, and no breach.")
 	}
 	if s.lastCompletion() != nil {
-		sentences = append(sentences, "That the checks were worth passing, or that a reviewer judged rightly.")
+		sentences = append(sentences, "That the checks were worth passing, that each rule was asked where it applies and only once, or that a reviewer judged rightly.")
 	}
 	counted := func(n int, format string) {
 		if n > 0 {

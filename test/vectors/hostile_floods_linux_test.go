@@ -79,6 +79,9 @@ type rule struct {
 
 var shortestRule = rule{"permit(principal,action,resource);", 9}
 
+// starryRule spends its tokens on a pattern, whose letters take its share of the text.
+var starryRule = rule{patternRule(mostPolicyText / (mostPolicyTokens / mostTokens)), mostTokens + 1}
+
 // dense has several policies, as a verifier may keep more than one compiled.
 func dense(condition string) hostility {
 	longest := rule{permitWhen(condition), mostTokens + 1}
@@ -87,17 +90,25 @@ func dense(condition string) hostility {
 
 func largestPolicies(n int, r rule) func(*flood) { return policiesOf(n, r, mostPolicyText) }
 
-// policiesOf repeat a rule for all the tokens that a policy may have. A pattern is a single token and a long list of parts,
-// so one fills the text up to a size. All differ, and each is in force in a workspace of its own.
+// policiesOf repeat a rule for all the tokens that a policy may have, but for those of a last rule. That one has a pattern
+// with the most stars, whose letters cost no tokens and fill the text up to a size.
+// All differ, and each is in force in a workspace of its own.
 func policiesOf(n int, r rule, size int) func(*flood) {
 	return func(f *flood) {
 		f.each(n, func(i int) {
 			name := fmt.Sprint("dense-", size, "-", i)
-			text := strings.Repeat(r.text, (mostPolicyTokens-20)/r.tokens) + "// " + name + "\n"
-			text += permitWhen(`""like"` + strings.Repeat("*a", max(0, size-len(text)-100)/2) + `"`)
+			text := strings.Repeat(r.text, (mostPolicyTokens-mostTokens-1)/r.tokens) + "// " + name + "\n"
+			text += patternRule(size - len(text))
 			f.enter(name, "/"+name).policy(source("user", text)).call(reading).decide()
 		})
 	}
+}
+
+// patternRule has the most stars, and as many letters between them as fit in a size. It permits everything.
+func patternRule(size int) string {
+	const stars = mostStars - 3
+	letters := max(0, size-100-stars) / stars
+	return permitWhen(`!(""like"` + strings.Repeat("*"+strings.Repeat("a", max(1, letters)), stars) + `")`)
 }
 
 // rememberedPolicies fill replay's memory of policies, and are never compiled.

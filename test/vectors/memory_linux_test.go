@@ -15,8 +15,8 @@ var hostilities = []struct {
 	name string
 	tell hostility
 }{
-	// The limits together allow more than the bound: with rememberedPolicies too this reaches it, and with the longest pattern exceeds it.
-	{"full-tables-and-longest-lines", flooding(fullTables, openOutcomes, linesOfValues(1), mostEffects, policiesOf(2, shortestRule, 0))},
+	// The limits together allow more than the bound: with rememberedPolicies too, this exceeds it.
+	{"full-tables-and-longest-lines", flooding(fullTables, openOutcomes, linesOfValues(1), mostEffects, largestPolicies(2, shortestRule))},
 	{"many-largest-policies", flooding(rememberedPolicies, largestPolicies(2, shortestRule))},
 	{"outcomes-with-packets", flooding(outcomesWithPackets)},
 	{"many-small-policies", flooding(smallPolicies)},
@@ -26,6 +26,7 @@ var hostilities = []struct {
 	{"policies-of-sets", dense("[" + longest("1,", 2, "1]!=1", 6))},
 	{"policies-of-paths", dense("true||context" + longest(".a", 2, "", 4))},
 	{"policies-of-records", dense(longest("{}=={}||", 8, "true", 1))},
+	{"policies-of-patterns", flooding(largestPolicies(3, starryRule))},
 
 	{"lines-of-values", flooding(linesOfValues(4))},
 	{"huge-ids", flooding(hugeIDs)},

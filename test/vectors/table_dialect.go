@@ -6,6 +6,8 @@ const (
 	mostTokens       = 1000
 	mostPolicyTokens = 200_000
 	tokensAbout      = 11 // those that permitWhen puts about a condition, less the semicolon
+
+	mostStars = mostTokens - tokensAbout - 3 // in a condition of two strings and a word
 )
 
 // dialectTable has sources on both sides of each border of the dialect.
@@ -75,6 +77,23 @@ var dialectTable = table{"dialect", begun, []row{
 		s.policy(fullSources("(!false)")...).call(deny).decide()
 		s.rules().call(allow).decide()
 	}},
+	{"most-stars", ok, func(s *story) {
+		holding(matching("*", mostStars), matching("a*", mostStars), comparing("*", mostStars), comparing(`\\*`, mostStars))(s)
+		s.stands(strings.Repeat(permitWhen(matching(`\*`, mostStars)), 2))
+		s.stands(annotated(mostStars))
+	}},
+	{"too-many-stars", ok, func(s *story) {
+		const stars = mostStars + 1
+		leaving(matching("*", stars), matching("a*", stars), matching(`\*`, stars), comparing("*", stars), comparing(`\\*`, stars))(s)
+		leaving(`"*" like "` + strings.Repeat("*", mostStars) + `"`)(s)
+		s.breaks("user", annotated(stars))
+	}},
+	{"stars-outside-strings", ok, holding(alternatives("!// \"*\" *\nfalse"), longest("1 * ", 2, "1 > 0", 3))},
+	{"most-stars-in-a-policy", ok, func(s *story) {
+		needs := source("needs", `hosts: ["*.example.com"]`)
+		s.trust(policyDigest(needs)).policy(append(starrySources(0), needs)...).call(allow).decide()
+	}},
+	{"too-many-stars-in-a-policy", ok, func(s *story) { s.policy(starrySources(1)...).call(deny).decide() }},
 	// These are as deep as a rule can be without brackets, which tries a verifier's stack.
 	{"longest-sum", ok, holding(longest("1 + ", 2, "1 > 0", 3))},
 	{"longest-path", ok, holding("true || context" + longest(".a", 2, "", 4))},
@@ -131,6 +150,28 @@ func fullSources(last string) []object {
 	return []object{
 		source("untrusted", strings.Repeat(permitWhen(alternatives("!false")), rules)),
 		source("user", permitWhen(strings.Repeat("false || ", (left-tokensAbout-1-3)/3)+last)),
+	}
+}
+
+// matching is three tokens and a pattern of so many parts. It is true if each part ends in a wildcard.
+func matching(part string, parts int) string {
+	return `"` + strings.Repeat(strings.Trim(part, `\*`), parts) + `" like "` + strings.Repeat(part, parts) + `"`
+}
+
+// comparing has as many tokens as matching, in a string that is no pattern. Its sign is two tokens, so it has one part fewer.
+func comparing(part string, parts int) string { return `"" != "` + strings.Repeat(part, parts-1) + `"` }
+
+// annotated has as many tokens as a rule with matching, as an annotation takes five and its condition one.
+func annotated(stars int) string {
+	return `@reason("` + strings.Repeat("*", stars-3) + `") ` + permitWhen("true")
+}
+
+// starrySources have all the tokens that a policy may, nearly all as stars, and then some more.
+func starrySources(more int) []object {
+	const rules, left = mostPolicyTokens / (mostTokens + 1), mostPolicyTokens % (mostTokens + 1)
+	return []object{
+		source("untrusted", strings.Repeat(permitWhen(matching("*", mostStars)), rules)),
+		source("user", permitWhen(matching("*", left-tokensAbout-1-3+more))),
 	}
 }
 

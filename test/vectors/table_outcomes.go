@@ -35,8 +35,16 @@ var outcomeTable = table{"outcome", begun, []row{
 	{"ids-of-64-digits", ok, func(s *story) {
 		s.task(object{"tree": hashOf("tree")[:64], "commit": hashOf("commit")[:64]}).ready().complete()
 	}},
-	{"only-a-gate-takes-the-mark-away", ok, func(s *story) {
-		s.task().ready().check("test", false).with(secondPacket).ask("rule").judge().complete()
+	{"passed-check-leaves-the-mark", ok, func(s *story) { s.task().ready().check("test", true).check("lint", true).complete() }},
+	{"failed-packet-leaves-the-mark", ok, func(s *story) { s.task().ready().with(secondPacket).ask("rule").judge().complete() }},
+	{"failed-check-elsewhere-leaves-the-mark", ok, func(s *story) {
+		t := s.task().ready()
+		s.task(object{"tree": t.members["tree"]}).begin().check("test", false)
+		t.check("test", false, otherBasis).complete()
+	}},
+	{"cleared-again-after-a-failed-check", ok, func(s *story) {
+		s.task().ready().check("test", false).check("test", true).gate().complete()
+		s.task().ready().check("lint", false).gate().complete()
 	}},
 
 	{"completed-with-no-gate", breachBothWays, func(s *story) { s.task().begin().prove().complete().finds(noGate) }},
@@ -48,6 +56,14 @@ var outcomeTable = table{"outcome", begun, []row{
 	{"completed-under-a-gate-that-is-not-clear", breach, func(s *story) {
 		s.task().begin().prove().gate(notClear).complete().finds(noGate)
 		s.task().ready().gate(notClear).complete().finds(noGate)
+	}},
+	{"completed-after-a-failed-check", breachBothWays, func(s *story) { s.task().ready().check("test", false).complete().finds(noGate) }},
+	{"completed-after-any-failed-check", breach, func(s *story) {
+		s.task().ready().check("lint", false).complete().finds(noGate)
+		s.task().ready().check("test", true, object{"passed": absent}).complete().finds(noGate)
+	}},
+	{"completed-after-a-check-failed-and-passed", breach, func(s *story) {
+		s.task().ready().check("test", false).check("test", true).complete().finds(noGate)
 	}},
 	{"completed-on-another-tree", breachBothWays, func(s *story) { s.task().ready().complete(otherTree).finds(noGate) }},
 	{"completed-in-another-workspace", breach, func(s *story) { s.task().ready().complete(otherWorkspace).finds(noGate) }},
