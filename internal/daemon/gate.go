@@ -166,7 +166,7 @@ func (o Operation[In, Out]) Call(ctx context.Context, c Client, in In, progress 
 
 func (o Operation[In, Out]) send(ctx context.Context, c Client, in In) (io.ReadCloser, error) {
 	if c.Channel == "" {
-		response, err := c.reach(ctx, "gate/"+o.name, in) //nolint:bodyclose // the caller does
+		response, err := c.reach(ctx, "gate/"+o.name, in)
 		if err != nil {
 			return nil, err
 		}

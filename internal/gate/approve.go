@@ -102,8 +102,7 @@ func (g *Gate) offer(ctx context.Context, d *desk, o *outcome.Outcome, a Approva
 
 // chooseBase keeps an earlier base where it can, or approving again would take in the commits since, unchecked.
 func (g *Gate) chooseBase(ctx context.Context, d *desk, o *outcome.Outcome, a Approval, t *outcome.Terms) error {
-	store, err := d.openStore()
-	if err != nil {
+	if _, err := d.openStore(); err != nil {
 		return err
 	}
 	head, branch, err := d.repository().Head()
@@ -131,7 +130,7 @@ func (g *Gate) chooseBase(ctx context.Context, d *desk, o *outcome.Outcome, a Ap
 	if t.Branch, t.Canonical = branch, last.commit; err != nil {
 		return err
 	}
-	t.BaseTree, err = store.Import(ctx, t.Base)
+	t.BaseTree, err = d.importBase(ctx, t.Base)
 	return err
 }
 

@@ -88,6 +88,7 @@ type desk struct {
 	turn           chan struct{}
 
 	store     *git.Store
+	base      string             // the commit last imported; the store keeps only a few
 	installed *behavior.Manifest // the last survey, which makes the next one quick
 	approved  *behavior.Manifest
 	descends  [2]string // a base, and a commit known to descend from it
@@ -103,6 +104,14 @@ func (d *desk) openStore() (_ *git.Store, err error) {
 		return nil, fmt.Errorf("%s is not a git repository, which an outcome needs", d.workspace)
 	}
 	return d.store, err
+}
+
+// importBase returns the tree of a commit, which the store then holds.
+func (d *desk) importBase(ctx context.Context, commit string) (tree string, err error) {
+	if tree, err = d.store.Import(ctx, commit); err == nil {
+		d.base = commit
+	}
+	return tree, err
 }
 
 func (d *desk) close() (err error) {

@@ -1,12 +1,12 @@
 package gate
 
 import (
-	"slices"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/writ/writ/internal/gate/behavior"
@@ -46,7 +46,13 @@ func (g *Gate) observe(ctx context.Context, d *desk, r Request, b *outcome.Basis
 	if x.head, x.branch, err = d.repository().Head(); err != nil && !errors.Is(err, git.ErrNoCommit) {
 		return nil, err
 	}
-	if x.capture, err = store.Capture(ctx, b.Terms.BaseTree, action.SecretPath); err != nil {
+	if d.base != b.Terms.Base {
+		_, _ = d.importBase(ctx, b.Terms.Base) // git may have pruned what the store still has
+	}
+	skip := func(path string) bool {
+		return action.SecretPath(path) || g.Guard.IsPlaceholder(filepath.Join(d.workspace, path))
+	}
+	if x.capture, err = store.Capture(ctx, b.Terms.BaseTree, skip); err != nil {
 		return nil, err
 	}
 	x.compare = sync.OnceValue(func() (err error) {

@@ -59,6 +59,7 @@ func (g *Guard) Start(l Launch) (*Execution, error) {
 		return nil, err
 	}
 	defer program.close()
+	g.notePlaceholders(l.Placeholders)
 
 	run, call, changes := t.call.Run.ID, t.call.ID, !OnlyReads(a.Effects)
 	job := box.Job{

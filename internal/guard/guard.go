@@ -27,15 +27,16 @@ type Guard struct {
 	Latch   *sandbox.Latch
 	Journal *undo.Journal
 
-	workspaces  memo[string]   // by run, once it is recorded
-	inFlight    memo[[]string] // by run and call: what a permitted change is to touch
-	latched     memo[func()]   // by run and call
-	writingTemp memo[[]string] // by run and call: what a file tool may write in a temporary folder
-	handedOver  memo[[]string] // by run: what it did write there, for the box to take
-	tickets     memo[*ticket]
-	lastTicket  memo[string]   // by run and call: one yes at a prompt starts only this
-	programs    memo[measured] // by path
-	answering   sync.Mutex
+	workspaces   memo[string]   // by run, once it is recorded
+	inFlight     memo[[]string] // by run and call: what a permitted change is to touch
+	latched      memo[func()]   // by run and call
+	writingTemp  memo[[]string] // by run and call: what a file tool may write in a temporary folder
+	handedOver   memo[[]string] // by run: what it did write there, for the box to take
+	tickets      memo[*ticket]
+	lastTicket   memo[string]   // by run and call: one yes at a prompt starts only this
+	programs     memo[measured] // by path
+	placeholders memo[bool]     // by path
+	answering    sync.Mutex
 }
 
 // maxMemo is how many entries a memo holds before it starts afresh.

@@ -248,13 +248,13 @@ func TestAStopIsRefusedOnlyForFailedWorkAndNotForEver(t *testing.T) {
 	}
 
 	patch := map[string]any{"command": "*** Begin Patch\n*** Add File: src/new.py\n+pass\n*** End Patch"}
-	var answers string
+	var answers []string
 	for _, content := range []string{"a", "a", "b", "c", "d", "e", "f"} {
 		allowed(t, p.Run(p.Payload("run", "edit", "apply_patch", patch), "writ-hook", "codex", "pre"))
 		p.write("src/app.py", content)
-		answers += map[bool]string{true: "back ", false: "stop "}[strings.Contains(event("Stop", "stop"), "README.md: ")]
+		answers = append(answers, map[bool]string{true: "back", false: "stop"}[strings.Contains(event("Stop", "stop"), "README.md: ")])
 	}
-	if answers != "back stop back back back stop back " {
+	if strings.Join(answers, " ") != "back stop back back back stop back" {
 		t.Errorf("the stops go: %s", answers)
 	}
 }

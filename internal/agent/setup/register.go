@@ -28,9 +28,10 @@ type handler struct {
 
 func (t Target) groupFor(hook Hook, event agent.Event) group {
 	h := handler{Type: "command", Command: hook.Command(t.Agent, event)}
-	if event == agent.Pre {
+	switch event {
+	case agent.Pre:
 		h.Timeout, h.OnFailure = longTimeout, "block"
-	} else if event == agent.Stop {
+	case agent.Stop:
 		h.Timeout = longTimeout
 	}
 	return group{Hooks: []handler{h}}

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -23,7 +24,15 @@ const (
 	maxTimeout = 6 * time.Hour
 )
 
-var nameForm = regexp.MustCompile(`^[\pL\pN][\pL\pN._ -]{0,63}$`)
+const maxName = 64
+
+// isName reports whether text is short, starts with a letter or a digit, and has only those and some signs.
+func isName(text, signs string) bool {
+	isOther := func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune(signs, c)
+	}
+	return text != "" && utf8.RuneCountInString(text) <= maxName && !strings.ContainsAny(text[:1], signs) && !strings.ContainsFunc(text, isOther)
+}
 
 // Parse reads an outcome's file. Its errors name the file and the line.
 func Parse(name string, data []byte) (p Plan, err error) {
@@ -42,7 +51,7 @@ func Parse(name string, data []byte) (p Plan, err error) {
 // fault returns where the plan is wrong, and why, if it is.
 func (p Plan) fault() (key string, item int, why string) {
 	switch {
-	case !nameForm.MatchString(p.ID) || strings.Contains(p.ID, " "):
+	case !isName(p.ID, "._-"):
 		return "id", -1, "an outcome needs an id of up to 64 letters, digits, dots, hyphens and underscores"
 	case strings.TrimSpace(p.Goal) == "":
 		return "goal", -1, "an outcome needs a goal"
@@ -76,7 +85,7 @@ func (p Plan) fault() (key string, item int, why string) {
 
 func (c Check) fault(earlier []Check) string {
 	switch {
-	case !nameForm.MatchString(c.Name):
+	case !isName(c.Name, "._-: "):
 		return "a check needs a short name"
 	case slices.ContainsFunc(earlier, func(e Check) bool { return e.Name == c.Name }):
 		return fmt.Sprintf("there is already a check named %q", c.Name)

@@ -25,11 +25,12 @@ func (r *Request) Prompt(tx *ledger.Tx, call string) error {
 func AcceptPrompt(tx *ledger.Tx, run, call, actionHash string) (prompted bool, err error) {
 	subject := Subject{Run: run}
 	err = tx.Row("SELECT request, action_hash FROM prompts WHERE run = ? AND call = ?", run, call).Scan(&subject.Request, &subject.ActionHash)
-	if errors.Is(err, sql.ErrNoRows) {
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
 		return false, nil
-	} else if err != nil {
+	case err != nil:
 		return false, err
-	} else if actionHash != "" && actionHash != subject.ActionHash {
+	case actionHash != "" && actionHash != subject.ActionHash:
 		return false, ErrStale
 	}
 	_, answerErr := tx.Append(AnswerRecord{Subject: subject, Answer: Once, By: ByPrompt, Call: call})
