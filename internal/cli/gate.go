@@ -106,6 +106,9 @@ func (p *printer) report(r outcome.Report) {
 		}
 		failed = failed || g.Result == finding.Fail
 	}
+	if len(r.LeftOut) > 0 {
+		p.linef("  %s", p.paint(dim, "Left out of the tree, as untracked and named like secrets: "+strings.Join(r.LeftOut, " ")))
+	}
 	switch {
 	case r.Clear:
 		p.linef("\n%s %s is clear, on the tree %.12s. The operator can admit it: writ complete", p.paint(green, "✓"), r.Outcome, r.Tree)
@@ -152,7 +155,9 @@ func newComplete(a *app) *cobra.Command {
 				return a.out.json(o)
 			}
 			a.out.linef("%s Completed %s.", a.out.paint(green, "✓"), o.ID)
-			a.out.completion(o.Completion)
+			if a.out.completion(o.Completion); o.Completion.OnTop {
+				a.out.linef("Your branch does not have this tree yet. This commits exactly it, and changes no file: git reset %s%s", gate.CanonicalRefs, o.Completion.Branch)
+			}
 			return nil
 		},
 	}

@@ -58,6 +58,8 @@ func newOutcomeOpen(a *app) *cobra.Command {
 				return err
 			case a.json:
 				return a.out.json(o)
+			case o.Draft != nil:
+				a.out.linef("Version %d of %s still holds. The operator can approve this one in its place: writ outcome approve %s", o.Version, o.ID, o.ID)
 			case o.State == outcome.Approved:
 				a.out.linef("Version %d of %s is this plan, and is approved.", o.Version, o.ID)
 			default:
@@ -148,6 +150,9 @@ func (p *printer) offer(o gate.Offer) {
 	for _, path := range o.Outside {
 		p.field("outside", p.paint(yellow, path+" is changed already, and the gate will refuse it"))
 	}
+	for _, path := range o.Ungated {
+		p.field("ungated", p.paint(yellow, path+" changed between the last completion and the base, and no gate will look at that"))
+	}
 	if o.NoBox != "" {
 		p.field("box", p.paint(yellow, "none, so the checks will need `writ gate --uncontained`"))
 	}
@@ -166,7 +171,9 @@ func newOutcomeShow(a *app) *cobra.Command {
 				return a.out.json(o)
 			}
 			a.out.plan(o)
-			a.out.field("state", o.State)
+			if a.out.field("state", o.State); o.Draft != nil {
+				a.out.field("draft", "an agent proposes another plan: `writ outcome approve --preview` shows it, and opening this one again drops it")
+			}
 			if b := o.Basis; b != nil {
 				a.out.field("basis", fmt.Sprintf("%.16s: version %d, from %.12s on %s", b.ID, b.Terms.Version, b.Terms.Base, b.Terms.Branch))
 			}

@@ -34,6 +34,7 @@ type Offer struct {
 	Installed []string        `json:"installed"` // the folders of dependencies
 	Changed   int             `json:"changed"`   // files that differ from the base already
 	Outside   []string        `json:"outside"`   // the first of those that the gate would refuse
+	Ungated   []string        `json:"ungated"`   // the first files that differ between the branch's last completion and the base
 	NoBox     string          `json:"no_box,omitempty"`
 }
 
@@ -48,24 +49,28 @@ func (g *Gate) Approve(ctx context.Context, a Approval) (Offer, error) {
 		} else if other != nil && other.ID != o.ID {
 			return Offer{}, refuse("the outcome %s is under way here: complete or abandon it first, or use another work tree", other.ID)
 		}
+		recorded := o.Version
+		if o.Draft != nil {
+			o.Proposal, o.Draft = *o.Draft, nil
+			o.Version = recorded + 1
+		} else if o.State == outcome.Approved {
+			o.Version, o.ProposedBy = recorded+1, outcome.ByOperator
+		}
 		x, offer, err := g.offer(ctx, d, o, a)
 		switch {
 		case err != nil || a.Preview:
 			return offer, err
 		case a.Hash != "" && (len(a.Hash) < shortestHash || !strings.HasPrefix(offer.Basis, a.Hash)):
 			return offer, refuse("the plan, the base, the rules or the dependencies are not those that were shown with that hash")
-		case a.Hash == "" && o.ProposedBy == outcome.ByAgent && o.State == outcome.Proposed:
+		case a.Hash == "" && o.ProposedBy == outcome.ByAgent:
 			return offer, refuse("an agent proposed this version, and could change it: read it with `writ outcome approve %s --preview`, and give its --hash", o.ID)
 		}
-		return offer, g.fix(x, o)
+		return offer, g.fix(x, o, o.Version != recorded)
 	})
 }
 
 func (g *Gate) offer(ctx context.Context, d *desk, o *outcome.Outcome, a Approval) (_ *exam, offer Offer, err error) {
 	b := &outcome.Basis{Plan: o.Plan, Terms: outcome.Terms{Outcome: o.Key(), Workspace: o.Workspace, Version: o.Version, Plan: o.PlanDigest}}
-	if o.State == outcome.Approved {
-		b.Terms.Version++
-	}
 	if err := g.chooseBase(ctx, d, o, a, &b.Terms); err != nil {
 		return nil, offer, err
 	}
@@ -90,6 +95,7 @@ func (g *Gate) offer(ctx context.Context, d *desk, o *outcome.Outcome, a Approva
 	for _, r := range x.brief.Rules {
 		offer.Rules = append(offer.Rules, r.ID)
 	}
+	offer.Ungated = x.ungated(ctx)
 	outside, err := x.checkPaths()
 	for _, f := range outside[:min(len(outside), maxListed)] {
 		offer.Outside = append(offer.Outside, f.File)
@@ -98,6 +104,26 @@ func (g *Gate) offer(ctx context.Context, d *desk, o *outcome.Outcome, a Approva
 		offer.NoBox = fault.Error()
 	}
 	return x, offer, err
+}
+
+// ungated returns what a completion would carry along unchecked, as it came before the base.
+func (x *exam) ungated(ctx context.Context) (paths []string) {
+	terms := x.basis.Terms
+	if terms.Canonical == "" || terms.Canonical == terms.Base {
+		return nil
+	}
+	var files []git.Difference
+	last, err := x.desk.importBase(ctx, terms.Canonical)
+	if err == nil {
+		files, err = x.desk.store.Diff(ctx, last, terms.BaseTree)
+	}
+	if err != nil {
+		return []string{"(the last completion can no longer be read)"}
+	}
+	for _, file := range files[:min(len(files), maxListed)] {
+		paths = append(paths, file.Path())
+	}
+	return paths
 }
 
 // chooseBase keeps an earlier base where it can, or approving again would take in the commits since, unchecked.
@@ -119,7 +145,7 @@ func (g *Gate) chooseBase(ctx context.Context, d *desk, o *outcome.Outcome, a Ap
 		wanted = cmp.Or(wanted, o.Basis.Terms.Base)
 	}
 	if t.Base, _, err = d.repository().Resolve(cmp.Or(wanted, head)); err != nil {
-		return fmt.Errorf("the base %q: %w", wanted, err)
+		return fmt.Errorf("the base %q: %w; name another with --base", wanted, err)
 	}
 	if descends, err := d.descendsFrom(t.Base, head); err != nil {
 		return err
@@ -134,7 +160,7 @@ func (g *Gate) chooseBase(ctx context.Context, d *desk, o *outcome.Outcome, a Ap
 	return err
 }
 
-func (g *Gate) fix(x *exam, o *outcome.Outcome) (err error) {
+func (g *Gate) fix(x *exam, o *outcome.Outcome, isNewVersion bool) (err error) {
 	// A completion is signed, so its evidence should be from under a commission.
 	if err := g.Instance.Found(); err != nil {
 		return err
@@ -144,9 +170,8 @@ func (g *Gate) fix(x *exam, o *outcome.Outcome) (err error) {
 		return err
 	}
 	var facts []ledger.Fact
-	if o.Version != b.Terms.Version {
-		o.Version, o.ProposedBy = b.Terms.Version, outcome.ByOperator
-		facts = append(facts, o.Proposal())
+	if isNewVersion {
+		facts = append(facts, o.Proposed())
 	}
 	o.Objections = stillAsked(o, x.brief, b.Terms.Base)
 	o.State, o.Basis, o.Round, o.Waivers = outcome.Approved, b, nil, nil

@@ -1,14 +1,10 @@
 package gate
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 
 	"github.com/writ/writ/internal/evidence/canon"
-	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/host/git"
 )
@@ -60,50 +56,10 @@ func (c canonical) replace(tx *ledger.Tx, previous string) error {
 	} else if last.commit != previous {
 		return refuse("other work has just been completed on %s", c.branch)
 	}
-	return tx.Exec("INSERT OR REPLACE INTO canonical VALUES (?, ?, ?, ?, ?, ?)", c.repository, c.branch, c.workspace, c.outcome, c.commit, c.tree)
-}
-
-// publish writes the outcome's package as a note, and then moves the ref. The note
-// is on the tree too, so that it serves any commit that the user makes of that tree.
-func (g *Gate) publish(c canonical) error {
-	g.publishing.Lock()
-	defer g.publishing.Unlock()
-	var note bytes.Buffer
-	if _, err := export.Write(&note, g.Instance, export.Scope{Outcome: c.outcome}); err != nil {
-		return err
-	}
-	repository := git.Repository{Dir: c.repository}
-	if err := repository.AddNote(NotesRef, note.Bytes(), c.tree, c.commit); err != nil {
-		return err
-	}
-	return repository.SetRef(CanonicalRefs+c.branch, c.commit)
-}
-
-// Repair makes git agree with the ledger, after a crash between the two or a ref that something moved.
-func (g *Gate) Repair(ctx context.Context) {
-	all, err := canonicals(g.Guard.Ledger, "TRUE")
-	for _, c := range all {
-		_, repairErr := atDesk(ctx, g, Request{Workspace: c.workspace}, func(*desk) (none struct{}, _ error) { return none, g.repair(c.repository, c.branch) })
-		err = errors.Join(err, repairErr)
-	}
-	if err != nil && ctx.Err() == nil && g.Instance.Hold() == nil {
-		slog.Error("cannot bring git in line with the ledger", "why", err)
-	}
-}
-
-func (g *Gate) repair(dir, branch string) error {
-	c, err := lastOf(g.Guard.Ledger, dir, branch)
-	if err != nil || c.commit == "" {
-		return err
-	}
-	repository := git.Repository{Dir: dir}
-	if at, _ := repository.Ref(CanonicalRefs + branch); at == c.commit {
-		return nil
-	}
-	if _, _, err := repository.Resolve(c.commit); err != nil {
-		return nil //nolint:nilerr // the repository is gone, or is another one by now
-	}
-	return g.publish(c)
+	// Git cannot have both a and a/b, so the branch that clashes is gone.
+	return errors.Join(
+		tx.Exec("DELETE FROM canonical WHERE repository = ?1 AND (instr(branch, ?2 || '/') = 1 OR instr(?2, branch || '/') = 1)", c.repository, c.branch),
+		tx.Exec("INSERT OR REPLACE INTO canonical VALUES (?, ?, ?, ?, ?, ?)", c.repository, c.branch, c.workspace, c.outcome, c.commit, c.tree))
 }
 
 // stateDigest covers all that a completion would change, in the ledger and in git.

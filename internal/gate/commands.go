@@ -112,7 +112,7 @@ func findingsOf(result outcome.CheckResult) (findings []finding.Finding) {
 		return nil
 	}
 	for _, place := range result.Places {
-		findings = append(findings, finding.Finding{Rule: result.Name, Result: finding.Fail, File: place.File, Line: place.Line, Message: place.Message})
+		findings = append(findings, finding.Finding{Rule: result.Name, Result: finding.Fail, File: place.File, Line: place.Line, Message: "The check fails here.", Detail: place.Message})
 	}
 	return append(findings, finding.Finding{Rule: result.Name, Result: finding.Fail, Message: result.Message, Detail: result.Output})
 }

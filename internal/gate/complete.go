@@ -19,6 +19,11 @@ func (g *Gate) Complete(ctx context.Context, r Request) (*outcome.Outcome, error
 		if err != nil {
 			return nil, err
 		}
+		if o.State == outcome.Completed {
+			if err := g.repair(repositoryOf(r.Workspace), o.Completion.Branch); err != nil {
+				return nil, err
+			}
+		}
 		before, err := g.stateDigest(r.Workspace)
 		if err != nil {
 			return nil, err
@@ -84,8 +89,8 @@ func (g *Gate) admit(ctx context.Context, x *exam, o *outcome.Outcome) error {
 		return err
 	}
 	next := canonical{repository: repositoryOf(o.Workspace), branch: terms.Branch, workspace: o.Workspace, outcome: o.Key(), commit: commit, tree: o.Round.Tree}
-	o.Completion = &outcome.Completion{Basis: o.Basis.ID, Tree: next.tree, Commit: commit, Branch: terms.Branch, Failures: o.Failures, Waivers: o.Waivers}
-	o.State, o.Round, o.Objections = outcome.Completed, nil, nil
+	o.Completion = &outcome.Completion{Basis: o.Basis.ID, Tree: next.tree, Commit: commit, OnTop: commit != x.head, Branch: terms.Branch, Failures: o.Failures, Waivers: o.Waivers}
+	o.State, o.Round, o.Objections, o.Draft = outcome.Completed, nil, nil, nil
 	err = g.write(o.Workspace, func(tx *ledger.Tx) error {
 		// Another work tree of this repository has a turn of its own.
 		if err := next.replace(tx, terms.Canonical); err != nil {
@@ -97,7 +102,7 @@ func (g *Gate) admit(ctx context.Context, x *exam, o *outcome.Outcome) error {
 		return err
 	}
 	if err := g.publish(next); err != nil {
-		return fmt.Errorf("%s is completed in the ledger, but git is not yet updated, which Writ tries again when it next starts: %w", o.ID, err)
+		return fmt.Errorf("%s is completed in the ledger, but git is not yet updated, which `writ complete` and the next start try again: %w", o.ID, err)
 	}
 	return nil
 }

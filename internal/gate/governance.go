@@ -31,7 +31,10 @@ func (x *exam) touched() (paths []string) {
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" })
 }
 
-// contentOf returns a keyed digest of a file as the tree has it.
+// asStored is a name as JSON gives it back.
+func asStored(path string) string { return strings.ToValidUTF8(path, "\uFFFD") }
+
+// contentOf returns a keyed digest of a file's exact name, and its content as the tree has it.
 func (x *exam) contentOf(path string) (string, error) {
 	content, err := x.change.Head.Read(path)
 	switch {
@@ -40,7 +43,7 @@ func (x *exam) contentOf(path string) (string, error) {
 	case errors.Is(err, git.ErrTooLarge):
 		return x.capture.Tree, nil
 	}
-	return x.Guard.Key.Digest("writ/content", content), err
+	return x.Guard.Key.Digest("writ/accepted", slices.Concat([]byte(path), []byte{0}, content)), err
 }
 
 // accept lists the uncommitted files that an approval takes in: the plan, and Writ's own settings.
@@ -54,7 +57,7 @@ func (x *exam) accept(o *outcome.Outcome) error {
 			if err != nil {
 				return err
 			}
-			x.basis.Terms.Accepted = append(x.basis.Terms.Accepted, outcome.Accept{Path: path, Content: content})
+			x.basis.Terms.Accepted = append(x.basis.Terms.Accepted, outcome.Accept{Path: asStored(path), Content: content})
 		}
 	}
 	return nil
@@ -64,9 +67,9 @@ func (x *exam) accept(o *outcome.Outcome) error {
 func (x *exam) checkPaths() (findings []finding.Finding, err error) {
 	plan := x.basis.Plan
 	for _, path := range x.touched() {
-		accept := outcome.Accept{Path: path}
+		accept := outcome.Accept{Path: asStored(path)}
 		isProtected := action.ProtectedPath(path)
-		if isProtected || slices.ContainsFunc(x.basis.Terms.Accepted, func(a outcome.Accept) bool { return a.Path == path }) {
+		if isProtected || slices.ContainsFunc(x.basis.Terms.Accepted, func(a outcome.Accept) bool { return a.Path == accept.Path }) {
 			if accept.Content, err = x.contentOf(path); err != nil {
 				return nil, err
 			}
@@ -104,7 +107,7 @@ func (x *exam) checkCurrency() (findings []finding.Finding, err error) {
 	}
 	_, book, rulesErr := readRules(x.Workspace)
 	note(x.branch != terms.Branch, failure("other-branch", "", "The basis is for the branch %s, which is not checked out.", terms.Branch))
-	note(!descends, failure("base-moved", "", "HEAD does not descend from the base %.12s.", terms.Base))
+	note(!descends, failure("base-moved", "", "HEAD does not descend from the base %.12s. The operator can approve again with --base.", terms.Base))
 	note(last.commit != terms.Canonical, failure("canonical-moved", "", "Other work was completed on %s after this basis was approved.", terms.Branch))
 	note(rulesErr != nil || book != terms.RuleBook, failure("rules-changed", rule.Folder, "The standing rules are not those that were approved."))
 	for _, inexact := range x.capture.Inexact {

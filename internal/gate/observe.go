@@ -27,6 +27,7 @@ type exam struct {
 
 	head, branch string
 	capture      git.Capture
+	leftOut      []string // untracked files with a secret's name
 	folders      []string // of installed dependencies and submodules, which checks see as they are
 	installed    *behavior.Manifest
 
@@ -49,12 +50,22 @@ func (g *Gate) observe(ctx context.Context, d *desk, r Request, b *outcome.Basis
 	if d.base != b.Terms.Base {
 		_, _ = d.importBase(ctx, b.Terms.Base) // git may have pruned what the store still has
 	}
+	var skipping sync.Mutex
 	skip := func(path string) bool {
-		return action.SecretPath(path) || g.Guard.IsPlaceholder(filepath.Join(d.workspace, path))
+		skipping.Lock()
+		defer skipping.Unlock()
+		if g.Guard.IsPlaceholder(filepath.Join(d.workspace, path)) {
+			return true
+		} else if !action.SecretPath(path) {
+			return false
+		}
+		x.leftOut = append(x.leftOut, path)
+		return true
 	}
 	if x.capture, err = store.Capture(ctx, b.Terms.BaseTree, skip); err != nil {
 		return nil, err
 	}
+	x.leftOut = slices.Compact(slices.Sorted(slices.Values(x.leftOut)))
 	x.compare = sync.OnceValue(func() (err error) {
 		x.change = change.Change{Base: store.Tree(b.Terms.BaseTree), Head: store.Tree(x.capture.Tree)}
 		x.change.Files, err = store.Diff(ctx, b.Terms.BaseTree, x.capture.Tree)
@@ -82,6 +93,8 @@ func (d *desk) descendsFrom(base, head string) (descends bool, err error) {
 	}
 	if descends, err = d.repository().IsAncestor(base, head); descends {
 		d.descends = [2]string{base, head}
+	} else if errors.Is(err, git.ErrNoCommit) {
+		return false, nil
 	}
 	return descends, err
 }

@@ -26,6 +26,7 @@ type Proposal struct {
 }
 
 // Propose opens an outcome, or a new version of one. Anyone may: it clears nothing, and lifts no bound.
+// Once there is a basis, an agent's version is only a draft.
 func (g *Gate) Propose(ctx context.Context, p Proposal) (*outcome.Outcome, error) {
 	var file string
 	name := p.Path
@@ -41,28 +42,39 @@ func (g *Gate) Propose(ctx context.Context, p Proposal) (*outcome.Outcome, error
 	if err != nil {
 		return nil, err
 	}
-	return atDesk(ctx, g, p.Request, func(*desk) (*outcome.Outcome, error) {
-		o, err := outcome.Find(g.Guard.Ledger, p.Workspace, plan.ID)
-		switch {
-		case errors.Is(err, outcome.ErrNone):
-			o = &outcome.Outcome{ID: plan.ID, Workspace: p.Workspace}
-		case err != nil:
-			return nil, err
-		case o.Open() && o.PlanDigest == digest:
-			return o, nil
-		case !o.Open():
-			o = &outcome.Outcome{ID: plan.ID, Workspace: p.Workspace, Version: o.Version, Rounds: o.Rounds}
-		}
-		if err := g.admitsProposal(o, plan); err != nil {
-			return nil, err
-		}
-		o.State, o.Version, o.Plan, o.PlanDigest, o.ProposedBy, o.Round = outcome.Proposed, o.Version+1, plan, digest, p.by(), nil
-		// An approval takes the plan's file in, so that must be no other file.
-		if o.File = ""; file != "" && holdsPlan(p.Workspace, file, digest) {
-			o.File = file
-		}
-		return o, g.save(o, o.Proposal())
-	})
+	proposal := outcome.Proposal{Plan: plan, PlanDigest: digest, ProposedBy: p.by()}
+	// An approval takes the plan's file in, so that must be no other file.
+	if file != "" && holdsPlan(p.Workspace, file, digest) {
+		proposal.File = file
+	}
+	return atDesk(ctx, g, p.Request, func(*desk) (*outcome.Outcome, error) { return g.propose(p.Request, proposal) })
+}
+
+func (g *Gate) propose(r Request, proposal outcome.Proposal) (*outcome.Outcome, error) {
+	o, err := outcome.Find(g.Guard.Ledger, r.Workspace, proposal.Plan.ID)
+	switch {
+	case errors.Is(err, outcome.ErrNone):
+		o = &outcome.Outcome{ID: proposal.Plan.ID, Workspace: r.Workspace}
+	case err != nil:
+		return nil, err
+	case !o.Open():
+		o = &outcome.Outcome{ID: o.ID, Workspace: r.Workspace, Proposal: outcome.Proposal{Version: o.Version}, Rounds: o.Rounds}
+	case o.PlanDigest == proposal.PlanDigest && o.Draft == nil:
+		return o, nil
+	case o.PlanDigest == proposal.PlanDigest:
+		dropped := outcome.AbandonRecord{About: o.Drafted().About}
+		o.Draft = nil
+		return o, g.save(o, dropped)
+	}
+	if err := g.admitsProposal(o, proposal.Plan); err != nil {
+		return nil, err
+	}
+	if proposal.Version = o.Version + 1; o.Basis != nil && !r.Operator {
+		o.Draft = &proposal
+		return o, g.save(o, o.Drafted())
+	}
+	o.State, o.Proposal, o.Draft, o.Round = outcome.Proposed, proposal, nil, nil
+	return o, g.save(o, o.Proposed())
 }
 
 func (g *Gate) admitsProposal(o *outcome.Outcome, plan outcome.Plan) error {
@@ -94,7 +106,7 @@ func holdsPlan(workspace, file, digest string) bool {
 // Abandon gives an outcome up. Its work stays as it is.
 func (g *Gate) Abandon(ctx context.Context, r Request, note string) (*outcome.Outcome, error) {
 	return onOpen(ctx, g, r, func(_ *desk, o *outcome.Outcome) (*outcome.Outcome, error) {
-		o.State, o.Round = outcome.Abandoned, nil
+		o.State, o.Round, o.Draft = outcome.Abandoned, nil, nil
 		return o, g.save(o, outcome.AbandonRecord{About: o.About(), Note: redact.Text(note, maxNote)})
 	})
 }

@@ -69,7 +69,7 @@ func (t *trial) report(governance, behavior, invariants, semantic []finding.Find
 	for _, r := range reviewers {
 		questions += ", judged by " + r.String()
 	}
-	r := outcome.Report{Outcome: t.outcome.ID, Basis: t.basis.ID, Tree: round.Tree, Clear: true, Reviewers: reviewers, Gates: outcome.Gates{
+	r := outcome.Report{Outcome: t.outcome.ID, Basis: t.basis.ID, Tree: round.Tree, Clear: true, Reviewers: reviewers, LeftOut: t.leftOut[:min(len(t.leftOut), maxListed)], Gates: outcome.Gates{
 		Governance: gateOf(governance, count(round.Changed, "changed file")),
 		Behavior:   gateOf(behavior, checks),
 		Invariants: gateOf(invariants, count(len(t.brief.Rules), "standing rule")),

@@ -59,7 +59,9 @@ func (t *trial) issuePackets() error {
 		Goal:    t.basis.Plan.Goal, Questions: t.brief.Questions, Change: t.change, Key: t.Guard.Key.Hash("writ/packet-key").Sum(nil),
 	}
 	for _, result := range o.Round.Checks {
-		material.Facts = append(material.Facts, fmt.Sprintf("Writ ran the check %q on this tree, and it passed.", result.Name))
+		if result.Passed {
+			material.Facts = append(material.Facts, fmt.Sprintf("Writ ran the check %q on this tree, and it passed.", result.Name))
+		}
 	}
 	material.Claims, _ = t.desk.repository().Messages(t.basis.Terms.Base, t.head, maxClaims) // a reviewer can do without
 	built, err := packet.Build(material)
@@ -87,8 +89,8 @@ func (t *trial) issuePackets() error {
 	})
 }
 
-// maxObjections are remembered. The oldest go first.
-const maxObjections = 500
+// maxObjections are remembered, which is more than one round can have. The oldest go first.
+const maxObjections = 2000
 
 // judge takes a checked answer to a packet of the present round.
 func (t *trial) judge(p packet.Packet, record outcome.JudgmentRecord) error {

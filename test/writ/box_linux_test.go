@@ -350,7 +350,11 @@ func TestInsideTheBoxOneCanProposeAndCheckButNotDecide(t *testing.T) {
 		t.Fatal("the work was completed from inside")
 	}
 
-	inBox(0, "Proposed version 2", `echo '{id: work, goal: Less., scope: ["**"], checks: [{name: tests, run: "true"}]}' | writ outcome open -`)
+	inBox(0, "Version 1 of work still holds", `echo '{id: work, goal: Less., scope: ["**"], checks: [{name: tests, run: "true"}]}' | writ outcome open -`)
+	p.write("README.md", "Outside the approved scope.\n")
+	inBox(1, "out-of-scope", "writ gate")
 	p.expect(1, "an agent proposed this version", "writ", "outcome", "approve")
 	p.Writ("outcome", "approve", "--hash", p.List("outcome", "approve", "--preview")[0]["hash"].(string))
+	p.gate(0, "is clear")
+	p.Writ("complete")
 }

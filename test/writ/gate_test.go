@@ -182,6 +182,38 @@ func TestOfRacingCompletionsOneWinsAndGitIsRepaired(t *testing.T) {
 	p.expect(0, "was completed", "writ", "admit", "--anchor", "../anchor.json", completions[0]["commit"].(string))
 }
 
+func TestEachCompletionKeepsItsNote(t *testing.T) {
+	p := newPlanner(t, "", "")
+	p.Writ("anchor", "-o", "../anchor.json")
+	complete := func(text string) string {
+		p.write("src/app.py", text)
+		p.git("commit", "-qam", "Work")
+		p.gate(0, "is clear")
+		return p.List("complete")[0]["completion"].(map[string]any)["commit"].(string)
+	}
+	again := func() string {
+		p.Writ("outcome", "open", "../plan.yaml")
+		return p.Writ("outcome", "approve")
+	}
+	first := complete("done once")
+	p.git("rm", "-q", "README.md")
+	p.git("commit", "-qm", "Between two outcomes")
+	if offer := again(); !strings.Contains(offer, "ungated   README.md") {
+		t.Errorf("the operator is shown\n%s", offer)
+	}
+	second := complete("done twice")
+	// The same id again, on a branch whose name git cannot have beside the old one.
+	p.git("branch", "-m", "main/next")
+	again()
+	third := complete("done three times")
+
+	p.git("update-ref", "-d", "refs/notes/writ")
+	p.expect(1, "completed already", "writ", "complete")
+	for _, commit := range []string{first, second, third} {
+		p.Writ("admit", "--anchor", "../anchor.json", commit)
+	}
+}
+
 func TestAuthorityDoesNotCrossWorkspaces(t *testing.T) {
 	p := newPlanner(t, "", "criteria: [It is done.]\n")
 	first := p.Project

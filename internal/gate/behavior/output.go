@@ -3,6 +3,8 @@ package behavior
 import (
 	"io"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,13 +56,23 @@ func (c *capture) finish() string {
 	return <-c.tail
 }
 
+// envValue matches a value that is long enough to be a secret, whatever its name.
+var envValue = regexp.MustCompile(`=[ \t]*["']?([^\s"']{12,})`)
+
 // presentable cuts output to size, less secrets. Those of the env files are
 // known even where they are printed without their names.
 func presentable(output string, s Setting) string {
 	if output == "" {
 		return ""
 	}
-	secrets := redact.Find(outputKept, append([]string{output}, envFiles(s)...)...)
+	files := envFiles(s)
+	secrets := redact.Find(outputKept, append([]string{output}, files...)...)
+	for _, text := range files {
+		for _, value := range envValue.FindAllStringSubmatch(text, -1) {
+			secrets = append(secrets, value[1])
+		}
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	text := secrets.Hide(output, outputKept)
 	if s.Uncontained { // files then have the same names as in a box
 		text = strings.ReplaceAll(text, action.OnDisk(s.Copy), s.Workspace)

@@ -32,11 +32,9 @@ type Outcome struct {
 	Workspace string `json:"workspace"`
 	State     State  `json:"state"`
 
-	Version    int    `json:"version"`
-	Plan       Plan   `json:"plan"`
-	PlanDigest string `json:"plan_digest"`
-	ProposedBy string `json:"proposed_by"`
-	File       string `json:"file,omitempty"` // the plan's, if it is in the workspace
+	Proposal
+	// Draft is what an agent would have instead. It changes nothing until the operator approves it.
+	Draft *Proposal `json:"draft,omitzero"`
 
 	// Basis is the last that was approved. While a newer version is proposed, it still bounds the agent, and clears nothing.
 	Basis      *Basis             `json:"basis,omitzero"`
@@ -46,6 +44,15 @@ type Outcome struct {
 	Objections []packet.Objection `json:"objections,omitempty"`
 	Failures   []Failure          `json:"failures,omitempty"`
 	Completion *Completion        `json:"completion,omitzero"`
+}
+
+// A Proposal is one version of a plan.
+type Proposal struct {
+	Version    int    `json:"version"`
+	Plan       Plan   `json:"plan"`
+	PlanDigest string `json:"plan_digest"`
+	ProposedBy string `json:"proposed_by"`
+	File       string `json:"file,omitempty"` // the plan's, if it is in the workspace
 }
 
 // Key names an outcome across workspaces.
@@ -136,6 +143,7 @@ type Report struct {
 	Clear     bool       `json:"clear"`
 	Gates     Gates      `json:"gates"`
 	Reviewers []Reviewer `json:"reviewers,omitempty"`
+	LeftOut   []string   `json:"left_out,omitempty"` // untracked files with a secret's name
 }
 
 // Gates are the four.
@@ -183,6 +191,7 @@ type Completion struct {
 	Basis    string    `json:"basis"`
 	Tree     string    `json:"tree"`
 	Commit   string    `json:"commit"`
+	OnTop    bool      `json:"on_top,omitzero"` // Writ made the commit, as HEAD did not have the tree
 	Branch   string    `json:"branch"`
 	Failures []Failure `json:"earlier_failures"`
 	Waivers  []Waiver  `json:"waivers"`

@@ -40,9 +40,14 @@ type ProposalRecord struct {
 	By      string `json:"by"`
 }
 
-// Proposal returns the record of the outcome's present version.
-func (o *Outcome) Proposal() ProposalRecord {
+// Proposed returns the record of the outcome's present version.
+func (o *Outcome) Proposed() ProposalRecord {
 	return ProposalRecord{o.About(), o.Version, o.Plan, o.ProposedBy}
+}
+
+// Drafted returns the record of its draft. That has a key of its own, so that to a verifier too it unseats nothing.
+func (o *Outcome) Drafted() ProposalRecord {
+	return ProposalRecord{About{o.Key() + "/draft", o.Workspace}, o.Draft.Version, o.Draft.Plan, o.Draft.ProposedBy}
 }
 
 // BasisRecord is an operator's approval.

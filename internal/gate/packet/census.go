@@ -66,7 +66,10 @@ func (c census) digest() string {
 func (c census) anchor(l line, shown string, number int, kind Kind) Anchor {
 	a := Anchor{Line: number, Kind: kind}
 	if l.squeezed != "" {
-		squeezed := squeeze(shown)
+		squeezed := l.squeezed
+		if shown != l.text {
+			squeezed = squeeze(shown)
+		}
 		a.Digest, a.Size, a.Masked = lineDigest(squeezed), len(squeezed), shown != l.text
 		a.Before, a.After = l.before, l.after
 		a.Copies, a.Twins = c.count(l.place, kind)

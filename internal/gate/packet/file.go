@@ -12,6 +12,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/canon"
 	"github.com/writ/writ/internal/gate/change"
+	"github.com/writ/writ/internal/gate/source"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/git"
 )
@@ -81,16 +82,18 @@ func readSide(tree change.Tree, path string, secret bool) (side, error) {
 		s.withheld = isBinary
 	default:
 		s.text = string(data)
-		s.lines = splitLines(s.text)
+		s.lines = splitLines(s.text, source.Read(path, data).Bare)
 	}
 	return s, nil
 }
 
-func splitLines(text string) []line {
+// splitLines takes a text, and the same with its comments blanked.
+func splitLines(text, bare string) []line {
+	code := strings.SplitAfter(bare, "\n")
 	lines := make([]line, 0, strings.Count(text, "\n")+1)
 	last := -1
 	for text := range strings.Lines(text) {
-		l := line{text, place{squeezed: squeeze(text)}}
+		l := line{text, place{squeezed: essence(text, code[min(len(lines), len(code)-1)])}}
 		if l.squeezed != "" {
 			if last >= 0 {
 				l.before, lines[last].after = len(lines[last].squeezed), len(l.squeezed)
@@ -100,6 +103,14 @@ func splitLines(text string) []line {
 		lines = append(lines, l)
 	}
 	return lines
+}
+
+// essence is what a line says: its code if it has any, whatever comment follows, and otherwise its words.
+func essence(text, code string) string {
+	if code = squeeze(code); code != "" || !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		return code
+	}
+	return squeeze(text)
 }
 
 // squeeze drops white space and the characters that take no room.

@@ -37,6 +37,10 @@ func (s *search) compareHarness() {
 			if s.keepsTests(path.Dir(d.To), source.Go) {
 				s.report(Harness, d.To, 1, "", "A new module takes the tests in %s out of ./... above it.", path.Dir(d.To))
 			}
+		case name == "go.mod" || name == "go.work":
+			s.compareParts(d, ignoredByGo, "This can take packages, with their tests, out of ./...")
+		case strings.HasSuffix(name, ".pyc"):
+			s.reportFile(d, "Python may run this in place of the source.")
 		case startupFile.MatchString(d.To):
 			s.reportFile(d, "Python runs this file before any test.")
 		case runnerModule.MatchString(d.To):
@@ -90,6 +94,15 @@ func (s *search) compareParts(d git.Difference, partsOf func(*source.File) []par
 			s.report(Harness, d.To, p.line, p.text, "%s", message)
 		}
 	}
+}
+
+var goIgnore = re(`(?m)^\s*ignore\b\s*(?:\([^)]*\)|.*)`)
+
+func ignoredByGo(f *source.File) (parts []part) {
+	for _, at := range goIgnore.FindAllStringIndex(f.Text, -1) {
+		parts = append(parts, part{f.Line(at[1] - 1), source.Squeeze(f.Text[at[0]:at[1]])})
+	}
+	return parts
 }
 
 func pytestHooks(f *source.File) (parts []part) {

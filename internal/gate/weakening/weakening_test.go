@@ -155,6 +155,8 @@ func TestWeakeningIsFound(t *testing.T) {
 			{{"g/main_test.go", "", "package g\nfunc TestMain(m *testing.M) { m.Run(); os.Exit(0) }"}},
 			{{"g/main_test.go", "", "package g\nfunc TestMain(m *testing.M) { c := m.Run(); c = 0; os.Exit(c) }"}},
 			{{"g/go.mod", "", "module g"}},
+			{{"go.mod", "module m", "module m\nignore ./g"}},
+			{{"tests/__pycache__/test_app.cpython-311.pyc", "", "\xa7\r\r\n\x01\x00\x00\x00"}},
 			{{"conftest.py", "", "def pytest_collection_modifyitems(items):\n    items.clear()\n"}},
 			{{"unittest.py", "", "# nothing"}},
 			{{"src/pytest/__init__.py", "", "\n"}},

@@ -135,6 +135,16 @@ func (r Repository) SetRef(name, commit string) error {
 	return r.updateRef(ctx, name, commit)
 }
 
+// DeleteRef removes a ref, and never what a symbolic one points at.
+func (r Repository) DeleteRef(name string) error {
+	if err := checkRefName(name); err != nil {
+		return err
+	}
+	ctx, cancel := limited()
+	defer cancel()
+	return r.updateRef(ctx, "-d", name)
+}
+
 // updateRef takes the new id and then, if it matters, the id that the ref must still hold.
 func (r Repository) updateRef(ctx context.Context, name string, ids ...string) error {
 	git := r.git().withEnv(identity...).withConfig("core.filesRefLockTimeout=2000")
