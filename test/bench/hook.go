@@ -127,7 +127,7 @@ func (l *lab) commands() {
 	header("Command", "1000 records", fmt.Sprint(*records, " records"))
 	for _, c := range []struct{ args, want string }{
 		{"check ls", "allow"}, {"pending", "aiting"}, {"status", "ledger"}, {"log --verdict allow", "allow"}, {"log --run 0", ""},
-		{"log --verdict deny --since 1h", ""}, {"log file999.go", "file999.go"},
+		{"log --verdict deny --since 1h", ""}, {"log missing", "No record"},
 	} {
 		few, many := small.trial(nil, c.want, "writ", strings.Fields(c.args)...), large.trial(nil, c.want, "writ", strings.Fields(c.args)...)
 		race(*rounds/60, few, many)
