@@ -21,6 +21,7 @@ func TestReply(t *testing.T) {
 		return reply{stdout: `{"hookSpecificOutput":{"hookEventName":"` + event + `","additionalContext":"why"}}` + "\n"}
 	}
 	pre, silence := Message{Event: Pre}, reply{}
+	sentBack := reply{stdout: `{"decision":"block","reason":"why"}` + "\n"}
 
 	for name, test := range map[string]struct {
 		to            Message
@@ -38,7 +39,8 @@ func TestReply(t *testing.T) {
 		"start":        {Message{Event: Start}, Answer{Text: "why"}, context("SessionStart"), context("SessionStart")},
 		"quiet post":   {Message{Event: Post}, Answer{}, silence, silence},
 		"failed post":  {Message{Event: Post, Result: Result{Status: "failed"}}, Answer{Text: "why"}, context("PostToolUseFailure"), context("PostToolUse")},
-		"stop":         {Message{Event: Stop}, Answer{Decision: Refuse, Text: "why"}, silence, silence},
+		"stop":         {Message{Event: Stop}, Answer{}, silence, silence},
+		"sent back":    {Message{Event: Stop}, Answer{Text: "why"}, sentBack, sentBack},
 	} {
 		for client, want := range map[Client]reply{claude{}: test.claude, codex{}: test.codex} {
 			r := client.Reply(test.to, test.answer)

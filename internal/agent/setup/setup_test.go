@@ -69,7 +69,8 @@ func TestInstallFollowsTheFilesLayout(t *testing.T) {
 				"hooks": [
 					{
 						"type": "command",
-						"command": "/opt/writ/writ-hook codex stop"
+						"command": "/opt/writ/writ-hook codex stop",
+						"timeout": 600
 					}
 				]
 			}
