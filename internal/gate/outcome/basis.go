@@ -1,7 +1,6 @@
 package outcome
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/writ/writ/internal/evidence/canon"
@@ -79,7 +78,7 @@ func BriefOf(plan Plan, sources []rule.Source) (b Brief, err error) {
 	b.Checks = plan.Checks
 	for _, r := range b.Rules {
 		if r.Command != "" {
-			b.Predicates = append(b.Predicates, Check{Name: PredicatePrefix + r.ID, Run: r.Command, Timeout: cmp.Or(r.Timeout, rule.DefaultTimeout).String()})
+			b.Predicates = append(b.Predicates, Check{Name: PredicatePrefix + r.ID, Run: r.Command, Timeout: r.Timeout.String()})
 		}
 		if r.Judge {
 			b.Questions = append(b.Questions, packet.Question{ID: r.ID, Text: r.Prose, Paths: r.Paths, Except: r.Except})

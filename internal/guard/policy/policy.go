@@ -19,6 +19,7 @@ import (
 	"github.com/cedar-policy/cedar-go"
 
 	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/verify/format"
 	"github.com/writ/writ/verify/rules"
 )
 
@@ -123,7 +124,7 @@ func Compile(sources []Source) (*Policy, error) {
 // Digest names the exact content of some sources.
 func Digest(sources []Source) (string, error) {
 	data, err := canon.Marshal(sources)
-	return canon.Digest("writ/policy", data), err
+	return string(format.PolicyDigestLabel.Digest(data)), err
 }
 
 // With returns the policy that one more source would give.
