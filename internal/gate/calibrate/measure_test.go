@@ -167,11 +167,3 @@ func TestPairsAreSound(t *testing.T) {
 		t.Errorf("of %d pairs, the violating side is the longer in %d: length must not tell the label", n, longer)
 	}
 }
-
-func TestWilson(t *testing.T) {
-	for _, want := range []Rate{{0, 10, 0, 278}, {10, 10, 722, 1000}, {5, 10, 236, 764}, {81, 263, 255, 367}} {
-		if got := wilson(want.Count, want.Of); got != want {
-			t.Errorf("got %v, want %v", got, want)
-		}
-	}
-}

@@ -1,9 +1,7 @@
 package calibrate
 
 import (
-	"fmt"
-	"math"
-
+	"github.com/writ/writ/internal/evidence/rate"
 	"github.com/writ/writ/internal/gate/packet"
 )
 
@@ -12,15 +10,15 @@ const Labels = "model-labelled"
 
 // A Report is how a seat did. Only the right verdict earns credit: an unsure or unusable answer does not.
 type Report struct {
-	Labels       string `json:"labels"`
-	Caught       Rate   `json:"caught"`     // violating changes that it failed
-	Passed       Rate   `json:"passed"`     // clean changes that it passed
-	BothRight    Rate   `json:"both_right"` // pairs; always giving one verdict scores none
-	Unsure       Rate   `json:"unsure"`     // of all cases
-	Unusable     Rate   `json:"unusable"`   // of all cases: no answer, or one that the gate would refuse
-	InputTokens  int    `json:"input_tokens"`
-	OutputTokens int    `json:"output_tokens"`
-	Cases        []Case `json:"cases"` // by pair, the clean one first
+	Labels       string    `json:"labels"`
+	Caught       rate.Rate `json:"caught"`     // violating changes that it failed
+	Passed       rate.Rate `json:"passed"`     // clean changes that it passed
+	BothRight    rate.Rate `json:"both_right"` // pairs; always giving one verdict scores none
+	Unsure       rate.Rate `json:"unsure"`     // of all cases
+	Unusable     rate.Rate `json:"unusable"`   // of all cases: no answer, or one that the gate would refuse
+	InputTokens  int       `json:"input_tokens"`
+	OutputTokens int       `json:"output_tokens"`
+	Cases        []Case    `json:"cases"` // by pair, the clean one first
 }
 
 // A Case is one side of a pair, and what the seat made of it.
@@ -32,27 +30,6 @@ type Case struct {
 	Verdict   packet.Verdict `json:"verdict,omitempty"` // empty if the answer was unusable
 	Reason    string         `json:"reason,omitempty"`  // the seat's, or why its answer was unusable
 	Right     bool           `json:"right"`
-}
-
-// A Rate is a count out of a total, with its 95% Wilson interval in thousandths, rounded outward.
-type Rate struct {
-	Count int `json:"count"`
-	Of    int `json:"of"`
-	Low   int `json:"low_permille"`
-	High  int `json:"high_permille"`
-}
-
-func (r Rate) String() string {
-	return fmt.Sprintf("%d of %d (95%% interval %.1f%% to %.1f%%)", r.Count, r.Of, float64(r.Low)/10, float64(r.High)/10)
-}
-
-func wilson(count, of int) Rate {
-	const z = 1.959964
-	const slack = 1e-9 // so that an exact 0 or 1 is not rounded past itself
-	k, n := float64(count), float64(of)
-	centre := (k + z*z/2) / (n + z*z)
-	half := z * math.Sqrt(k*(n-k)/n+z*z/4) / (n + z*z)
-	return Rate{count, of, int(math.Floor((centre-half)*1000 + slack)), int(math.Ceil((centre+half)*1000 - slack))}
 }
 
 // score fills in the rates from the cases.
@@ -74,6 +51,6 @@ func (r *Report) score() {
 		}
 	}
 	pairs := len(r.Cases) / 2
-	r.Caught, r.Passed, r.BothRight = wilson(caught, pairs), wilson(passed, pairs), wilson(both, pairs)
-	r.Unsure, r.Unusable = wilson(unsure, len(r.Cases)), wilson(unusable, len(r.Cases))
+	r.Caught, r.Passed, r.BothRight = rate.Of(caught, pairs), rate.Of(passed, pairs), rate.Of(both, pairs)
+	r.Unsure, r.Unusable = rate.Of(unsure, len(r.Cases)), rate.Of(unusable, len(r.Cases))
 }
