@@ -108,7 +108,8 @@ var kinds = map[string]*kind{
 		apply: onOutcome((*Replay).completion),
 	},
 
-	"refusal": inert, "sendback": inert, "matrix": inert,
+	"refusal": inert, "sendback": inert, "matrix": inert, "opinion": inert,
+	"council": inert, "reply": inert, "conclusion": inert,
 	"stop": inert, "hosts": inert, "snapshot": inert, "change": inert, "undo": inert, "prune": inert, "checkpoint": inert,
 }
 

@@ -19,6 +19,18 @@ type Seat struct {
 	KeyEnv  string `yaml:"key_env" json:"-"`
 	// Timeout covers one question with all its retries. Zero means DefaultTimeout.
 	Timeout time.Duration `yaml:"timeout" json:"-"`
+	// Parallel is how many questions the council may put to it at once. Zero means the default.
+	Parallel int `yaml:"parallel" json:"-"`
+}
+
+// AtOnce returns Parallel or its default, which is low for a program since each question is a process.
+func (s Seat) AtOnce() int {
+	if s.Parallel > 0 {
+		return s.Parallel
+	} else if p, _ := FindProvider(s.Provider); p.Program != "" {
+		return 4
+	}
+	return 32
 }
 
 // DefaultTimeout leaves a reasoning model time to think.
