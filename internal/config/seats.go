@@ -12,6 +12,11 @@ import (
 	"github.com/writ/writ/internal/host/model/seat"
 )
 
+// ErrNoSeats is the error of whatever needs a model when none is configured.
+var ErrNoSeats = errors.New("no seat is configured, so there is no model to ask: add one with `writ seats add`")
+
+const maxParallel = 64
+
 var (
 	seatName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 	// Many keys are valid names of variables too, so ask for the usual capitals, and for words of a human length.
@@ -52,6 +57,8 @@ func seatProblem(s seat.Seat, earlier []seat.Seat) (key, problem string) {
 		return "base_url", "base_url must be an http or https address with no password or query, such as http://127.0.0.1:11434/v1"
 	case s.Timeout < 0:
 		return "timeout", "timeout must be more than zero"
+	case s.Parallel < 0 || s.Parallel > maxParallel:
+		return "parallel", fmt.Sprintf("parallel must be from 1 to %d", maxParallel)
 	}
 	return "", ""
 }
