@@ -1,0 +1,71 @@
+package report
+
+import (
+	"crypto/sha256"
+	_ "embed" // the page and its style
+	"encoding/base64"
+	"html/template"
+	"reflect"
+	"regexp"
+	"strings"
+)
+
+var (
+	//go:embed page.html
+	page string
+	//go:embed page.css
+	pageStyle string
+
+	codeInProse = regexp.MustCompile("`[^`\n]+`")
+)
+
+// HTML is the document as one page, which runs no script and loads nothing.
+func (d Document) HTML() string {
+	anchors := d.anchors()
+	style := strings.ReplaceAll(pageStyle, "\r\n", "\n") // a browser hashes it so
+	digest := sha256.Sum256([]byte(style))
+	t := template.Must(template.New("page").Funcs(template.FuncMap{
+		"kind":     func(b block) string { return reflect.TypeOf(b).Name() },
+		"anchored": func(id string) bool { return anchors[id] },
+		"join":     func(lines []string) string { return strings.Join(lines, "\n") },
+		"prose":    prose,
+	}).Parse(page))
+	var out strings.Builder
+	if err := t.Execute(&out, map[string]any{
+		"Title": d.title, "Sections": d.sections,
+		"Style": template.CSS(style), "StyleDigest": base64.StdEncoding.EncodeToString(digest[:]),
+	}); err != nil {
+		panic(err) // the template is fixed, and no sitting can make it fail
+	}
+	return out.String()
+}
+
+// anchors are the claims that the page has a place for.
+func (d Document) anchors() map[string]bool {
+	found := map[string]bool{}
+	for _, s := range d.sections {
+		for _, b := range s.Blocks {
+			switch b := b.(type) {
+			case entry:
+				found[b.Anchor] = true
+			case table:
+				for _, r := range b.Rows {
+					found[r.Anchor] = true
+				}
+			}
+		}
+	}
+	delete(found, "")
+	return found
+}
+
+type proseAndCode struct{ Prose, Code string }
+
+// prose parts text at its code spans.
+func prose(text string) []proseAndCode {
+	parts := mapped(codeInProse.Split(text, -1), func(between string) proseAndCode { return proseAndCode{Prose: between} })
+	for i, code := range codeInProse.FindAllString(text, -1) {
+		parts[i].Code = strings.Trim(code, "`")
+	}
+	return parts
+}

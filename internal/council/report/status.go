@@ -1,0 +1,146 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/writ/writ/internal/council/sitting"
+)
+
+type state struct {
+	tone tone
+	why  string // there is no result
+}
+
+var states = map[sitting.Status]state{
+	sitting.Answered:    {good, ""},
+	sitting.Flagged:     {caution, ""},
+	sitting.Unanswered:  {bad, "No seat answered, so there is no answer. Put right what failed, and ask again."},
+	sitting.Incomplete:  {bad, "This sitting stopped, as a stage got nothing usable from any seat."},
+	sitting.OverBudget:  {caution, "This sitting stopped, as the next call would not have fitted its budget."},
+	sitting.Interrupted: {caution, "This sitting was interrupted."},
+	sitting.Running:     {caution, "This sitting has not finished: it is still running, or its process ended."},
+}
+
+func stateOf(s *sitting.Sitting) state {
+	if known, ok := states[s.Status]; ok {
+		return known
+	}
+	return state{caution, "This sitting has not finished."}
+}
+
+// standing says why a sitting has no result, how far it got and how to go on.
+func standing(s *sitting.Sitting, state state) []block {
+	switch {
+	case state.why == "":
+		return nil
+	case s.Status.Final():
+		return []block{say("%s", state.why)}
+	}
+	next := line{plain.of("To go on, run"), command.of("writ council resume " + s.ID)}
+	if s.Status == sitting.OverBudget {
+		next = line{plain.f("To go on, choose an N above %s and run", number(s.Budget)), command.f("writ council resume %s --budget N", s.ID)}
+	}
+	return []block{say("%s %s", state.why, progress(s)), next}
+}
+
+func progress(s *sitting.Sitting) string {
+	if c := s.Comparison; c != nil {
+		return fmt.Sprintf("So far %d of %s had both checks.", c.Changed.Of, count(len(c.Pairs), "claim"))
+	}
+	text := fmt.Sprintf("So far %d of %s answered", len(s.Answers), count(len(s.Seats), "seat"))
+	if len(s.Answers) > 0 {
+		text += fmt.Sprintf(" and %d gave a critique", len(s.Critiques))
+	}
+	if len(s.Claims) > 0 {
+		checked := 0
+		for _, c := range s.Claims {
+			if len(c.Checks) > 0 {
+				checked++
+			}
+		}
+		text += fmt.Sprintf(", and %d of %s went to a checker", checked, count(len(s.Claims), "claim"))
+	}
+	if s.Synthesis == nil {
+		return text + ". The council has no answer yet."
+	}
+	return text + "."
+}
+
+// failures has one row for all that are alike but for what they were about.
+func failures(all []sitting.Failure) []block {
+	if len(all) == 0 {
+		return nil
+	}
+	t := table{Head: []string{"Stage", "Seat", "Cause", "Calls"}, Quoted: "Message"}
+	for _, alike := range grouped(all, func(f sitting.Failure) sitting.Failure { f.About = ""; return f }) {
+		f := alike[0]
+		t.Rows = append(t.Rows, row{Quote: quotedLine(f.Text), Cells: []line{
+			say("%s", f.Stage), {name.of(f.Seat)}, {bad.label(spaced(f.Cause))}, append(say("%d", len(alike)), about(alike)...),
+		}})
+	}
+	return []block{t}
+}
+
+func about(alike []sitting.Failure) line {
+	const most = 3
+	var subjects []string
+	for _, f := range alike {
+		if f.About != "" {
+			subjects = append(subjects, f.About)
+		}
+	}
+	if len(subjects) > most {
+		subjects = append(subjects[:most], "…")
+	}
+	if len(subjects) == 0 {
+		return nil
+	}
+	return note("(%s)", strings.Join(subjects, ", "))
+}
+
+func tokens(s *sitting.Sitting) []block {
+	used := func(u sitting.Usage) string {
+		if u.Estimated {
+			return "about " + number(u.Tokens())
+		}
+		return number(u.Tokens())
+	}
+	t := table{Head: []string{"Seat", "Maker", "Model", "Calls", "Tokens"}}
+	for _, seat := range s.Seats {
+		t.Rows = append(t.Rows, row{Cells: cells(
+			name.of(seat.Name), plain.of(seat.Maker), plain.of(seat.Model), plain.of(number(seat.Calls)), plain.of(used(seat.Usage)))})
+	}
+	spent := s.Spent()
+	return []block{say("Used %s of a budget of %s, in %s.", used(spent), count(s.Budget, "token"), count(spent.Calls, "call")), t}
+}
+
+// grouped gathers the items that have the same key, in the order of each key's first item.
+func grouped[T any, K comparable](all []T, key func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, one := range all {
+		k := key(one)
+		if _, seen := index[k]; !seen {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], one)
+	}
+	return groups
+}
+
+func spaced[T ~string](word T) string { return strings.ReplaceAll(string(word), "_", " ") }
+
+func number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}

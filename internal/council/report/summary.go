@@ -1,0 +1,168 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/writ/writ/internal/council/sitting"
+)
+
+func answer(s *sitting.Sitting) []block {
+	switch {
+	case s.Synthesis == nil:
+		return nil
+	case len(s.Synthesis.Statements) == 0:
+		return []block{say("There is no answer: no statement of the synthesis stands.")}
+	}
+	return append(statements(s, s.Synthesis.Statements), note("Written by %s. The claims were checked, and this wording was not.", s.Synthesis.Seat))
+}
+
+func statements(s *sitting.Sitting, all []sitting.Statement) []block {
+	return mapped(all, func(st sitting.Statement) block { return item(quoted(st.Text), grounds(s, st)) })
+}
+
+// grounds says what a statement rests on, and how weak that is.
+func grounds(s *sitting.Sitting, st sitting.Statement) line {
+	l := line{caution.label(notChecked), aside.of("It rests on no claim.")}
+	if len(st.RestsOn) > 0 {
+		l = append(note("Rests on"), cite(s, st.RestsOn...)...)
+		if !slices.ContainsFunc(st.RestsOn, func(id string) bool { c := s.Claim(id); return c == nil || !c.SelfChecked || len(c.Checks) == 0 }) {
+			l = append(l, aside.of("and so only on self-checked claims."))
+		}
+	}
+	if len(st.Corrects) > 0 {
+		l = slices.Concat(l, note("Carries an unchecked correction of"), cite(s, st.Corrects...))
+	}
+	return l
+}
+
+func flags(s *sitting.Sitting) []block {
+	return mapped(s.Flags, func(f sitting.Flag) block {
+		return item(line{caution.label(spaced(f.Kind)), plain.of(f.Text)}, cite(s, f.Claims...))
+	})
+}
+
+func faults(v sitting.Verdict) bool { return v == sitting.Refuted || v == sitting.PartlySupported }
+
+// corrections come from the checks, so that no synthesis can leave one out.
+func corrections(s *sitting.Sitting) (blocks []block) {
+	for _, c := range s.Claims {
+		if !faults(c.Verdict) || len(c.Checks) == 0 {
+			continue
+		}
+		e := item(cite(s, c.ID), quoted(c.Text))
+		for _, check := range c.Checks {
+			switch {
+			case check.Correction != "":
+				e.Blocks = append(e.Blocks, note("%s corrects it:", check.Seat), quoted(check.Correction))
+			case faults(check.Verdict) && check.Reasoning != "":
+				e.Blocks = append(e.Blocks, note("%s gave no correction, only its reasoning:", check.Seat), quoted(check.Reasoning))
+			case faults(check.Verdict):
+				e.Blocks = append(e.Blocks, note("%s gave no correction.", check.Seat))
+			}
+		}
+		blocks = append(blocks, e)
+	}
+	return explained("A correction is the checker's word, and was not itself checked.", blocks)
+}
+
+func disagreement(s *sitting.Sitting) []block {
+	blocks := slices.Concat(disputes(s), conflicts(s))
+	for _, c := range s.Claims {
+		usable := slices.DeleteFunc(slices.Clone(c.Checks), func(check sitting.Check) bool { return check.Failure != "" })
+		if len(grouped(usable, func(check sitting.Check) sitting.Verdict { return check.Verdict })) < 2 {
+			continue
+		}
+		e := item(append(say("The checkers split on"), cite(s, c.ID)...), quoted(c.Text))
+		for _, check := range c.Checks {
+			e.Blocks = append(e.Blocks, marksOf(&c).checkHead(check))
+		}
+		blocks = append(blocks, e)
+	}
+	return blocks
+}
+
+// disputes are the disagreements that the synthesis names.
+func disputes(s *sitting.Sitting) []block {
+	if s.Synthesis == nil {
+		return nil
+	}
+	return mapped(s.Synthesis.Disagreements, func(st sitting.Statement) block {
+		ids := slices.Concat(st.RestsOn, st.Corrects)
+		if len(ids) == 0 {
+			return item(quoted(st.Text), grounds(s, st))
+		}
+		return item(quoted(st.Text), append(note("About"), cite(s, ids...)...))
+	})
+}
+
+func conflicts(s *sitting.Sitting) []block {
+	return mapped(s.Conflicts, func(pair sitting.Conflict) block {
+		e := item(say("A seat says that these cannot both be true:"))
+		for _, id := range pair {
+			e.Blocks = append(e.Blocks, cite(s, id))
+			if c := s.Claim(id); c != nil {
+				e.Blocks = append(e.Blocks, quoted(c.Text))
+			}
+		}
+		return e
+	})
+}
+
+// claims is the table of them all. Ids lead to it when the document has no checks to lead to.
+func claims(s *sitting.Sitting, anchored bool) (blocks []block) {
+	if len(s.Claims) > 0 {
+		t := table{Head: []string{"Id", "Verdict", "By", "Checked by"}, Quoted: "Claim"}
+		for _, c := range s.Claims {
+			checkers := mapped(c.Checks, func(check sitting.Check) string {
+				if check.Failure != "" {
+					return check.Seat + " (failed)"
+				}
+				return check.Seat
+			})
+			r := row{Quote: quotedLine(c.Text), Cells: cells(
+				claimID.of(c.ID), claimVerdict(&c), plain.of(authors(c)), plain.of(strings.Join(checkers, ", ")))}
+			if anchored {
+				r.Anchor = anchor(c.ID)
+			}
+			t.Rows = append(t.Rows, r)
+		}
+		blocks = []block{tally(mapped(t.Rows, func(r row) span { return r.Cells[1][0] })), t}
+	}
+	for _, a := range s.Answers {
+		if len(s.Claims) > 0 || s.Status.Final() {
+			blocks = append(blocks, gaps(a)...)
+		}
+	}
+	return blocks
+}
+
+func tally(verdicts []span) (l line) {
+	groups := grouped(verdicts, func(v span) span { return v })
+	slices.SortStableFunc(groups, func(a, b []span) int { return len(b) - len(a) })
+	for _, alike := range groups {
+		l = append(l, alike[0].Tone.label(number(len(alike))+" "+alike[0].Text))
+	}
+	return l
+}
+
+func authors(c sitting.Claim) string {
+	if len(c.Authors) == 0 {
+		return c.Author
+	}
+	return strings.Join(c.Authors, ", ")
+}
+
+// gaps says where an answer's claims may not be all that it claimed.
+func gaps(a sitting.Answer) (blocks []block) {
+	switch a.Extractor {
+	case "":
+		blocks = append(blocks, note("No claims were listed from %s's answer.", a.Seat))
+	case a.Seat:
+		blocks = append(blocks, note("%s listed the claims of its own answer, so it chose what would be checked.", a.Seat))
+	}
+	if a.Omitted > 0 {
+		blocks = append(blocks, note("%s's answer had %s past the limit, not checked.", a.Seat, count(a.Omitted, "claim")))
+	}
+	return blocks
+}
