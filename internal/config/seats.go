@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/writ/writ/internal/host/model/seat"
 )
 
@@ -25,13 +27,26 @@ var (
 
 // settleSeats checks the seats that were decoded from data, and fills in their makers.
 func settleSeats(path string, data []byte, seats []seat.Seat) error {
+	if len(seats) == 0 {
+		return nil
+	}
+	list := seatList(data)
 	for i, s := range seats {
-		if key, problem := seatProblem(s, seats[:i]); problem != "" {
-			return fmt.Errorf("%s:%d: %s", path, seatLine(data, i, key), problem)
+		if _, set := seatLine(list, i, "parallel"); set && s.Parallel == 0 {
+			s.Parallel = -1 // a written zero is out of range, and not a way to ask for the default
 		}
-		seats[i].Maker = cmp.Or(seat.Maker(s.Maker), seat.Maker(s.Provider))
+		if key, problem := seatProblem(s, seats[:i]); problem != "" {
+			line, _ := seatLine(list, i, key)
+			return fmt.Errorf("%s:%d: %s", path, line, problem)
+		}
+		seats[i] = withMaker(s)
 	}
 	return nil
+}
+
+func withMaker(s seat.Seat) seat.Seat {
+	s.Maker = cmp.Or(seat.Maker(s.Maker), seat.Maker(s.Provider))
+	return s
 }
 
 // seatProblem never repeats key_env or base_url, since either may hold a secret.
@@ -44,7 +59,7 @@ func seatProblem(s seat.Seat, earlier []seat.Seat) (key, problem string) {
 	case slices.ContainsFunc(earlier, func(e seat.Seat) bool { return strings.EqualFold(e.Name, s.Name) }):
 		return "name", fmt.Sprintf("there is already a seat named %q: give each its own name", s.Name)
 	case !known:
-		return "provider", fmt.Sprintf("there is no provider %q: choose one of %s (openai also serves for compatible servers)", s.Provider, providerNames())
+		return "provider", fmt.Sprintf("there is no provider %q: choose one of %s (openai also serves for compatible servers)", s.Provider, seat.ProviderNames())
 	case !isProgram && strings.TrimSpace(s.Model) == "":
 		return "model", fmt.Sprintf("seat %q needs a model, as its provider names it", s.Name)
 	case isProgram && s.BaseURL != "":
@@ -71,38 +86,35 @@ func hideKey(err error) error {
 	return err
 }
 
-func providerNames() string {
-	var names []string
-	for _, p := range seat.Providers {
-		names = append(names, p.Name)
-	}
-	return strings.Join(names, ", ")
-}
-
 func isBaseURL(text string) bool {
 	u, err := url.Parse(text)
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" && u.User == nil && !strings.ContainsAny(text, "?#")
 }
 
-// seatLine is the line of a key in the i-th seat, or of the seat if it lacks that key.
-func seatLine(data []byte, i int, key string) int {
-	list := find(data, "seats")
-	if list == nil {
-		return 1
-	}
-	for _, entry := range list.Content {
-		if entry.Tag == "!!null" { // the decoder drops empty entries
-			continue
+// seatItem is the index in the list of the i-th seat, or -1 if the list comes from elsewhere by an alias.
+func seatItem(list *yaml.Node, i int) int {
+	return slices.IndexFunc(list.Content, func(item *yaml.Node) bool {
+		if item.Tag != "!!null" { // the decoder drops empty entries
+			i--
 		}
-		if i--; i >= 0 {
-			continue
-		}
-		for k := 0; k < len(entry.Content); k += 2 {
-			if entry.Content[k].Value == key {
-				return entry.Content[k].Line
-			}
-		}
-		return entry.Line
-	}
-	return list.Line
+		return i < 0
+	})
 }
+
+// seatLine is the line of a key in the i-th seat, or of the seat if it does not set that key.
+func seatLine(list *yaml.Node, i int, key string) (line int, set bool) {
+	at := seatItem(list, i)
+	if at < 0 {
+		return list.Line, false
+	}
+	item := list.Content[at]
+	for k := 0; k < len(item.Content); k += 2 {
+		if item.Content[k].Value == key {
+			return item.Content[k].Line, true
+		}
+	}
+	return item.Line, false
+}
+
+// seatList is the list of seats, or an empty one if it was merged in from elsewhere.
+func seatList(data []byte) *yaml.Node { return cmp.Or(find(data, "seats"), &yaml.Node{Line: 1}) }

@@ -142,7 +142,7 @@ func TestASeatOfTheAuthorsMakerIsMarkedAndCanBeMeasured(t *testing.T) {
 	p.gate(0, "judged by only (same provider)")
 	p.expect(0, `"same_provider":true`, "writ", "log", "--type", "judgment", "--json")
 
-	report := p.List("seat", "measure", "only")[0]
+	report := p.List("seats", "measure", "only")[0]
 	caught, passed := report["caught"].(map[string]any), report["passed"].(map[string]any)
 	if caught["count"] != 0.0 || caught["of"].(float64) < 20 || passed["count"] != passed["of"] {
 		t.Errorf("a seat that passes everything catches %v and passes %v", caught, passed)

@@ -13,14 +13,14 @@ type Seat struct {
 	// Provider is the wire format: anthropic, openai or gemini. Or it is claude-code or codex, for that program, run without tools.
 	Provider string `yaml:"provider" json:"provider"`
 	// Maker is who trained the model. Once the configuration is read it is never empty.
-	Maker   string `yaml:"maker" json:"maker"`
-	Model   string `yaml:"model" json:"model,omitempty"`
-	BaseURL string `yaml:"base_url" json:"-"`
-	KeyEnv  string `yaml:"key_env" json:"-"`
+	Maker   string `yaml:"maker,omitempty" json:"maker"`
+	Model   string `yaml:"model,omitempty" json:"model,omitempty"`
+	BaseURL string `yaml:"base_url,omitempty" json:"-"`
+	KeyEnv  string `yaml:"key_env,omitempty" json:"-"`
 	// Timeout covers one question with all its retries. Zero means DefaultTimeout.
-	Timeout time.Duration `yaml:"timeout" json:"-"`
+	Timeout time.Duration `yaml:"timeout,omitempty" json:"-"`
 	// Parallel is how many questions the council may put to it at once. Zero means the default.
-	Parallel int `yaml:"parallel" json:"-"`
+	Parallel int `yaml:"parallel,omitempty" json:"-"`
 }
 
 // AtOnce returns Parallel or its default, which is low for a program since each question is a process.
@@ -42,15 +42,17 @@ type Provider struct {
 	// BaseURL is the maker's own address, and the only one to which a key from KeyEnvs is sent.
 	BaseURL string
 	KeyEnvs []string
+	// Model is what a new seat at BaseURL gets if the user names none: a current general model that the SDK lists.
+	Model string
 	// Program is the name of the executable, and is empty for an API.
 	Program string
 }
 
 // Providers are all that a seat can name.
 var Providers = []Provider{
-	{Name: "anthropic", BaseURL: "https://api.anthropic.com", KeyEnvs: []string{"ANTHROPIC_API_KEY"}},
-	{Name: "openai", BaseURL: "https://api.openai.com/v1", KeyEnvs: []string{"OPENAI_API_KEY"}},
-	{Name: "gemini", BaseURL: "https://generativelanguage.googleapis.com", KeyEnvs: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}},
+	{Name: "anthropic", BaseURL: "https://api.anthropic.com", KeyEnvs: []string{"ANTHROPIC_API_KEY"}, Model: "claude-sonnet-5-5"},
+	{Name: "openai", BaseURL: "https://api.openai.com/v1", KeyEnvs: []string{"OPENAI_API_KEY"}, Model: "gpt-6.2-sol"},
+	{Name: "gemini", BaseURL: "https://generativelanguage.googleapis.com", KeyEnvs: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Model: "gemini-3.8-flash"},
 	{Name: "claude-code", Program: "claude"},
 	{Name: "codex", Program: "codex"},
 }
@@ -63,6 +65,15 @@ func FindProvider(name string) (Provider, bool) {
 		}
 	}
 	return Provider{}, false
+}
+
+// ProviderNames lists the providers for a message.
+func ProviderNames() string {
+	var names []string
+	for _, p := range Providers {
+		names = append(names, p.Name)
+	}
+	return strings.Join(names, ", ")
 }
 
 var makerOfProduct = map[string]string{
