@@ -12,7 +12,7 @@ import (
 
 func TestSeatsGetTheirMakers(t *testing.T) {
 	got, err := config.Parse("c.yaml", []byte(`seats:
-  - {name: local, provider: openai, maker: Meta, model: m, base_url: "http://127.0.0.1:11434/v1", key_env: LOCAL_KEY, timeout: 90s}
+  - {name: local, provider: openai, maker: Meta, model: m, base_url: "http://127.0.0.1:11434/v1", key_env: LOCAL_KEY, timeout: 90s, parallel: 64}
   - {name: a, provider: anthropic, model: m}
   - {name: g, provider: gemini, model: m}
   - {name: relayed, provider: openai, maker: gemini, model: m}
@@ -20,7 +20,7 @@ func TestSeatsGetTheirMakers(t *testing.T) {
   - {name: codex, provider: codex}
 `))
 	want := []seat.Seat{
-		{Name: "local", Provider: "openai", Maker: "meta", Model: "m", BaseURL: "http://127.0.0.1:11434/v1", KeyEnv: "LOCAL_KEY", Timeout: 90 * time.Second},
+		{Name: "local", Provider: "openai", Maker: "meta", Model: "m", BaseURL: "http://127.0.0.1:11434/v1", KeyEnv: "LOCAL_KEY", Timeout: 90 * time.Second, Parallel: 64},
 		{Name: "a", Provider: "anthropic", Maker: "anthropic", Model: "m"},
 		{Name: "g", Provider: "gemini", Maker: "google", Model: "m"},
 		{Name: "relayed", Provider: "openai", Maker: "google", Model: "m"},
@@ -52,6 +52,8 @@ func TestSeatErrorsNameTheLineAndNoSecret(t *testing.T) {
 		api + "base_url: http://me:SECRET@localhost":        "6: base_url must be",
 		api + "base_url: http://localhost/?key=SECRET":      "6: base_url must be",
 		api + "timeout: -1s":                                "6: timeout must be",
+		api + "parallel: 0":                                 "6: parallel must be from 1 to 64",
+		api + "parallel: 65":                                "6: parallel must be from 1 to 64",
 	} {
 		_, err := config.Parse("c.yaml", []byte("seats:\n- {name: a, provider: codex}\n"+text))
 		if err == nil || !strings.HasPrefix(err.Error(), "c.yaml:"+want) || strings.Contains(err.Error(), "SECRET") {
