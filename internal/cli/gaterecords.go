@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strings"
@@ -14,6 +15,10 @@ func init() { maps.Copy(recordLines, gateLines) }
 func about(a outcome.About, label, form string, args ...any) logLine {
 	id, _, _ := strings.Cut(a.Outcome, "@")
 	return logLine{label: label, text: strings.TrimSuffix(id+": "+fmt.Sprintf(form, args...), ": ")}
+}
+
+func answered(r outcome.JudgmentRecord, label string) logLine {
+	return about(r.About, label, "%.12s, by %s: %d of %d pass", r.Packet, cmp.Or(outcome.Names(r.Panel), r.Reviewer.String()), len(r.Passed), len(r.Judgments))
 }
 
 var gateLines = map[string]func([]byte) (logLine, error){
@@ -30,10 +35,9 @@ var gateLines = map[string]func([]byte) (logLine, error){
 	"packet": lineFor(func(r outcome.PacketRecord) logLine {
 		return about(r.About, "", "%.12s asks %s", r.Packet, strings.Join(r.Questions, " "))
 	}),
-	"judgment": lineFor(func(r outcome.JudgmentRecord) logLine {
-		return about(r.About, "judged", "%.12s, by %s: %d of %d pass", r.Packet, r.Reviewer, len(r.Passed), len(r.Judgments))
-	}),
-	"waiver": lineFor(func(r outcome.WaiverRecord) logLine { return about(r.About, "", "%s", r.Waiver) }),
+	"opinion":  lineFor(func(r outcome.JudgmentRecord) logLine { return answered(r, "") }),
+	"judgment": lineFor(func(r outcome.JudgmentRecord) logLine { return answered(r, "judged") }),
+	"waiver":   lineFor(func(r outcome.WaiverRecord) logLine { return about(r.About, "", "%s", r.Waiver) }),
 	"gate": lineFor(func(r outcome.GateRecord) logLine {
 		var results []string
 		for name, gate := range r.Gates.All {

@@ -158,6 +158,24 @@ func (p *printer) offer(o gate.Offer) {
 	}
 }
 
+// opinions prints each seat's verdicts, where a rule asked for several.
+func (p *printer) opinions(review *outcome.Review) {
+	if review == nil {
+		return
+	}
+	var lines []string
+	for _, issued := range review.Packets {
+		for i, seat := range issued.Panel() {
+			var verdicts []string
+			for _, j := range issued.Opinions[i].Judgments {
+				verdicts = append(verdicts, j.Question+" "+string(j.Verdict))
+			}
+			lines = append(lines, fmt.Sprintf("%.12s, by %s: %s", issued.Digest, seat, strings.Join(verdicts, ", ")))
+		}
+	}
+	list(p, "opinions", lines)
+}
+
 func newOutcomeShow(a *app) *cobra.Command {
 	return inBox(&cobra.Command{
 		Use:   "show [ID]",
@@ -180,6 +198,7 @@ func newOutcomeShow(a *app) *cobra.Command {
 			if o.Completion != nil {
 				a.out.completion(o.Completion)
 			} else if a.out.waivers(o.Waivers); o.Round != nil && o.Round.Report != nil {
+				a.out.opinions(o.Round.Review)
 				a.out.linef("\nAt the last gate:")
 				a.out.report(*o.Round.Report)
 			}

@@ -66,8 +66,8 @@ func (t *trial) report(governance, behavior, invariants, semantic []finding.Find
 		checks += ", uncontained"
 	}
 	reviewers, questions := reviewersOf(round), count(len(t.brief.Questions), "question")
-	for _, r := range reviewers {
-		questions += ", judged by " + r.String()
+	if len(reviewers) > 0 {
+		questions += ", judged by " + outcome.Names(reviewers)
 	}
 	r := outcome.Report{Outcome: t.outcome.ID, Basis: t.basis.ID, Tree: round.Tree, Clear: true, Reviewers: reviewers, LeftOut: t.leftOut[:min(len(t.leftOut), maxListed)], Gates: outcome.Gates{
 		Governance: gateOf(governance, count(round.Changed, "changed file")),
@@ -86,8 +86,19 @@ func reviewersOf(round *outcome.Round) (reviewers []outcome.Reviewer) {
 		return nil
 	}
 	for _, p := range round.Review.Packets {
-		if p.Reviewer != nil && !slices.Contains(reviewers, *p.Reviewer) {
-			reviewers = append(reviewers, *p.Reviewer)
+		if p.Reviewer == nil {
+			continue
+		}
+		heard := p.Panel()
+		if len(heard) < max(p.Seats, 1) {
+			heard = append(heard, *p.Reviewer)
+		}
+		for _, r := range heard {
+			if i := slices.IndexFunc(reviewers, func(other outcome.Reviewer) bool { other.SameMaker = r.SameMaker; return other == r }); i < 0 {
+				reviewers = append(reviewers, r)
+			} else if r.SameMaker {
+				reviewers[i] = r
+			}
 		}
 	}
 	return reviewers

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	seatsAtOnce = 4
+	packetsAtOnce = 4
 	// maxUnusable keeps an agent from asking until a failure that is badly worded comes out as a pass.
 	maxUnusable = 2
 	// authorsReach is how many records before an approval are searched for who wrote the work.
@@ -31,103 +31,124 @@ func (g *Gate) keepSeatKeys(r Request) {
 	}
 }
 
-// chooseSeats returns those whose maker is not an author's or, if there is none, all.
-func (t *trial) chooseSeats() (seats []model.Seat, sameProvider bool, err error) {
+// candidates returns the configured seats, in order.
+func (t *trial) candidates() (all []candidate, err error) {
 	rules, err := t.Guard.Rules(t.Workspace)
 	if err != nil || len(rules.Seats) == 0 {
-		return nil, false, err
+		return nil, err
 	}
 	agents, err := ledger.Column[string](t.Guard.Ledger, "SELECT DISTINCT body ->> 'agent' FROM records WHERE idx > ? AND +type = 'decision' AND body ->> 'workspace' = ?",
 		int64(t.basis.Index)-authorsReach, t.Workspace)
-	seats = slices.DeleteFunc(slices.Clone(rules.Seats), func(seat model.Seat) bool {
-		return slices.ContainsFunc(agents, func(agent string) bool { return t.Makers[agent] == seat.Maker })
-	})
-	if len(seats) == 0 {
-		return rules.Seats, true, err
+	for _, seat := range rules.Seats {
+		all = append(all, candidate{seat, slices.ContainsFunc(agents, func(agent string) bool { return t.Makers[agent] == seat.Maker })})
 	}
-	return seats, false, err
+	return all, err
 }
 
-// askSeats puts each packet that has no answer to a seat, and says what hindered that.
-func (t *trial) askSeats(ctx context.Context) (hindrance string, err error) {
+// askSeats puts each packet that has no answer to its seats, and says by its digest what hindered that.
+func (t *trial) askSeats(ctx context.Context) (hindrances map[string]string, err error) {
 	const byHand = " The operator can answer it: `writ packet show`."
-	waiting := slices.DeleteFunc(slices.Clone(t.outcome.Round.Review.Packets), func(p outcome.Issued) bool {
-		return p.Reviewer != nil || p.Unusable >= maxUnusable && !t.Operator
-	})
+	waiting := slices.DeleteFunc(slices.Clone(t.outcome.Round.Review.Packets), func(p outcome.Issued) bool { return p.Reviewer != nil })
 	if len(waiting) == 0 {
-		return "The seat's answers were unusable." + byHand, nil
+		return nil, nil
 	}
-	q := inquiry{trial: t, env: t.seatEnv.Load()}
-	switch q.seats, q.sameProvider, err = t.chooseSeats(); {
-	case err != nil:
-		return "", err
-	case len(q.seats) == 0:
-		return "No seat is configured." + byHand, nil
-	case q.env == nil:
-		return "A seat is asked once the operator has run `writ gate`, which brings its key.", nil
+	all, err := t.candidates()
+	if err != nil {
+		return nil, err
 	}
+	q := inquiry{trial: t, env: t.seatEnv.Load(), troubles: map[string][]string{}}
+	hindrances = map[string]string{}
 	var asking sync.WaitGroup
-	slots := make(chan struct{}, seatsAtOnce)
+	slots := make(chan struct{}, packetsAtOnce)
 	for _, issued := range waiting {
-		asking.Go(func() {
-			slots <- struct{}{}
-			defer func() { <-slots }()
-			q.ask(ctx, issued.Digest)
-		})
+		switch seats := eligible(all, issued); {
+		case issued.Unusable >= maxUnusable && !t.Operator:
+			hindrances[issued.Digest] = "The seat's answers were unusable." + byHand
+		case len(all) == 0:
+			hindrances[issued.Digest] = "No seat is configured." + byHand
+		case len(seats) < vacancies(issued):
+			hindrances[issued.Digest] = fmt.Sprintf("Too few seats are configured: add %d to `seats` in the file that `writ config path` names.", vacancies(issued)-len(seats)) + byHand
+		case q.env == nil:
+			hindrances[issued.Digest] = "A seat is asked once the operator has run `writ gate`, which brings its key."
+		default:
+			asking.Go(func() {
+				slots <- struct{}{}
+				defer func() { <-slots }()
+				q.ask(ctx, issued.Digest, seats)
+			})
+		}
 	}
 	asking.Wait()
-	slices.Sort(q.hindrances)
-	return strings.Join(slices.Compact(q.hindrances), " ") + byHand, errors.Join(q.err, ctx.Err())
+	for digest, troubles := range q.troubles {
+		slices.Sort(troubles)
+		hindrances[digest] = strings.Join(troubles, " ") + " `writ gate` asks again those that have not answered." + byHand
+	}
+	return hindrances, errors.Join(q.err, ctx.Err())
 }
 
 // An inquiry is several packets being asked at once.
 type inquiry struct {
 	*trial
-	seats        []model.Seat
-	sameProvider bool
-	env          *[]string
+	env *[]string
 
-	mu         sync.Mutex // also over the outcome
-	hindrances []string
-	err        error
+	mu       sync.Mutex          // also over the outcome
+	troubles map[string][]string // by packet
+	err      error
 }
 
-// ask tries the seats in turn, until one gives an answer that counts.
-func (q *inquiry) ask(ctx context.Context, digest string) {
+// ask puts a packet to as many seats at once as it lacks, and to others in place of those that give no answer that counts.
+func (q *inquiry) ask(ctx context.Context, digest string, seats []candidate) {
 	p, err := storedPacket(q.Guard.Ledger, digest)
-	for _, seat := range q.seats {
-		if err != nil || ctx.Err() != nil {
-			break
+	q.locked(func() error { return err })
+	for ctx.Err() == nil {
+		var chosen []candidate
+		q.locked(func() error {
+			chosen, seats = choose(seats, *q.outcome.Round.Review.Find(digest))
+			return nil
+		})
+		if len(chosen) == 0 {
+			return
 		}
-		q.say("asking %s about the packet %.12s", seat.Name, digest)
-		// An agent that could cut a slow answer short could wait for a quick one.
-		reply, askErr := model.Ask(q.Life, seat, *q.env, p.Prompt())
-		var answered bool
-		if answered, err = q.take(seat, p, reply, askErr); answered {
-			break
+		var asking sync.WaitGroup
+		for _, seat := range chosen {
+			q.say("asking %s about the packet %.12s", seat.Name, digest)
+			asking.Go(func() {
+				// An agent that could cut a slow answer short could wait for a quick one.
+				reply, askErr := model.Ask(q.Life, seat.Seat, *q.env, p.Prompt())
+				q.locked(func() error { return q.take(seat, p, reply, askErr) })
+			})
 		}
+		asking.Wait()
 	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.err = errors.Join(q.err, err)
 }
 
-func (q *inquiry) take(seat model.Seat, p packet.Packet, reply model.Reply, askErr error) (answered bool, err error) {
+// locked takes no step after one has failed, which may have left the outcome ahead of its records.
+func (q *inquiry) locked(step func() error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if q.err == nil {
+		q.err = step()
+	}
+}
+
+func (q *inquiry) take(seat candidate, p packet.Packet, reply model.Reply, askErr error) error {
 	var judgments []packet.Judgment
 	if askErr == nil {
 		judgments, askErr = p.Read([]byte(reply.Text))
 	}
 	if askErr == nil {
-		reviewer := outcome.Reviewer{Name: seat.Name, Maker: seat.Maker, Model: seat.Model, SameProvider: q.sameProvider}
-		return true, q.judge(p, outcome.JudgmentRecord{Reviewer: reviewer, Judgments: judgments, InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens})
+		reviewer := outcome.Reviewer{Name: seat.Name, Maker: seat.Maker, Model: seat.Model, SameProvider: seat.sameProvider}
+		record := outcome.JudgmentRecord{Reviewer: reviewer, Judgments: judgments, InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens}
+		if p.Seats > 1 {
+			return q.hear(p, record)
+		}
+		return q.judge(p, record)
 	}
 	why := redact.Text(fmt.Sprintf("The seat %s gave none that counts: %s.", seat.Name, strings.TrimSuffix(askErr.Error(), ".")), maxMessage)
-	q.hindrances = append(q.hindrances, why)
+	q.troubles[p.Digest] = append(q.troubles[p.Digest], why)
 	if _, malformed := errors.AsType[*packet.AnswerError](askErr); !malformed && !errors.Is(askErr, model.ErrCutOff) && !errors.Is(askErr, model.ErrRefused) {
-		return false, nil
+		return nil
 	}
 	q.outcome.Round.Review.Find(p.Digest).Unusable++
-	return false, q.save(q.outcome, outcome.RefusalRecord{About: q.outcome.About(), Of: "answer", Why: why})
+	return q.save(q.outcome, outcome.RefusalRecord{About: q.outcome.About(), Of: "answer", Why: why})
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/writ/writ/internal/gate/finding"
 	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/gate/packet"
+	"github.com/writ/writ/internal/gate/rule"
 )
 
 const maxClaims = 20
@@ -21,13 +23,13 @@ func (t *trial) review(ctx context.Context, worthIt bool) ([]finding.Finding, er
 	if len(t.brief.Questions) == 0 {
 		return nil, nil
 	}
-	hindrance := "Another gate fails."
+	var hindrances map[string]string
 	if worthIt && !t.onlyLooks {
 		if err := t.issuePackets(); err != nil {
 			return nil, err
 		}
 		var err error
-		if hindrance, err = t.askSeats(ctx); err != nil {
+		if hindrances, err = t.askSeats(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -40,7 +42,7 @@ func (t *trial) review(ctx context.Context, worthIt bool) ([]finding.Finding, er
 	}
 	for _, issued := range round.Review.Packets {
 		if issued.Reviewer == nil {
-			findings = append(findings, doubt("no-answer", "", "The packet %.12s has no answer. %s", issued.Digest, hindrance))
+			findings = append(findings, doubt("no-answer", "", "The packet %.12s %s. %s", issued.Digest, lack(issued), cmp.Or(hindrances[issued.Digest], "Another gate fails.")))
 		}
 	}
 	return append(findings, round.Review.Unviewable...), nil
@@ -82,7 +84,7 @@ func (t *trial) issuePackets() error {
 			if err = errors.Join(err, tx.Exec("INSERT INTO packets VALUES (?, ?, ?)", p.Digest, o.Key(), body)); err != nil {
 				return err
 			}
-			o.Round.Review.Packets = append(o.Round.Review.Packets, outcome.Issued{Digest: p.Digest, Questions: p.Questions})
+			o.Round.Review.Packets = append(o.Round.Review.Packets, outcome.Issued{Digest: p.Digest, Questions: p.Questions, Seats: p.Seats})
 			records = append(records, outcome.PacketRecord{InRound: o.InRound(), Packet: p.Digest, Questions: p.Questions})
 		}
 		return o.Save(tx, records...)
@@ -90,24 +92,38 @@ func (t *trial) issuePackets() error {
 }
 
 // maxObjections are remembered, which is more than one round can have. The oldest go first.
-const maxObjections = 2000
+const maxObjections = 2000 * rule.MaxSeats
 
-// judge takes a checked answer to a packet of the present round.
+// judge takes a checked answer to a packet of the present round. What a seat has objected to stays.
 func (t *trial) judge(p packet.Packet, record outcome.JudgmentRecord) error {
-	o := t.outcome
-	issued := o.Round.Review.Find(p.Digest)
+	return t.object(p.Objections(record.Judgments), t.settle(p, record))
+}
+
+// settle gives a packet its one answer, and returns the record of that.
+func (t *trial) settle(p packet.Packet, record outcome.JudgmentRecord) outcome.JudgmentRecord {
+	issued := t.outcome.Round.Review.Find(p.Digest)
 	issued.Reviewer, issued.Judgments = &record.Reviewer, record.Judgments
-	record.InRound, record.Packet = o.InRound(), p.Digest
+	return t.filledIn(p, record)
+}
+
+func (t *trial) filledIn(p packet.Packet, record outcome.JudgmentRecord) outcome.JudgmentRecord {
+	record.InRound, record.Packet = t.outcome.InRound(), p.Digest
 	for _, judgment := range record.Judgments {
 		if judgment.Verdict == packet.Pass {
 			record.Passed = append(record.Passed, judgment.Question)
 		}
 	}
-	o.Objections = append(o.Objections[max(len(o.Objections)-maxObjections, 0):], p.Objections(record.Judgments)...)
+	return record
+}
+
+// object stores objections, with the records of the answers that made them.
+func (t *trial) object(objections []packet.Objection, records ...ledger.Fact) error {
+	o := t.outcome
+	o.Objections = append(o.Objections[max(len(o.Objections)-maxObjections, 0):], objections...)
 	if err := t.weighObjections(); err != nil {
 		return err
 	}
-	return t.save(o, record)
+	return t.save(o, records...)
 }
 
 // weighObjections finds those, of this round and all before it, that stand against the tree.
@@ -124,8 +140,8 @@ func (t *trial) weighObjections() error {
 		}
 		if !stands && round.Review.Find(objection.Packet) != nil {
 			// It was made of this very tree, so it stands whatever its lines say.
-			f, stands = failure(objection.Question, "", "%s", objection.Reason), true
-			f.Waiver = finding.WaiverFor(objection.Packet, objection.Question)
+			f, stands = objection.Finding(), true
+			f.Waiver = cmp.Or(objection.Waiver, finding.WaiverFor(objection.Packet, objection.Question, objection.Seat))
 		}
 		if stands && !slices.ContainsFunc(round.Objections, func(other finding.Finding) bool { return other.Waiver == f.Waiver && other.Result == f.Result }) {
 			round.Objections = append(round.Objections, f)

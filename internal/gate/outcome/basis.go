@@ -81,7 +81,7 @@ func BriefOf(plan Plan, sources []rule.Source) (b Brief, err error) {
 			b.Predicates = append(b.Predicates, Check{Name: PredicatePrefix + r.ID, Run: r.Command, Timeout: r.Timeout.String()})
 		}
 		if r.Judge {
-			b.Questions = append(b.Questions, packet.Question{ID: r.ID, Text: r.Prose, Paths: r.Paths, Except: r.Except})
+			b.Questions = append(b.Questions, packet.Question{ID: r.ID, Text: r.Prose, Paths: r.Paths, Except: r.Except, Seats: r.Seats})
 		}
 	}
 	b.Questions = append(b.Questions, plan.Questions()...)

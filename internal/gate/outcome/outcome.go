@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/writ/writ/internal/evidence/canon"
@@ -101,13 +102,31 @@ type Review struct {
 	Unviewable []finding.Finding `json:"unviewable,omitempty"`
 }
 
-// An Issued packet takes one answer.
+// An Issued packet takes one answer. If it asks for several seats, that is made of their opinions.
 type Issued struct {
 	Digest    string            `json:"digest"`
 	Questions []string          `json:"questions"`
 	Reviewer  *Reviewer         `json:"reviewer,omitzero"` // nil until it is answered
 	Judgments []packet.Judgment `json:"judgments,omitempty"`
 	Unusable  int               `json:"unusable,omitzero"` // answers from seats that did not count
+	Seats     int               `json:"seats,omitzero"`
+	Opinions  []Opinion         `json:"opinions,omitempty"` // in order of name
+}
+
+// An Opinion is one seat's answer, of the several that a packet asks for.
+type Opinion struct {
+	Reviewer  Reviewer          `json:"reviewer"`
+	Judgments []packet.Judgment `json:"judgments"`
+}
+
+// Panel returns the seats that have given an opinion, and marks those that share a maker.
+func (p Issued) Panel() (panel []Reviewer) {
+	for _, opinion := range p.Opinions {
+		r := opinion.Reviewer
+		r.SameMaker = slices.ContainsFunc(p.Opinions, func(other Opinion) bool { return other.Reviewer.Name != r.Name && other.Reviewer.Maker == r.Maker })
+		panel = append(panel, r)
+	}
+	return panel
 }
 
 // Find returns the packet with this digest, or nil. A nil review has none.
@@ -120,19 +139,36 @@ func (r *Review) Find(digest string) *Issued {
 	return nil
 }
 
-// A Reviewer is the operator, or a seat.
+// ByPanel is the reviewer of a packet that several seats answered.
+const ByPanel = "panel"
+
+// A Reviewer is the operator, a seat or a panel.
 type Reviewer struct {
 	Name         string `json:"name"`
 	Maker        string `json:"maker,omitempty"`
 	Model        string `json:"model,omitempty"`
 	SameProvider bool   `json:"same_provider,omitzero"` // as an author's
+	SameMaker    bool   `json:"same_maker,omitzero"`    // as another seat of its panel
 }
 
 func (r Reviewer) String() string {
+	name := r.Name
 	if r.SameProvider {
-		return r.Name + " (same provider)"
+		name += " (same provider)"
 	}
-	return r.Name
+	if r.SameMaker {
+		name += " (same maker as another seat)"
+	}
+	return name
+}
+
+// Names lists reviewers for people.
+func Names(reviewers []Reviewer) string {
+	var names []string
+	for _, r := range reviewers {
+		names = append(names, r.String())
+	}
+	return strings.Join(names, " and ")
 }
 
 // A Report is the four gates' results on one tree.

@@ -86,11 +86,15 @@ type JudgmentRecord struct {
 	InRound
 	Packet       string            `json:"packet"`
 	Reviewer     Reviewer          `json:"reviewer"`
+	Panel        []Reviewer        `json:"panel,omitempty"` // the seats whose opinions it combines, which have the tokens
 	Passed       []string          `json:"passed"`
 	Judgments    []packet.Judgment `json:"judgments"`
 	InputTokens  int               `json:"input_tokens,omitzero"`
 	OutputTokens int               `json:"output_tokens,omitzero"`
 }
+
+// OpinionRecord is one seat's answer to a packet that asks for several. It passes nothing.
+type OpinionRecord JudgmentRecord
 
 // WaiverRecord is an operator accepting one finding.
 type WaiverRecord struct {
@@ -154,6 +158,9 @@ func (r PacketRecord) Describe() ledger.Topic { return r.topic("packet") }
 
 // Describe implements [ledger.Fact].
 func (r JudgmentRecord) Describe() ledger.Topic { return r.topic("judgment") }
+
+// Describe implements [ledger.Fact].
+func (r OpinionRecord) Describe() ledger.Topic { return r.topic("opinion") }
 
 // Describe implements [ledger.Fact].
 func (r WaiverRecord) Describe() ledger.Topic { return r.topic("waiver") }

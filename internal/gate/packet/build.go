@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -98,20 +99,21 @@ func (q Question) digest() string {
 }
 
 // batch groups the questions so that each group leaves room for the change.
+// Those of a group ask for as many seats, so that no other question is paid for twice.
 // They go in order of digest, which says nothing of which is likely to fail.
 func (b *builder) batch(questions []Question) (batches [][]Question) {
 	order := map[string]string{}
 	for _, q := range questions {
 		order[q.ID] = q.digest()
 	}
-	slices.SortFunc(questions, func(x, y Question) int { return strings.Compare(order[x.ID], order[y.ID]) })
+	slices.SortFunc(questions, func(x, y Question) int { return cmp.Or(x.Seats-y.Seats, strings.Compare(order[x.ID], order[y.ID])) })
 	free := 0
 	for _, q := range questions {
 		size, last := len(ask(q)), len(batches)-1
 		switch {
 		case max(size, len(q.Text)) > maxQuestionText:
 			b.unseen.question(q, "its text is too long for a packet", b.concerned([]Question{q}))
-		case size <= free && len(batches[last]) < maxQuestions:
+		case size <= free && len(batches[last]) < maxQuestions && batches[last][0].Seats == q.Seats:
 			batches[last], free = append(batches[last], q), free-size
 		case len(batches) == MaxPackets/2:
 			b.unseen.question(q, "there are too many questions", b.concerned([]Question{q}))
@@ -169,7 +171,7 @@ func (b *builder) seal(p part, number, count int) Packet {
 	sealed := Packet{Text: b.render(p, number, count, fence), Change: b.change}
 	sealed.Digest = canon.Digest("writ/packet", fmt.Appendf(nil, "%q\n%s\n%s", b.Subject, system, sealed.Text))
 	for _, q := range p.questions {
-		q.Text = q.digest()
+		q.Text, sealed.Seats = q.digest(), q.Seats
 		sealed.Questions, sealed.Asked = append(sealed.Questions, q.ID), append(sealed.Asked, q)
 	}
 	for _, piece := range p.pieces {

@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/writ/writ/internal/gate/change"
@@ -21,6 +22,9 @@ type Objection struct {
 	// Change is set in place of Lines for something missing, which
 	// stands until the change gains or loses a non-blank line.
 	Change string `json:"change,omitempty"`
+
+	Seat   string `json:"seat,omitempty"`   // whose lines they are, if the packet asked for several
+	Waiver string `json:"waiver,omitempty"` // shared by those seats' objections, which are then one finding
 }
 
 // Objections returns one for each judgment that is not a pass.
@@ -56,11 +60,7 @@ func (o Objection) Stands(c change.Change) (finding.Finding, bool, error) {
 	if len(o.Lines) == 0 && s.census.digest() != o.Change {
 		return finding.Finding{}, false, nil
 	}
-	f := finding.Finding{Rule: o.Question, Result: finding.Fail, Message: o.Reason}
-	if o.Verdict == Unsure {
-		f.Result, f.Message = finding.ReviewRequired, "The reviewer is unsure: "+o.Reason
-	}
-	facts := []string{"objection", o.Question, o.Wording, string(o.Verdict), o.Reason, o.Change}
+	f := o.Finding()
 	for i, cited := range o.Lines {
 		at, ok := s.find(cited)
 		if !ok {
@@ -68,8 +68,26 @@ func (o Objection) Stands(c change.Change) (finding.Finding, bool, error) {
 		} else if i == 0 {
 			f.File, f.Line = at.file, at.line
 		}
+	}
+	return f, true, nil
+}
+
+// Finding returns what the objection gives the gate, with no place.
+func (o Objection) Finding() finding.Finding {
+	f := finding.Finding{Rule: o.Question, Result: finding.Fail, Message: o.Reason, Waiver: cmp.Or(o.Waiver, finding.WaiverFor(o.facts()...))}
+	if o.Verdict == Unsure {
+		if f.Result = finding.ReviewRequired; o.Seat == "" {
+			f.Message = "The reviewer is unsure: " + o.Reason
+		}
+	}
+	return f
+}
+
+// facts are all that a waiver of the objection accepts.
+func (o Objection) facts() []string {
+	facts := []string{"objection", o.Question, o.Wording, string(o.Verdict), o.Reason, o.Change}
+	for _, cited := range o.Lines {
 		facts = append(facts, string(cited.Kind), cited.Digest)
 	}
-	f.Waiver = finding.WaiverFor(facts...)
-	return f, true, nil
+	return facts
 }

@@ -18,6 +18,7 @@ type Question struct {
 	Paths     []string `json:"paths,omitempty"`    // globs for the files that it is about; none for all
 	Except    []string `json:"except,omitempty"`   // globs for those among them that it is not about
 	Criterion bool     `json:"criterion,omitzero"` // the work must achieve it, where a rule must only not be broken
+	Seats     int      `json:"seats,omitzero"`     // how many must agree, if more than one
 }
 
 // concerns takes a renamed file under both its names, so that no file leaves a rule unseen.
@@ -52,6 +53,7 @@ type Packet struct {
 	Digest    string   `json:"digest"`
 	Questions []string `json:"questions"` // ids, in the order asked
 	Text      string   `json:"text"`
+	Seats     int      `json:"seats,omitzero"` // as each of its questions has it
 
 	Asked  []Question `json:"asked"`           // the same questions, each with a digest in place of its text
 	Files  []Excerpt  `json:"files,omitempty"` // their lines are numbered from 1, straight through

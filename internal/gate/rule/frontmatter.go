@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +25,7 @@ type frontMatter struct {
 	Command yaml.Node `yaml:"command"`
 	Timeout yaml.Node `yaml:"timeout"`
 	Judge   yaml.Node `yaml:"judge"`
+	Seats   yaml.Node `yaml:"seats"`
 }
 
 const maxTimeout = 2 * time.Hour
@@ -57,6 +59,14 @@ func (f *frontMatter) fill(r Rule) (Rule, error) {
 		in.refuse(&f.Judge, "the rule is to be judged, but has no prose to judge by")
 	} else if !r.Judge && !checks && len(r.Binds) == 0 {
 		in.refuse(&f.Judge, "the rule is not judged, and checks nothing")
+	}
+	if seats := in.text(&f.Seats); seats != "" {
+		var err error
+		if r.Seats, err = strconv.Atoi(seats); err != nil || r.Seats < 2 || r.Seats > MaxSeats {
+			in.refuse(&f.Seats, "seats is a number from 2 to %d: leave it out for one", MaxSeats)
+		} else if !r.Judge {
+			in.refuse(&f.Seats, "there are seats, but the rule is not judged: add judge: true")
+		}
 	}
 	return r, in.err
 }

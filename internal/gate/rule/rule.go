@@ -16,6 +16,9 @@ const Folder = ".writ/rules"
 // DefaultTimeout is how long a rule's command may run unless the rule says otherwise.
 const DefaultTimeout = 5 * time.Minute
 
+// MaxSeats is the most reviewers that a rule may ask for.
+const MaxSeats = 5
+
 // A Rule is one file of the folder.
 type Rule struct {
 	ID    string // the file's name, without ".md"
@@ -33,6 +36,7 @@ type Rule struct {
 	Command         string // must succeed; the gate runs it
 	Timeout         time.Duration
 	Judge           bool // a reviewing model is asked
+	Seats           int  // how many must agree, if more than one
 }
 
 // A Pattern is a regular expression in which ^ and $ match at every line.
