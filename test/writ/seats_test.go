@@ -136,7 +136,7 @@ func TestSeatsAreTestedTogether(t *testing.T) {
 	u := newSeatUser(t)
 	var asked sync.WaitGroup
 	asked.Add(3)
-	settings := "seats:\n"
+	settings := []byte("seats:\n")
 	for _, provider := range []string{"anthropic", "openai", "gemini"} {
 		arrive := sync.OnceFunc(asked.Done)
 		url := modeltest.Serve(t, provider, func(r modeltest.Received) modeltest.Scripted {
@@ -147,9 +147,9 @@ func TestSeatsAreTestedTogether(t *testing.T) {
 			}
 			return working
 		})
-		settings += fmt.Sprintf("- {name: %s, provider: %[1]s, model: m, base_url: %q, timeout: 20s}\n", provider, url)
+		settings = fmt.Appendf(settings, "- {name: %s, provider: %[1]s, model: m, base_url: %q, timeout: 20s}\n", provider, url)
 	}
-	guardtest.WriteFile(t, u.config, settings)
+	guardtest.WriteFile(t, u.config, string(settings))
 	if text := u.seats("", 0, `(?s)(ok, \d+ ms, 11 tokens in, 7 out.*){3}`); strings.Contains(text, "self-checked") {
 		t.Errorf("three makers are taken for one:\n%s", text)
 	}
