@@ -32,11 +32,11 @@ func newPanel(t *testing.T, plan string, seats ...string) *panel {
 		}
 		return modeltest.Scripted{Text: answerTo(r.User, p.says[r.Model], "done")}
 	})
-	config := "seats:\n"
+	var config strings.Builder
 	for _, name := range seats {
-		config += fmt.Sprintf("- {name: %s, provider: openai, maker: %s, model: %[1]s, base_url: %[3]q}\n", name, strings.TrimRight(name, "12"), url)
+		fmt.Fprintf(&config, "- {name: %s, provider: openai, maker: %s, model: %[1]s, base_url: %[3]q}\n", name, strings.TrimRight(name, "12"), url)
 	}
-	p.planner = newPlanner(t, config, plan)
+	p.planner = newPlanner(t, "seats:\n"+config.String(), plan)
 	p.write(".writ/rules/honest.md", "---\njudge: true\nseats: 2\n---\nThe app makes no false claim.\n")
 	p.Writ("outcome", "approve")
 	allowed(t, p.Propose("run", "call", "ls"))

@@ -45,15 +45,15 @@ func TestEachSeatsObjectionStandsOnItsOwnLines(t *testing.T) {
 	p := build(t, material(nil, change.Texts{"a": "first()\nsecond()\n"}, rule)).Packets[0]
 	_, objections := p.Combine(map[string][]packet.Judgment{"a": cite(t, p, rule.ID, packet.Fail, "first()"), "b": cite(t, p, rule.ID, packet.Fail, "second()")})
 	for later, want := range map[string]string{"first()\nsecond()\n": "ab", "first()\nother()\n": "a", "other()\nsecond()\n": "b", "other()\n": ""} {
-		var got string
+		var got []string
 		for _, o := range objections {
 			if f, stands, err := o.Stands(change.Between(nil, change.Texts{"a": later})); err != nil || stands && f.Waiver != objections[0].Finding().Waiver {
 				t.Errorf("%q: the waiver's id differs, or %v", later, err)
 			} else if stands {
-				got += o.Seat
+				got = append(got, o.Seat)
 			}
 		}
-		if got != want {
+		if strings.Join(got, "") != want {
 			t.Errorf("%q: those of %q stand, want %q", later, got, want)
 		}
 	}
