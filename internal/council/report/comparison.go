@@ -53,7 +53,7 @@ func pairTable(all []sitting.Pair, anchored bool) []block {
 	if len(all) == 0 {
 		return nil
 	}
-	return []block{table{Head: []string{"Id", "By", "Own maker", "Other maker"}, Quoted: "Claim", Rows: mapped(all, func(p sitting.Pair) row {
+	return []block{table{Head: []string{"Id", "Author", "Own maker", "Other maker"}, Quoted: "Claim", Rows: mapped(all, func(p sitting.Pair) row {
 		r := row{Quote: quotedLine(p.Text), Cells: []line{{claimID.of(p.ID)}, say("%s", p.Author), ownMaker.outcome(p.Own), otherMaker.outcome(p.Other)}}
 		if anchored {
 			r.Anchor = anchor(p.ID)
@@ -67,14 +67,14 @@ func (m marks) outcome(check *sitting.Check) line {
 	case check == nil:
 		return line{caution.label(notChecked)}
 	case check.Failure != "":
-		return line{caution.label("no verdict: " + spaced(check.Failure)), aside.of(check.Seat)}
+		return line{caution.label("no verdict: " + spaced(check.Failure)), aside.f("(%s)", check.Seat)}
 	}
-	return line{m.verdict(check.Verdict), aside.of(check.Seat)}
+	return line{m.verdict(check.Verdict), aside.f("(%s)", check.Seat)}
 }
 
 func pairChecks(c *sitting.Comparison) []block {
 	return mapped(slices.Concat(sorted(c)), func(p sitting.Pair) block {
-		e := entry{anchor(p.ID), []block{line{claimID.of(p.ID), aside.of("by " + p.Author)}, quoted(p.Text)}}
+		e := entry{anchor(p.ID), []block{line{claimID.of(p.ID), aside.of("claimed by " + p.Author)}, quoted(p.Text)}}
 		if p.Own != nil {
 			e.Blocks = append(e.Blocks, ownMaker.check(*p.Own)...)
 		}

@@ -91,7 +91,7 @@ func extracted(s *sitting.Sitting) (blocks []block) {
 }
 
 func claimHead(c sitting.Claim) line {
-	return line{claimID.of(c.ID), claimVerdict(&c), aside.of("by " + authors(c))}
+	return line{claimID.of(c.ID), claimVerdict(&c), aside.of("claimed by " + authors(c))}
 }
 
 func checks(s *sitting.Sitting) []block {

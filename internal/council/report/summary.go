@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,26 +15,31 @@ func answer(s *sitting.Sitting) []block {
 	case len(s.Synthesis.Statements) == 0:
 		return []block{say("There is no answer: no statement of the synthesis stands.")}
 	}
-	return append(statements(s, s.Synthesis.Statements), note("Written by %s. The claims were checked, and this wording was not.", s.Synthesis.Seat))
+	return append(statements(s, s.Synthesis.Statements), note("Written by %s. Each verdict is on a claim, and not on this wording.", s.Synthesis.Seat))
 }
 
 func statements(s *sitting.Sitting, all []sitting.Statement) []block {
-	return mapped(all, func(st sitting.Statement) block { return item(quoted(st.Text), grounds(s, st)) })
+	return mapped(all, func(st sitting.Statement) block {
+		e := item(quoted(st.Text), grounds(s, st))
+		if len(st.Corrects) > 0 {
+			e.Blocks = append(e.Blocks, append(note("Carries an unchecked correction of"), cite(s, st.Corrects...)...))
+		}
+		return e
+	})
 }
 
 // grounds says what a statement rests on, and how weak that is.
 func grounds(s *sitting.Sitting, st sitting.Statement) line {
-	l := line{caution.label(notChecked), aside.of("It rests on no claim.")}
-	if len(st.RestsOn) > 0 {
-		l = append(note("Rests on"), cite(s, st.RestsOn...)...)
-		if !slices.ContainsFunc(st.RestsOn, func(id string) bool { c := s.Claim(id); return c == nil || !c.SelfChecked || len(c.Checks) == 0 }) {
-			l = append(l, aside.of("and so only on self-checked claims."))
+	if len(st.RestsOn) == 0 {
+		return line{caution.label(notChecked), aside.of("It rests on no claim.")}
+	}
+	lead := "Rests only on self-checked claims:"
+	for _, id := range st.RestsOn {
+		if c := s.Claim(id); c == nil || !c.SelfChecked || len(c.Checks) == 0 {
+			lead = "Rests on"
 		}
 	}
-	if len(st.Corrects) > 0 {
-		l = slices.Concat(l, note("Carries an unchecked correction of"), cite(s, st.Corrects...))
-	}
-	return l
+	return append(line{aside.of(lead)}, cite(s, st.RestsOn...)...)
 }
 
 func flags(s *sitting.Sitting) []block {
@@ -112,7 +118,7 @@ func conflicts(s *sitting.Sitting) []block {
 // claims is the table of them all. Ids lead to it when the document has no checks to lead to.
 func claims(s *sitting.Sitting, anchored bool) (blocks []block) {
 	if len(s.Claims) > 0 {
-		t := table{Head: []string{"Id", "Verdict", "By", "Checked by"}, Quoted: "Claim"}
+		t := table{Head: []string{"Id", "Verdict", "Authors", "Checked by"}, Quoted: "Claim"}
 		for _, c := range s.Claims {
 			checkers := mapped(c.Checks, func(check sitting.Check) string {
 				if check.Failure != "" {
@@ -121,7 +127,7 @@ func claims(s *sitting.Sitting, anchored bool) (blocks []block) {
 				return check.Seat
 			})
 			r := row{Quote: quotedLine(c.Text), Cells: cells(
-				claimID.of(c.ID), claimVerdict(&c), plain.of(authors(c)), plain.of(strings.Join(checkers, ", ")))}
+				claimID.of(c.ID), claimVerdict(&c), plain.of(authors(c)), plain.of(cmp.Or(strings.Join(checkers, ", "), "nobody")))}
 			if anchored {
 				r.Anchor = anchor(c.ID)
 			}

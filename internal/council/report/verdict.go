@@ -8,7 +8,7 @@ import (
 
 const notChecked = "not checked"
 
-var verdictTones = map[sitting.Verdict]tone{sitting.Supported: good, sitting.PartlySupported: caution, sitting.Refuted: bad}
+var verdictTones = map[sitting.Verdict]tone{sitting.Supported: good, sitting.Refuted: bad}
 
 // marks say how far a verdict falls short of another maker's.
 type marks struct{ self, shared bool }
@@ -17,7 +17,7 @@ func marksOf(c *sitting.Claim) marks { return marks{c.SelfChecked, c.Shared} }
 
 // verdict is the only way to name one. The marks are in the same label, so that nothing can part them from it.
 func (m marks) verdict(v sitting.Verdict) span {
-	text, t := spaced(v), cmp.Or(verdictTones[v], neutral)
+	text, t := spaced(v), cmp.Or(verdictTones[v], caution)
 	if m.shared {
 		text += ", shared"
 	}

@@ -34,6 +34,9 @@ func wrap(words []run, limit int) (lines []string) {
 	}
 	for _, word := range words {
 		for _, piece := range cut(word.text, limit) {
+			if piece = strings.Trim(piece, " "); piece == "" {
+				continue
+			}
 			if used+columnsOf(piece) > limit {
 				end()
 			}
