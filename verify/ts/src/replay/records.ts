@@ -127,6 +127,10 @@ function readMembers(type: string, json: JsonObject) {
     case "refusal":
     case "sendback":
     case "matrix":
+    case "opinion":
+    case "council":
+    case "reply":
+    case "conclusion":
       return { type };
     default:
       throw new Refusal("unknown-record");
