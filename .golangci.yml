@@ -30,20 +30,21 @@ linters:
           files: ["**/internal/evidence/**", "**/internal/host/**"]
           deny:
             - { pkg: github.com/writ/writ/internal/guard, desc: evidence and host sit below the guard }
+            - { pkg: github.com/writ/writ/internal/council, desc: evidence and host sit below the council }
             - { pkg: github.com/writ/writ/internal/config, desc: evidence and host sit below configuration }
         below-the-front-doors:
-          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/gate/**", "**/internal/config/**", "**/internal/agent/**"]
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/gate/**", "**/internal/council/**", "**/internal/config/**", "**/internal/agent/**"]
           deny:
             - { pkg: github.com/writ/writ/internal/cli, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/daemon, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/hook, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/edge, desc: front doors import the rest }
         below-the-gate:
-          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/config/**"]
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/council/**", "**/internal/config/**"]
           deny:
             - { pkg: github.com/writ/writ/internal/gate, desc: the guard learns a scope as an input }
         no-one-agent:
-          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**"]
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/council/**"]
           deny:
             - { pkg: github.com/writ/writ/internal/agent, desc: only adapters and front doors know one agent from another }
         independent-verifier:

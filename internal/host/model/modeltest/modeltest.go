@@ -63,10 +63,14 @@ var formats = map[string]format{
 // Parallel requests call script in parallel.
 func Serve(t testing.TB, provider string, script func(Received) Scripted) (baseURL string) {
 	t.Helper()
-	f, ok := formats[provider]
-	if !ok {
-		t.Fatalf("there is no wire format %q", provider)
-	}
+	baseURL, stop := Start(provider, script, t.Errorf)
+	t.Cleanup(stop)
+	return baseURL
+}
+
+// Start is Serve outside a test. It complains of a request that is not in the format.
+func Start(provider string, script func(Received) Scripted, complain func(string, ...any)) (baseURL string, stop func()) {
+	f := formats[provider]
 	mux := http.NewServeMux()
 	mux.HandleFunc(f.pattern, func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
@@ -75,7 +79,7 @@ func Serve(t testing.TB, provider string, script func(Received) Scripted) (baseU
 		}
 		received, err := f.read(r, body)
 		if err != nil {
-			t.Errorf("not a request in %s's format: %v\n%s", provider, err, body)
+			complain("not a request in %s's format: %v\n%s", provider, err, body)
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
@@ -92,11 +96,10 @@ func Serve(t testing.TB, provider string, script func(Received) Scripted) (baseU
 		}
 	})
 	server := httptest.NewServer(mux)
-	t.Cleanup(func() {
+	return server.URL + f.base, func() {
 		server.CloseClientConnections() // or Close would wait for a hang
 		server.Close()
-	})
-	return server.URL + f.base
+	}
 }
 
 func (f format) respond(w http.ResponseWriter, received Received, s Scripted) {

@@ -1,0 +1,41 @@
+package council
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	figure   = regexp.MustCompile(`\d{1,3}(?:,\d{3})+\b(?:\.\d+)?|\d+(?:\.\d+)*`)
+	longWord = regexp.MustCompile(`\pL{4,}`)
+)
+
+// figures returns the numbers that some texts write in digits.
+func figures(texts ...string) (all []string) {
+	for _, found := range figure.FindAllString(strings.Join(texts, " "), -1) {
+		all = append(all, strings.ReplaceAll(found, ",", ""))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(all)))
+}
+
+// sameTopic reports whether two texts have a word of four letters or more in common.
+func sameTopic(a, b string) bool {
+	return overlap(longWord.FindAllString(strings.ToLower(a), -1), longWord.FindAllString(strings.ToLower(b), -1))
+}
+
+func overlap(a, b []string) bool { return len(without(a, b)) < len(a) }
+
+func without(all, these []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(these, item) })
+}
+
+func union(a, b []string) []string {
+	all := slices.Clone(a)
+	for _, item := range b {
+		if !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}
