@@ -148,12 +148,16 @@ func brief(tool, summary string, q policy.Question) string {
 	if q.Workspace != "" && tool != "Bash" {
 		summary = strings.ReplaceAll(summary, q.Workspace+"/", "")
 	}
-	summary = contentDigest.ReplaceAllString(summary, "$1]")
-	if len(summary) > maxBrief {
-		summary = strings.ToValidUTF8(summary[:maxBrief], "") + "…"
-	}
+	summary = shorten(contentDigest.ReplaceAllString(summary, "$1]"))
 	if tool == "Bash" {
 		return summary
 	}
 	return strings.TrimSpace(tool + " " + summary)
+}
+
+func shorten(text string) string {
+	if len(text) <= maxBrief {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxBrief], "") + "…"
 }

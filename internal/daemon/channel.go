@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	checkEvent = "check"
-	gateAgent  = "gate" // the event then names an operation
+	checkEvent     = "check"
+	operationAgent = "do" // the event then names an operation
 
 	maxBoxCalls = 16
 	maxBoxCall  = 1 << 20
@@ -85,7 +85,7 @@ func (s *server) hear(workspace string, conn net.Conn) (request hook.Request, fo
 	response := hook.Response{Signal: hook.Answered}
 	switch {
 	case err != nil:
-	case request.Agent == gateAgent:
+	case request.Agent == operationAgent:
 		return request, true
 	case request.Event == checkEvent:
 		response.Stdout, err = json.Marshal(Check(s.guard.Assessor, request.Payload, agent.Process{Dir: request.Dir, Env: request.Env}, workspace))

@@ -132,7 +132,7 @@ func (c Client) post(ctx context.Context, name string, in any) (*http.Response, 
 		DisableKeepAlives:     true,
 		ResponseHeaderTimeout: 2 * ioTimeout,
 	}
-	if group, _, _ := strings.Cut(name, "/"); group == "undo" || group == "evidence" || group == "gate" {
+	if group, _, _ := strings.Cut(name, "/"); group == "undo" || group == "evidence" || group == "do" {
 		transport.ResponseHeaderTimeout = 0 // its time grows with the workspace or the ledger
 	}
 	response, err := transport.RoundTrip(request)

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/council"
 	"github.com/writ/writ/internal/edge"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/keys"
@@ -43,6 +44,7 @@ type server struct {
 	dirs       home.Dirs
 	guard      *guard.Guard
 	gate       *gate.Gate
+	council    *council.Council
 	instance   *authority.Instance
 	edge       *edge.Server
 	waivers    agent.Waivers
@@ -117,6 +119,7 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 	ctx, s.end = context.WithCancelCause(ctx)
 	defer s.end(nil)
 	s.gate.Life = ctx
+	s.council = &council.Council{Ledger: s.guard.Ledger, Key: s.guard.Key, Life: ctx}
 	operators, err := listen(s.dirs.OperatorSocket())
 	if err != nil {
 		return err

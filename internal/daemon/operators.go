@@ -87,7 +87,7 @@ func (s *server) operatorAPI() http.Handler {
 	mux.HandleFunc("POST /watch", s.watch)
 	s.handleUndo(mux)
 	s.handleEvidence(mux)
-	s.handleGate(mux)
+	s.handleOperations(mux)
 
 	expected := []byte("Bearer " + hex.EncodeToString(s.credential[:]))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -34,6 +34,7 @@ var sections = []struct {
 	{"box", (*lab).box},
 	{"verify", (*lab).verify},
 	{"gate", (*lab).gate},
+	{"council", (*lab).council},
 	{"commands", (*lab).commands},
 }
 
