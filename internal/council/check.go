@@ -3,6 +3,7 @@ package council
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/writ/writ/internal/council/sitting"
 )
@@ -12,17 +13,18 @@ const maxReasoning = 2000
 // The checker is told neither who made the claim, nor how many did, nor what else they said.
 const checkDuty = `Check the one claim in the material. Work the matter out afresh, from the attached files, from what you know and by ` +
 	`calculation, and only then compare. That a claim is made is no evidence for it.
-Give your reasoning in a few sentences, and a verdict:
+Give a short explanation, and a verdict:
 - "supported": you have worked out that it is true.
 - "partly_supported": some of it is true, and some is wrong or overstated.
 - "refuted": you have worked out that it is false.
 - "unverifiable": you cannot tell, or it is not a statement of fact.
 If it is wrong in whole or in part, give what is true as "correction", in one sentence. Otherwise leave that empty.`
 
-var checkSchema = object("reasoning", aString, "verdict", oneOf(sitting.Verdicts...), "correction", aString)
+// Anthropic's models may refuse a schema that asks for "reasoning".
+var checkSchema = object("explanation", aString, "verdict", oneOf(sitting.Verdicts...), "correction", aString)
 
 type finding struct {
-	Reasoning  string          `json:"reasoning"`
+	Reasoning  string          `json:"explanation"`
 	Verdict    sitting.Verdict `json:"verdict"`
 	Correction string          `json:"correction,omitempty"`
 }
@@ -33,10 +35,10 @@ func (m *meeting) check(present []string) {
 	for i := range m.Claims {
 		checkers[i] = bench.assign(&m.Claims[i])
 	}
-	each(checkers, func(i int, seats []string) {
+	each(m, checkers, func(i int, seats []string) {
 		claim := &m.Claims[i]
 		checks := make([]*sitting.Check, len(seats))
-		each(seats, func(k int, seat string) { checks[k] = m.checkBy(seat, claim.ID, claim.Text) })
+		each(m, seats, func(k int, seat string) { checks[k] = m.checkBy(seat, claim.ID, claim.Text) })
 		// A verdict from some of a shared claim's checkers would pass for that of all.
 		if !slices.Contains(checks, nil) {
 			for _, check := range checks {
@@ -64,8 +66,9 @@ func (m *meeting) checkBy(seat, id, claim string) *sitting.Check {
 
 func tidyFinding(f *finding) error {
 	f.Reasoning, f.Correction = prose(f.Reasoning, maxReasoning), line(f.Correction, maxClaimText)
+	f.Verdict = sitting.Verdict(strings.ToLower(string(f.Verdict)))
 	if !slices.Contains(sitting.Verdicts, f.Verdict) || f.Reasoning == "" {
-		return errors.New("it lacks a verdict, or the reasoning for it")
+		return errors.New("it lacks a verdict, or the explanation of it")
 	}
 	if f.Verdict == sitting.Supported || f.Verdict == sitting.Unverifiable {
 		f.Correction = ""

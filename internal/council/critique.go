@@ -51,7 +51,7 @@ func (m *meeting) shuffled(reader string) (all []shown) {
 
 func (m *meeting) critique(critics []string) {
 	all := make([]sitting.Critique, len(critics))
-	each(critics, func(i int, critic string) { all[i] = sitting.Critique{Seat: critic, Reviews: m.reviewsBy(critic)} })
+	each(m, critics, func(i int, critic string) { all[i] = sitting.Critique{Seat: critic, Reviews: m.reviewsBy(critic)} })
 	m.Critiques = slices.DeleteFunc(all, func(c sitting.Critique) bool { return len(c.Reviews) == 0 })
 	m.Ranking = rank(m.Critiques)
 }
@@ -79,18 +79,19 @@ func (m *meeting) reviewsBy(critic string) (reviews []sitting.Review) {
 // tidy puts the reviews in the order of the ranking.
 func (c *critique) tidy(letters []string) error {
 	var reviewed []string
-	for _, r := range c.Reviews {
-		if reviewed = append(reviewed, r.Answer); r.Rating < 1 || r.Rating > 5 {
+	for i, r := range c.Reviews {
+		c.Reviews[i] = review{strings.ToUpper(r.Answer), prose(r.Critique, maxCritique), r.Rating}
+		if reviewed = append(reviewed, c.Reviews[i].Answer); r.Rating < 1 || r.Rating > 5 {
 			return errors.New("a rating is not from 1 to 5")
 		}
+	}
+	for i, letter := range c.Ranking {
+		c.Ranking[i] = strings.ToUpper(letter)
 	}
 	if slices.Sort(reviewed); !slices.Equal(reviewed, letters) || !slices.Equal(slices.Sorted(slices.Values(c.Ranking)), letters) {
 		return errors.New("it does not review and rank each answer once")
 	}
 	slices.SortFunc(c.Reviews, func(a, b review) int { return slices.Index(c.Ranking, a.Answer) - slices.Index(c.Ranking, b.Answer) })
-	for i, r := range c.Reviews {
-		c.Reviews[i].Critique = prose(r.Critique, maxCritique)
-	}
 	return nil
 }
 

@@ -17,12 +17,12 @@ import (
 var mishaps = map[sitting.Cause]modeltest.Scripted{
 	sitting.RateLimited: {Status: 429, RetryAfter: "0"},
 	sitting.TimedOut:    {Hang: true},
-	sitting.CutOff:      {CutOff: true, Text: `{"reasoning":"fine","verdict":"supported"}`},
+	sitting.CutOff:      {CutOff: true, Text: `{"explanation":"fine","verdict":"supported"}`},
 	sitting.Refused:     {Refusal: true, Text: "No."},
 	sitting.NoKey:       {Status: 401},
 	sitting.TooLong:     {TooLong: true},
 	sitting.Failed:      {Raw: "<html>"},
-	sitting.Unparsable:  {Text: `I say {"reasoning":"fine","verdict":"supported"}`},
+	sitting.Unparsable:  {Text: `I say {"explanation":"fine","verdict":"supported"}`},
 }
 
 func TestAFailedCheckEarnsNoCredit(t *testing.T) {

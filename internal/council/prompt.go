@@ -46,6 +46,7 @@ const (
 
 func listOf(item string) string { return `{"type":"array","items":` + item + `}` }
 
+// oneOf does not fix the case of a value, which a strict mode may change.
 func oneOf[T ~string](values ...T) string {
 	list, _ := json.Marshal(values)
 	return `{"type":"string","enum":` + string(list) + `}`

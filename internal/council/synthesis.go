@@ -5,6 +5,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/writ/writ/internal/council/sitting"
 )
@@ -16,7 +17,7 @@ const (
 
 const synthesisDuty = `Write the final answer to the question. The material has several earlier answers, critiques of them, and their ` +
 	`claims, each with the verdict of a check. Go by the verdicts, and not by how many answers agree.
-Give the answer as a list of statements that read well in order, the direct answer first. Each is a sentence or a short paragraph.
+Give the answer as a list of at most 40 statements that read well in order, the direct answer first. Each is a sentence or a short paragraph.
 - Under "rests_on", list the ids of the claims on which the statement rests. Never rest on a refuted claim, and never repeat one.
 - Where a claim that matters was refuted or only partly supported, state its correction, and list its id under "corrects".
 - Where you use an unverifiable claim, say that it is unconfirmed. Add no fact that is not among the claims or corrections.
@@ -100,27 +101,36 @@ func (m *meeting) evidence() map[string]any {
 }
 
 var (
-	claimID      = regexp.MustCompile(`^C[1-9]\d{0,2}$`)
-	citedInPlace = regexp.MustCompile(`\[(C[1-9]\d{0,2})\]`)
+	claimID      = regexp.MustCompile(`\bC[1-9]\d{0,2}\b`)
+	citedInPlace = regexp.MustCompile(`\[C\d+(?:[,; ]+C\d+)*\]`)
 )
 
+// idsIn finds the ids of claims, however a model sets them out. It fails on anything else.
+func idsIn(cited []string) (ids []string, ok bool) {
+	text := strings.ToUpper(strings.Join(cited, " "))
+	ids = claimID.FindAllString(text, -1)
+	if len(ids) > maxSeats*maxClaims || strings.Trim(claimID.ReplaceAllString(text, ""), "[],; ") != "" {
+		return nil, false
+	}
+	return union(nil, ids), true
+}
+
 func tidySynthesis(s *synthesis) error {
+	blank := func(given sitting.Statement) bool { return strings.TrimSpace(given.Text) == "" }
+	s.Statements, s.Disagreements = slices.DeleteFunc(s.Statements, blank), slices.DeleteFunc(s.Disagreements, blank)
 	if len(s.Statements) == 0 || len(s.Statements)+len(s.Disagreements) > maxStatements {
 		return errors.New("it has no statement, or too many")
 	}
 	for _, list := range [][]sitting.Statement{s.Statements, s.Disagreements} {
 		for i, given := range list {
-			cited := slices.Concat(given.RestsOn, given.Corrects)
-			if len(cited) > maxSeats*maxClaims || slices.ContainsFunc(cited, func(id string) bool { return !claimID.MatchString(id) }) {
+			restsOn, restsOK := idsIn(given.RestsOn)
+			corrects, correctsOK := idsIn(given.Corrects)
+			if !restsOK || !correctsOK {
 				return errors.New("it cites something that is not a claim's id")
 			}
-			list[i] = sitting.Statement{Text: prose(given.Text, maxStatement), RestsOn: union(nil, given.RestsOn), Corrects: union(nil, given.Corrects)}
-			if list[i].Text == "" {
-				return errors.New("a statement is empty")
-			}
-			for _, match := range citedInPlace.FindAllStringSubmatch(list[i].Text, -1) {
-				list[i].RestsOn = union(list[i].RestsOn, without(match[1:], given.Corrects))
-			}
+			text := prose(given.Text, maxStatement)
+			inPlace := claimID.FindAllString(strings.Join(citedInPlace.FindAllString(text, -1), " "), -1)
+			list[i] = sitting.Statement{Text: text, RestsOn: union(restsOn, without(inPlace, corrects)), Corrects: corrects}
 		}
 	}
 	return nil

@@ -100,9 +100,9 @@ func (m *Model) reply(call Call) Object {
 		return m.merge(material)
 	case sitting.Checking:
 		if correction, wrong := m.Knows[material.Claim]; wrong {
-			return Object{"reasoning": "I worked it out, and it differs.", "verdict": sitting.Refuted, "correction": correction}
+			return Object{"explanation": "I worked it out, and it differs.", "verdict": sitting.Refuted, "correction": correction}
 		}
-		return Object{"reasoning": "I worked it out, and it agrees.", "verdict": sitting.Supported, "correction": ""}
+		return Object{"explanation": "I worked it out, and it agrees.", "verdict": sitting.Supported, "correction": ""}
 	default:
 		return synthesize(material)
 	}
