@@ -19,15 +19,19 @@ func figures(texts ...string) (all []string) {
 	return slices.Compact(slices.Sorted(slices.Values(all)))
 }
 
-// sameTopic reports whether two texts have a word of four letters or more in common.
-func sameTopic(a, b string) bool {
-	return overlap(longWord.FindAllString(strings.ToLower(a), -1), longWord.FindAllString(strings.ToLower(b), -1))
+// topic returns the words of four letters or more in some texts.
+func topic(texts ...string) []string {
+	return longWord.FindAllString(strings.ToLower(strings.Join(texts, " ")), -1)
 }
 
 func overlap(a, b []string) bool { return len(without(a, b)) < len(a) }
 
 func without(all, these []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(these, item) })
+	these = slices.Sorted(slices.Values(these))
+	return slices.DeleteFunc(slices.Clone(all), func(item string) bool {
+		_, found := slices.BinarySearch(these, item)
+		return found
+	})
 }
 
 func union(a, b []string) []string {

@@ -39,6 +39,9 @@ type Check struct {
 	Failure    Cause   `json:"failure,omitempty"`    // the verdict is then unverifiable
 }
 
+// FindsFault reports whether the check holds its claim to be wrong, in whole or in part.
+func (c Check) FindsFault() bool { return c.Verdict == Refuted || c.Verdict == PartlySupported }
+
 // A Conflict is two claims, by id, that a seat says cannot both be true.
 type Conflict [2]string
 
