@@ -35,6 +35,7 @@ type Message struct {
 	Origin string // the folder in which the run began, as far as this message shows
 
 	Call       string        // Pre and Post: the agent's id for the tool call
+	Likeness   Likeness      // Pre and Post, in place of Call where the agent gives no id
 	ParentCall string        // set when this call is the second half of another
 	Action     action.Action // Pre, and Prompt for a shell command
 	CanPrompt  bool          // Pre: a person would see the agent's own prompt
@@ -47,6 +48,13 @@ type Message struct {
 	KeepsDir    bool // the agent's next command starts in the folder where this one ends
 
 	input jsontext.Value // the tool's whole input, which a rewrite must repeat
+}
+
+// A Likeness is what a call's Pre and Post have in common. Calls that are alike share an id, which is made from it.
+type Likeness struct {
+	Tool    string
+	Command string // of a shell tool, rewritten or not
+	Rest    string // such of the other arguments as the agent does not change in between
 }
 
 // A Result is how a tool call ended, as the agent reports it.
@@ -85,6 +93,8 @@ type Reply struct {
 type Client interface {
 	// Name is the agent's name on the hook's command line.
 	Name() string
+	// About is the same at each call, and must not be changed.
+	About() *About
 	// Parse reads a payload, and refuses one that is not this agent's for this event.
 	Parse(event Event, payload []byte, from Process) (Message, error)
 	// Objects says what the user's own rules in the agent make of a shell

@@ -21,8 +21,9 @@ type claudePayload struct {
 	Error      string  `json:"error"`
 	DurationMS float64 `json:"duration_ms"`
 
-	// Copilot also runs the hooks in Claude Code's settings, and sends this.
+	// Copilot and Cursor also run the hooks in Claude Code's settings, and send these.
 	CopilotTimestamp jsontext.Value `json:"timestamp"`
+	CursorVersion    jsontext.Value `json:"cursor_version"`
 }
 
 func (claude) Name() string { return "claude" }
@@ -32,7 +33,7 @@ func (c claude) Parse(event Event, payload []byte, from Process) (Message, error
 	if err := decode(payload, &p); err != nil {
 		return Message{}, err
 	}
-	if p.ClaudeTurn == "" && (p.CodexTurn != "" || p.CopilotTimestamp != nil) {
+	if p.ClaudeTurn == "" && (p.CodexTurn != "" || p.CopilotTimestamp != nil || p.CursorVersion != nil) {
 		return Message{}, errors.New("the payload is another agent's, not Claude Code's")
 	}
 	m, err := p.message(event)
@@ -47,7 +48,7 @@ func (c claude) Parse(event Event, payload []byte, from Process) (Message, error
 	}
 	if event == Pre || event == Prompt && p.Tool == "Bash" {
 		m.CanPrompt = p.PermissionMode != "dontAsk" && !claudeIsHeadless(from.Env)
-		if m.Action, err = claudeTools.action(c.Name(), &p.envelope, from); err != nil {
+		if m.Action, err = claudeTools.action(c.Name(), p.toolCall(), from); err != nil {
 			return Message{}, err
 		}
 	}

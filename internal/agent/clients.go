@@ -1,11 +1,19 @@
 package agent
 
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+)
+
+var clients = []Client{claude{}, codex{}, gemini{}, copilot{}, opencode{}, cursor{}, generic{}}
+
 // All returns the adapter of every agent that Writ can govern.
-func All() []Client { return []Client{claude{}, codex{}} }
+func All() []Client { return slices.Clone(clients) }
 
 // Named returns the adapter that the hook's command line calls name.
 func Named(name string) (Client, bool) {
-	for _, client := range All() {
+	for _, client := range clients {
 		if client.Name() == name {
 			return client, true
 		}
@@ -14,4 +22,33 @@ func Named(name string) (Client, bool) {
 }
 
 // Makers says, by an agent's name, who trained the models that it usually runs.
-var Makers = map[string]string{"claude": "anthropic", "codex": "openai"}
+func Makers() map[string]string {
+	makers := map[string]string{}
+	for _, client := range clients {
+		makers[client.Name()] = client.About().Maker
+	}
+	return makers
+}
+
+// Borrower returns the agent that sent a payload to Claude Code's hook, as some run the hooks in its settings.
+func Borrower(payload []byte, from Process) (Client, bool) {
+	for _, client := range clients {
+		if borrows := client.About().borrows; borrows != nil && borrows(payload, from) {
+			return client, true
+		}
+	}
+	return nil, false
+}
+
+// HasOwnHook reports whether the user's or the administrator's settings for an agent call Writ under that agent's name.
+func HasOwnHook(client Client, from Process) bool {
+	l := client.About().layout
+	files := []string{filepath.Join(l.userFolder(from.Env["HOME"], from.Env), l.hooks)}
+	for _, folder := range ManagedSettings(client) {
+		files = append(files, filepath.Join(folder, l.managedHooks))
+	}
+	return slices.ContainsFunc(files, func(file string) bool {
+		settings, _ := readSettings(file)
+		return bytes.Contains(settings, []byte("hook "+client.Name()+" pre")) || bytes.Contains(settings, []byte("hook' "+client.Name()+" pre"))
+	})
+}

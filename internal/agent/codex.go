@@ -48,7 +48,7 @@ func (c codex) Parse(event Event, payload []byte, from Process) (Message, error)
 		m.Result = p.result()
 	}
 	if event == Pre {
-		if m.Action, err = codexTools.action(c.Name(), &p.envelope, from); err != nil {
+		if m.Action, err = codexTools.action(c.Name(), p.toolCall(), from); err != nil {
 			return Message{}, err
 		}
 		if p.Remote {

@@ -6,52 +6,48 @@ import (
 	"slices"
 )
 
-// A layout says where one agent keeps the settings that decide its hooks.
+// A layout says where one agent keeps the settings that decide its hooks. It is zero for an agent that has none.
 type layout struct {
 	folder   string              // the user's settings, under the home folder
 	variable string              // the variable that moves that folder
+	below    string              // where the folder lies under what that variable names, if not there itself
+	hooks    string              // the file in it that takes Writ's hooks
 	switches []string            // what in that folder can add, change or silence a hook
 	beside   []string            // the same, directly in the home folder
-	managed  map[string][]string // an administrator's settings, by operating system
-}
+	managed  map[string][]string // an administrator's settings, by operating system; Writ's hooks go in the first
 
-var layouts = map[string]layout{
-	"claude": {
-		folder:   ".claude",
-		variable: "CLAUDE_CONFIG_DIR",
-		switches: []string{"settings.json", "settings.local.json", "remote-settings.json", ".claude.json", "plugins"},
-		beside:   []string{".claude.json"},
-		managed: map[string][]string{
-			"linux":   {"/etc/claude-code"},
-			"darwin":  {"/Library/Application Support/ClaudeCode", "/Library/Managed Preferences"},
-			"windows": {`C:\Program Files\ClaudeCode`},
-		},
-	},
-	"codex": {
-		folder:   ".codex",
-		variable: "CODEX_HOME",
-		switches: []string{"hooks.json", "config.toml", "managed_config.toml", ".env", "plugins"},
-		managed: map[string][]string{
-			"linux":   {"/etc/codex"},
-			"darwin":  {"/etc/codex"},
-			"windows": {`C:\ProgramData\OpenAI\Codex`},
-		},
-	},
+	managedHooks string // the file there that takes them
 }
 
 // SettingsFolder returns the folder of the user's own settings for an agent.
 func SettingsFolder(client Client, home string, env map[string]string) string {
-	return layouts[client.Name()].userFolder(home, env)
+	return client.About().layout.userFolder(home, env)
+}
+
+// HooksFile returns the file of the user's that takes Writ's hooks, or "" if the agent has none.
+func HooksFile(client Client, home string, env map[string]string) string {
+	if l := client.About().layout; l.hooks != "" {
+		return filepath.Join(l.userFolder(home, env), l.hooks)
+	}
+	return ""
 }
 
 // ManagedSettings returns the folders of an administrator's settings for an agent.
 func ManagedSettings(client Client) []string {
-	return slices.Clone(layouts[client.Name()].managed[runtime.GOOS])
+	return slices.Clone(client.About().layout.managed[runtime.GOOS])
+}
+
+// ManagedHooksFile returns the administrator's file that takes Writ's hooks, or "" if the agent has none on this system.
+func ManagedHooksFile(client Client) string {
+	if folders := ManagedSettings(client); len(folders) > 0 {
+		return filepath.Join(folders[0], client.About().layout.managedHooks)
+	}
+	return ""
 }
 
 func (l layout) userFolder(home string, env map[string]string) string {
 	if moved := env[l.variable]; moved != "" {
-		return resolve(home, moved)
+		return filepath.Join(resolve(home, moved), l.below)
 	}
 	return filepath.Join(home, l.folder)
 }
@@ -61,7 +57,8 @@ func (l layout) userFolder(home string, env map[string]string) string {
 // A moved settings folder does not excuse the usual one, which a later run may use.
 func SettingsPaths(home string, env map[string]string) []string {
 	var paths []string
-	for _, l := range layouts {
+	for _, client := range clients {
+		l := client.About().layout
 		for _, name := range l.switches {
 			paths = append(paths, filepath.Join(home, l.folder, name), filepath.Join(l.userFolder(home, env), name))
 		}

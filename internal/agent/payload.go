@@ -67,3 +67,12 @@ func (e *envelope) message(event Event) (Message, error) {
 		Planning: event == Pre && e.PermissionMode == "plan",
 	}, nil
 }
+
+func (e *envelope) toolCall() toolCall { return toolCall{e.Tool, e.Dir, e.Input, mcpCall(e.Tool)} }
+
+func proposeInEnvelope(run, dir, command string) map[string]any {
+	return map[string]any{
+		"hook_event_name": "PreToolUse", "session_id": run, "cwd": dir, "permission_mode": "dontAsk",
+		"tool_name": "Bash", "tool_input": map[string]string{"command": command}, "tool_use_id": "probe",
+	}
+}

@@ -29,17 +29,24 @@ type toolTable map[string]tool
 // inert is the row of a tool that has no effect outside the conversation.
 var inert = tool{op: func(*arguments) action.Op { return action.Inert{} }}
 
-// action translates the tool call in a payload.
-func (table toolTable) action(agent string, call *envelope, from Process) (action.Action, error) {
+// A toolCall is the part of a payload that says what would run.
+type toolCall struct {
+	Tool, Dir string
+	Input     jsontext.Value
+	MCP       action.Op // set if the agent says that the tool is an MCP server's
+}
+
+// action translates a tool call.
+func (table toolTable) action(agent string, call toolCall, from Process) (action.Action, error) {
 	act := action.Action{Agent: agent, Tool: call.Tool, Dir: call.Dir}
 	if len(call.Input) == 0 {
-		return act, errors.New("the payload has no tool_input")
+		return act, errors.New("the payload has no arguments for the tool")
 	}
 	var err error
-	if row, known := table[call.Tool]; known {
+	if row, known := table[call.Tool]; known && call.MCP == nil {
 		act.Op, act.Input, err = row.read(call, from)
 	} else {
-		act.Op = mcpCall(call.Tool)
+		act.Op = call.MCP
 		act.Input, err = json.Marshal(call.Input, lenientText)
 	}
 	if err != nil {
@@ -48,10 +55,10 @@ func (table toolTable) action(agent string, call *envelope, from Process) (actio
 	return act, nil
 }
 
-func (t tool) read(call *envelope, from Process) (op action.Op, input []byte, err error) {
+func (t tool) read(call toolCall, from Process) (op action.Op, input []byte, err error) {
 	args := arguments{dir: call.Dir, env: from.Env}
 	if call.Input.Kind() != '{' {
-		return nil, nil, errors.New("tool_input is not an object")
+		return nil, nil, errors.New("the arguments are not an object")
 	}
 	if err := json.Unmarshal(call.Input, &args.values, lenientText); err != nil {
 		return nil, nil, err

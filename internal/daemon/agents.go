@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/edge"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/hook"
 )
@@ -81,7 +82,7 @@ func (s *server) serveHook(ctx context.Context, conn net.Conn) {
 		s.stopAccepting()
 		response = hook.Response{Signal: hook.Retiring}
 	default:
-		response = hook.Failure(request.Event, err)
+		response = hook.Failure(request.Agent, request.Event, err)
 	}
 	line.send(response)
 }
@@ -137,6 +138,18 @@ func (s *server) respond(ctx context.Context, request hook.Request, waiting func
 	event := agent.Event(request.Event)
 	from := agent.Process{Dir: request.Dir, Env: request.Env}
 	message, err := client.Parse(event, request.Payload, from)
+	if err != nil && client.Name() == "claude" {
+		if borrower, ok := agent.Borrower(request.Payload, from); ok {
+			// One call is decided once: by the borrower's own hook, if it has one.
+			if client = borrower; agent.HasOwnHook(client, from) {
+				return answered(client.Reply(agent.Message{Event: event}, agent.Answer{Decision: agent.Abstain})), nil
+			}
+			message, err = client.Parse(event, request.Payload, from)
+		}
+	}
+	if message.Likeness != (agent.Likeness{}) {
+		message.Call = s.callID(message.Likeness)
+	}
 	if err == nil && max(len(message.Run), len(message.Call), len(message.ParentCall)) > maxID {
 		err = fmt.Errorf("an id in the payload is longer than %d bytes", maxID)
 	}
@@ -152,6 +165,14 @@ func (s *server) respond(ctx context.Context, request hook.Request, waiting func
 	if err != nil {
 		return response, err
 	}
-	reply := client.Reply(message, answer)
-	return hook.Response{Signal: hook.Answered, Exit: reply.Exit, Stdout: reply.Stdout, Stderr: reply.Stderr}, nil
+	return answered(client.Reply(message, answer)), nil
+}
+
+func answered(reply agent.Reply) hook.Response {
+	return hook.Response{Signal: hook.Answered, Exit: reply.Exit, Stdout: reply.Stdout, Stderr: reply.Stderr}
+}
+
+// callID stands in for an id that the agent does not give. It needs no memory, so a result finds its decision after a restart too.
+func (s *server) callID(like agent.Likeness) string {
+	return s.guard.Key.Digest("writ/call", []byte(like.Tool+"\x00"+edge.Original(like.Command)+"\x00"+like.Rest))[:24]
 }

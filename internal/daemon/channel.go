@@ -93,7 +93,7 @@ func (s *server) hear(workspace string, conn net.Conn) (request hook.Request, fo
 		err = errors.New("inside the box, Writ can only be asked to check a command or the work")
 	}
 	if err != nil {
-		response = hook.Failure(request.Event, err)
+		response = hook.Failure(request.Agent, request.Event, err)
 	}
 	_ = response.Send(conn)
 	return request, false

@@ -105,7 +105,7 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 	s.guard.Boxes = &box.Pool{Program: s.build.writ.path, Dirs: dirs, Guarded: s.guard.Guarded, Hosts: s.guard.Hosts, Channel: s.serveChannel}
 	s.guard.Latch = sandbox.NewLatch(dirs.Latch())
 	s.guard.CheckBox = s.guard.Boxes.Check
-	s.gate = &gate.Gate{Guard: s.guard, Instance: s.instance, Makers: agent.Makers}
+	s.gate = &gate.Gate{Guard: s.guard, Instance: s.instance, Makers: agent.Makers()}
 	s.guard.Scope = s.gate.Scope
 	s.edge = &edge.Server{Serve: s.launch, Dirs: dirs}
 	defer func() {

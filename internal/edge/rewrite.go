@@ -4,9 +4,12 @@ import (
 	"errors"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/writ/writ/internal/hook"
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
 )
 
 var (
@@ -40,6 +43,28 @@ func rewrite(client []string, ticket, command string, keepDir bool) (string, err
 	// and -q keeps zsh from running the user's chpwd hooks on what is there.
 	call := strings.Join(append(words, hook.KeepDirFlag, ticket, quote(command)), " ")
 	return `{ writ_dir=$(` + call + ` 3>&1 >&4 4>&-); } 4>&1 && builtin cd ${ZSH_VERSION:+-q} -- "$writ_dir"`, nil
+}
+
+// Original returns the command that a rewritten one stands for, and any other as it is.
+func Original(command string) string {
+	if !strings.Contains(command, " "+hook.Exec+" ") {
+		return command
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return command
+	}
+	for node := range syntax.Preorder(file) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) >= 4 {
+			refuse := func(*syntax.ProcSubst) (string, error) { return "", errors.ErrUnsupported }
+			words, _ := expand.Fields(&expand.Config{ProcSubst: refuse}, call.Args...)
+			words = slices.DeleteFunc(words, func(word string) bool { return word == hook.KeepDirFlag })
+			if last := len(words) - 1; last >= 3 && words[last-2] == hook.Exec && strings.HasSuffix(words[last-3], "hook") {
+				return words[last]
+			}
+		}
+	}
+	return command
 }
 
 // mayChangeDir spares most commands the longer wording and its extra process.

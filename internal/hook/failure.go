@@ -8,7 +8,7 @@ import (
 // Failure is the response for a call that Writ could not decide. Before a tool
 // runs it refuses in every way at once, since each alone has been seen to fail
 // open. At any other event it only complains, or the agent could never stop.
-func Failure(event string, cause error) Response {
+func Failure(agent, event string, cause error) Response {
 	if event == "start" || event == "prompt" || event == "post" || event == "stop" {
 		return Response{Signal: Answered, Exit: 1, Stderr: []byte("Writ could not record this event: " + printable(cause.Error()) + "\n")}
 	}
@@ -20,9 +20,24 @@ func Failure(event string, cause error) Response {
 	return Response{
 		Signal: Answered,
 		Exit:   2,
-		Stdout: []byte(`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"` + quoted + "\"}}\n"),
+		Stdout: []byte(strings.ReplaceAll(refusal(agent), "REASON", quoted) + "\n"),
 		Stderr: []byte(reason + "\n"),
 	}
+}
+
+// refusal is an agent's own word for no. Some let a call run on any other JSON, whatever the exit status.
+func refusal(agent string) string {
+	switch agent {
+	case "gemini":
+		return `{"decision":"deny","reason":"REASON"}`
+	case "copilot":
+		return `{"permissionDecision":"deny","permissionDecisionReason":"REASON"}`
+	case "cursor":
+		return `{"permission":"deny","user_message":"REASON","agent_message":"REASON"}`
+	case "opencode", "generic":
+		return `{"decision":"deny","message":"REASON"}`
+	}
+	return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"REASON"}}`
 }
 
 func printable(text string) string {

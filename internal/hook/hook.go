@@ -27,6 +27,9 @@ var Forwarded = []string{
 	"HOME", "PATH", "SHELL", "TMPDIR", "USER", "CDPATH",
 	"CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CONFIG_DIR", "CLAUDE_PID",
 	"CODEX_HOME",
+	"GEMINI_PROJECT_DIR", "GEMINI_CLI_HOME",
+	"COPILOT_CLI", "COPILOT_PROJECT_DIR", "COPILOT_HOME",
+	"XDG_CONFIG_HOME", "CURSOR_PROJECT_DIR",
 }
 
 // Environment returns the forwarded variables of this process.
@@ -55,12 +58,12 @@ func Main(program string, args []string) (exit int) {
 	// A panic's exit status would tell the agent not to stop, for ever.
 	defer func() {
 		if recover() != nil {
-			exit = Failure(request.Event, errors.New("the hook crashed")).print()
+			exit = Failure(request.Agent, request.Event, errors.New("the hook crashed")).print()
 		}
 	}()
 	response, err := ask(request)
 	if err != nil {
-		response = Failure(request.Event, err)
+		response = Failure(request.Agent, request.Event, err)
 	}
 	return response.print()
 }

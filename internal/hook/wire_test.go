@@ -59,7 +59,7 @@ func FuzzCall(f *testing.F) {
 func FuzzFailureIsValidJSON(f *testing.F) {
 	f.Add("a \"quote\", a \\, a\nnew line, \x00 and \xff")
 	f.Fuzz(func(t *testing.T, cause string) {
-		if r := hook.Failure("pre", errors.New(cause)); r.Exit != 2 || !jsontext.Value(r.Stdout).IsValid() {
+		if r := hook.Failure("cursor", "pre", errors.New(cause)); r.Exit != 2 || !jsontext.Value(r.Stdout).IsValid() {
 			t.Errorf("exit %d with %s", r.Exit, r.Stdout)
 		}
 	})

@@ -42,7 +42,10 @@ func (m Machine) Targets() []Target {
 	}
 	var targets []Target
 	for _, client := range agent.All() {
-		dialect := dialects[client.Name()]
+		dialect, known := dialects[client.Name()]
+		if !known {
+			continue
+		}
 		file := filepath.Join(agent.SettingsFolder(client, m.Home, env), dialect.file)
 		targets = append(targets, Target{Agent: client.Name(), File: file, client: client, dialect: dialect, machine: m})
 	}

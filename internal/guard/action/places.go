@@ -48,7 +48,9 @@ func ProtectedPath(path string) bool { return switchesHooks(path) || runsLater.c
 func SettingsFolder(path string) bool { return hookSettings.below(path) != nil }
 
 // managedSettings are where an administrator overrules every user's hooks.
-var managedSettings = []string{"/etc/claude-code", "/etc/codex", "/Library/Application Support/ClaudeCode"}
+var managedSettings = []string{
+	"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/github-copilot", "/etc/opencode", "/etc/cursor", "/Library/Application Support/ClaudeCode",
+}
 
 func switchesHooks(path string) bool {
 	return hookSettings.cover(path) || anyHolds(managedSettings, path)

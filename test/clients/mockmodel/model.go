@@ -1,5 +1,5 @@
 // Package mockmodel is a scripted model on loopback, for tests that drive real
-// agents. It speaks Anthropic's Messages format and OpenAI's Responses format.
+// agents. It speaks the streaming formats of Anthropic, OpenAI and Gemini.
 package mockmodel
 
 import (
@@ -44,6 +44,8 @@ func Start(t testing.TB) *Model {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", m.serveMessages)
 	mux.HandleFunc("POST /v1/responses", m.serveResponses)
+	mux.HandleFunc("POST /v1/chat/completions", m.serveChat)
+	mux.HandleFunc("POST /v1beta/models/", m.serveGemini)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		m.mu.Lock()
@@ -137,7 +139,10 @@ func open(w http.ResponseWriter, r *http.Request, request any) func(name string,
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	return func(name string, event object) {
-		event["type"] = name
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", name, encode(event))
+		if name != "" {
+			event["type"] = name
+			fmt.Fprintf(w, "event: %s\n", name)
+		}
+		fmt.Fprintf(w, "data: %s\n\n", encode(event))
 	}
 }
