@@ -50,10 +50,10 @@ func (m *meeting) hear() *drafts {
 	d := &drafts{bySeat: make([]draft, len(m.matter.Seats))}
 	answering := task[string]{stage: sitting.Answering, prompt: model.Prompt{System: answerDuty, User: m.preamble}, read: readAnswer}
 	answers := make([]sitting.Answer, len(d.bySeat))
-	each(m.matter.Seats, func(i int, seat sitting.Seat) {
+	each(m, m.matter.Seats, func(i int, seat sitting.Seat) {
 		if text, cause := answering.ask(m, seat.Name); cause == "" {
 			answers[i] = sitting.Answer{Seat: seat.Name, Text: text}
-			d.reading.Go(func() { d.bySeat[i] = m.extract(answers[i]) })
+			m.spawn(&d.reading, func() { d.bySeat[i] = m.extract(answers[i]) })
 		}
 	})
 	m.Answers = slices.DeleteFunc(slices.Clone(answers), func(a sitting.Answer) bool { return a.Seat == "" })

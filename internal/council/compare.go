@@ -96,10 +96,10 @@ func (m *meeting) compare() sitting.Status {
 		authors := append([]string{m.maker(given.Author)}, given.Others...)
 		others = append(others, bench.pick(func(seat string) bool { return !slices.Contains(authors, m.maker(seat)) }))
 	}
-	each(others, func(i int, other string) {
+	each(m, others, func(i int, other string) {
 		pair := &c.Pairs[i]
 		into := []**sitting.Check{&pair.Own, &pair.Other}
-		each([]string{pair.Author, other}, func(k int, seat string) { *into[k] = m.checkBy(seat, pair.ID, pair.Text) })
+		each(m, []string{pair.Author, other}, func(k int, seat string) { *into[k] = m.checkBy(seat, pair.ID, pair.Text) })
 	})
 	for _, pair := range c.Pairs {
 		if pair.Own == nil || pair.Other == nil || pair.Own.Failure != "" || pair.Other.Failure != "" {

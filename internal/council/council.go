@@ -99,7 +99,7 @@ func (c *Council) Show(ctx context.Context, r Request) (*sitting.Sitting, error)
 	}
 	m.sit()
 	m.Status = c.present(s.id, s.status)
-	return m.Sitting, nil
+	return m.Sitting, m.fault
 }
 
 // present tells a sitting that is running from one whose daemon died.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/writ/writ/internal/council/sitting"
+	"github.com/writ/writ/internal/host/fault"
 	"github.com/writ/writ/internal/host/model"
 )
 
@@ -65,7 +66,10 @@ func (m *meeting) sit() {
 	if len(m.matter.Claims) > 0 {
 		stages = m.compare
 	}
-	status := stages()
+	var status sitting.Status
+	var whole sync.WaitGroup
+	m.spawn(&whole, func() { status = stages() })
+	whole.Wait()
 	m.Status = cmp.Or(m.halt, status)
 	slices.SortStableFunc(m.Failures, func(a, b sitting.Failure) int {
 		return cmp.Or(slices.Index(stageOrder, a.Stage)-slices.Index(stageOrder, b.Stage),
@@ -82,7 +86,8 @@ func (m *meeting) deliberate() sitting.Status {
 	}
 	present := m.present()
 	var critics sync.WaitGroup
-	critics.Go(func() { m.critique(present) })
+	defer critics.Wait() // after a panic too, or the next meeting would pay for the same calls
+	m.spawn(&critics, func() { m.critique(present) })
 	gathered := m.gather(drafts.wait(m), present)
 	if gathered {
 		m.check(present)
@@ -122,10 +127,10 @@ func (m *meeting) place(name string) int {
 func (m *meeting) maker(name string) string { return m.matter.Seats[m.place(name)].Maker }
 
 // stop lets no more calls start. The first reason stands.
-func (m *meeting) stop(why sitting.Status, fault error) {
+func (m *meeting) stop(why sitting.Status, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.halt, m.fault = cmp.Or(m.halt, why), cmp.Or(m.fault, fault)
+	m.halt, m.fault = cmp.Or(m.halt, why), cmp.Or(m.fault, err)
 }
 
 func (m *meeting) halted() bool {
@@ -156,11 +161,20 @@ func (m *meeting) count(stage sitting.Stage, more tally) {
 	}
 }
 
+// spawn starts work in a group. A panic there halts this meeting, and not the daemon.
+func (m *meeting) spawn(group *sync.WaitGroup, work func()) {
+	group.Go(func() {
+		if err := fault.Catch(func() error { work(); return nil }); err != nil {
+			m.stop(sitting.Interrupted, err)
+		}
+	})
+}
+
 // each runs work on every item at once.
-func each[T any](items []T, work func(i int, item T)) {
+func each[T any](m *meeting, items []T, work func(i int, item T)) {
 	var all sync.WaitGroup
 	for i, item := range items {
-		all.Go(func() { work(i, item) })
+		m.spawn(&all, func() { work(i, item) })
 	}
 	all.Wait()
 }
