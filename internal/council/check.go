@@ -86,8 +86,11 @@ type bench struct {
 // assign returns a claim's checkers, and marks it if they are not independent of it.
 func (b *bench) assign(claim *sitting.Claim) (checkers []string) {
 	authors := b.makers(claim.Authors)
-	if seat := b.pick(func(seat string) bool { return !slices.Contains(authors, b.maker(seat)) }); seat != "" {
-		return []string{seat}
+	// "300 m" and "984 ft" stay two claims, and yet neither author is a fresh judge of the other.
+	for _, involved := range [][]string{union(authors, b.makers(claim.Alike)), authors} {
+		if seat := b.pick(func(seat string) bool { return !slices.Contains(involved, b.maker(seat)) }); seat != "" {
+			return []string{seat}
+		}
 	}
 	for _, maker := range authors {
 		seat := b.pick(func(seat string) bool { return b.maker(seat) == maker && !slices.Contains(claim.Authors, seat) })

@@ -85,16 +85,18 @@ func (said *merger) check(count int) error {
 	return nil
 }
 
-// apply merges the groups, but never two claims that conflict or whose figures differ.
+// apply merges the groups, but never two claims that conflict or that each have a figure that the other lacks.
 func (said *merger) apply(claims []sitting.Claim) (merged []sitting.Claim, conflicts []sitting.Conflict) {
 	group := make([]int, len(claims)) // each claim's, named by the first in it
 	for i := range group {
 		group[i] = i
 	}
+	apart := said.apart(claims)
 	for _, same := range said.Same {
-		for i, later := range same.Claims {
-			for _, earlier := range same.Claims[:i] {
-				if a, b := group[earlier-1], group[later-1]; a != b && said.mayJoin(claims, group, a, b) {
+		numbers := union(nil, same.Claims)
+		for i, later := range numbers {
+			for _, earlier := range numbers[:i] {
+				if a, b := group[earlier-1], group[later-1]; a != b && mayJoin(apart, group, a, b) {
 					rename(group, max(a, b), min(a, b))
 				}
 			}
@@ -114,6 +116,16 @@ func (said *merger) apply(claims []sitting.Claim) (merged []sitting.Claim, confl
 		}
 		into.Authors, into.Wordings = union(into.Authors, claim.Authors), append(into.Wordings, claim.Text)
 	}
+	for _, same := range said.Same {
+		var authors []string
+		for _, n := range same.Claims {
+			authors = union(authors, claims[n-1].Authors)
+		}
+		for _, n := range same.Claims {
+			claim := &merged[at[group[n-1]]]
+			claim.Alike = union(claim.Alike, authors)
+		}
+	}
 	for _, pair := range said.Conflicts {
 		a, b := at[group[pair.First-1]], at[group[pair.Second-1]]
 		if conflict := (sitting.Conflict{merged[min(a, b)].ID, merged[max(a, b)].ID}); a != b && !slices.Contains(conflicts, conflict) {
@@ -123,17 +135,28 @@ func (said *merger) apply(claims []sitting.Claim) (merged []sitting.Claim, confl
 	return merged, conflicts
 }
 
-func (said *merger) mayJoin(claims []sitting.Claim, group []int, a, b int) bool {
-	for i := range claims {
-		for j := range claims {
-			if group[i] != a || group[j] != b {
-				continue
+// apart lists, for each claim, those that it may not be merged with.
+func (said *merger) apart(claims []sitting.Claim) [][]int {
+	apart, figuresOf := make([][]int, len(claims)), make([][]string, len(claims))
+	part := func(i, j int) { apart[i], apart[j] = append(apart[i], j), append(apart[j], i) }
+	for i, claim := range claims {
+		figuresOf[i] = figures(claim.Text)
+		for j, earlier := range figuresOf[:i] {
+			if len(without(figuresOf[i], earlier)) > 0 && len(without(earlier, figuresOf[i])) > 0 {
+				part(i, j)
 			}
-			x, y := figures(claims[i].Text), figures(claims[j].Text)
-			if len(without(x, y)) > 0 && len(without(y, x)) > 0 ||
-				slices.Contains(said.Conflicts, pairing{i + 1, j + 1}) || slices.Contains(said.Conflicts, pairing{j + 1, i + 1}) {
-				return false
-			}
+		}
+	}
+	for _, pair := range said.Conflicts {
+		part(pair.First-1, pair.Second-1)
+	}
+	return apart
+}
+
+func mayJoin(apart [][]int, group []int, a, b int) bool {
+	for i, others := range apart {
+		if group[i] == a && slices.ContainsFunc(others, func(j int) bool { return group[j] == b }) {
+			return false
 		}
 	}
 	return true

@@ -34,7 +34,7 @@ func without(all, these []string) []string {
 	})
 }
 
-func union(a, b []string) []string {
+func union[T comparable](a, b []T) []T {
 	all := slices.Clone(a)
 	for _, item := range b {
 		if !slices.Contains(all, item) {

@@ -21,6 +21,7 @@ type Claim struct {
 	Wordings []string `json:"wordings,omitempty"` // of the duplicates that were merged into it
 	Author   string   `json:"author"`             // the first of Authors
 	Authors  []string `json:"authors"`
+	Alike    []string `json:"-"` // the authors of claims that a seat took for duplicates of it, though their figures differ
 
 	Verdict Verdict `json:"verdict"` // unverifiable until it is checked
 	Checker string  `json:"checker"` // that of the first of Checks
