@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/writ/writ/internal/council/sitting"
 	"github.com/writ/writ/internal/host/model"
@@ -37,12 +38,14 @@ type extraction struct {
 type draft struct {
 	sitting.Answer
 	claims []string
+	unread bool // as the meeting halted first
 }
 
 // drafts are being read for their claims.
 type drafts struct {
 	bySeat  []draft
 	reading sync.WaitGroup
+	unheard atomic.Bool // the meeting halted before some seat was asked
 }
 
 // hear returns once every seat has answered or failed. Each answer is read for claims as soon as it is there.
@@ -54,6 +57,8 @@ func (m *meeting) hear() *drafts {
 		if text, cause := answering.ask(m, seat.Name); cause == "" {
 			answers[i] = sitting.Answer{Seat: seat.Name, Text: text}
 			m.spawn(&d.reading, func() { d.bySeat[i] = m.extract(answers[i]) })
+		} else if cause == notAsked {
+			d.unheard.Store(true)
 		}
 	})
 	m.Answers = slices.DeleteFunc(slices.Clone(answers), func(a sitting.Answer) bool { return a.Seat == "" })
@@ -83,7 +88,7 @@ func (m *meeting) extract(answer sitting.Answer) draft {
 		prompt: m.prompt(extractDuty, map[string]string{"answer": answer.Text}, extractSchema),
 	}.first(m, m.readersOf(answer.Seat))
 	answer.Extractor, answer.Omitted = by, listed.Omitted
-	return draft{answer, listed.Claims}
+	return draft{answer, listed.Claims, by == "" && m.halted()}
 }
 
 // readersOf goes round the table from the author: other makers, then its own, and last the author itself.

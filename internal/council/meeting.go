@@ -78,9 +78,10 @@ func (m *meeting) sit() {
 }
 
 // deliberate starts each call as soon as what it needs is there. The status that it returns yields to a halt.
+// A halt ends only the stages that lack something, so that all that is in the minutes is shown.
 func (m *meeting) deliberate() sitting.Status {
 	drafts := m.hear()
-	if m.halted() || len(m.Answers) == 0 {
+	if drafts.unheard.Load() || len(m.Answers) == 0 {
 		drafts.wait(m)
 		return sitting.Unanswered
 	}

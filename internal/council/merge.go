@@ -31,7 +31,7 @@ type pairing struct {
 // gather makes the sitting's claims from the drafts. It reports false if they cannot be told:
 // with a duplicate unmerged, a maker might be given its own claim to check.
 func (m *meeting) gather(drafts []draft, present []string) bool {
-	if m.halted() || !slices.ContainsFunc(drafts, func(d draft) bool { return d.Extractor != "" }) {
+	if slices.ContainsFunc(drafts, func(d draft) bool { return d.unread }) || !slices.ContainsFunc(drafts, func(d draft) bool { return d.Extractor != "" }) {
 		return false
 	}
 	claims := distinct(drafts)

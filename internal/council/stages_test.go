@@ -217,7 +217,7 @@ func FuzzReplies(f *testing.F) {
 	f.Add(`{"same":[{"claims":[1,2]},{"claims":[3,2]}],"conflicts":[{"first":1,"second":3}]}`)
 	f.Add(`{"statements":[{"text":"3 m [C1]","rests_on":["C2"],"corrects":["C3"]}],"disagreements":[{"text":"x","rests_on":["C7"]}]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
-		claims := distinct([]draft{{sitting.Answer{Seat: "a"}, []string{wrong, common}}, {sitting.Answer{Seat: "b"}, []string{right}}})
+		claims := distinct([]draft{{Answer: sitting.Answer{Seat: "a"}, claims: []string{wrong, common}}, {Answer: sitting.Answer{Seat: "b"}, claims: []string{right}}})
 		said, err := decoded(func(m *merger) error { return m.check(len(claims)) })(reply)
 		if err != nil {
 			said = merger{}

@@ -20,7 +20,7 @@ var states = map[sitting.Status]state{
 	sitting.Incomplete:  {bad, "This sitting stopped, as a stage got nothing usable from any seat."},
 	sitting.OverBudget:  {caution, "This sitting stopped, as the next call would not have fitted its budget."},
 	sitting.Interrupted: {caution, "This sitting was interrupted."},
-	sitting.Running:     {caution, "This sitting has not finished: it is still running, or its process ended."},
+	sitting.Running:     {caution, "This sitting is still running."},
 }
 
 func stateOf(s *sitting.Sitting) state {
