@@ -51,7 +51,7 @@ type drafts struct {
 // hear returns once every seat has answered or failed. Each answer is read for claims as soon as it is there.
 func (m *meeting) hear() *drafts {
 	d := &drafts{bySeat: make([]draft, len(m.matter.Seats))}
-	answering := task[string]{stage: sitting.Answering, prompt: model.Prompt{System: answerDuty, User: m.preamble}, read: readAnswer}
+	answering := task[string]{stage: sitting.Answering, prompt: model.Prompt{System: answerDuty}, read: readAnswer}
 	answers := make([]sitting.Answer, len(d.bySeat))
 	each(m, m.matter.Seats, func(i int, seat sitting.Seat) {
 		if text, cause := answering.ask(m, seat.Name); cause == "" {
@@ -85,7 +85,7 @@ func readAnswer(text string) (string, error) {
 func (m *meeting) extract(answer sitting.Answer) draft {
 	listed, by := task[extraction]{
 		stage: sitting.Extracting, about: answer.Seat, read: decoded(tidyExtraction),
-		prompt: m.prompt(extractDuty, map[string]string{"answer": answer.Text}, extractSchema),
+		prompt: prompt(extractDuty, map[string]string{"answer": answer.Text}, extractSchema),
 	}.first(m, m.readersOf(answer.Seat))
 	answer.Extractor, answer.Omitted = by, listed.Omitted
 	return draft{answer, listed.Claims, by == "" && m.halted()}

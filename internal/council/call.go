@@ -18,7 +18,7 @@ const maxWhy = 800
 type task[T any] struct {
 	stage  sitting.Stage
 	about  string
-	prompt model.Prompt
+	prompt model.Prompt // less the preamble, which a thousand waiting calls would each copy
 	// read checks a reply, and bounds it and removes its secrets. What it returns is recorded.
 	read func(text string) (T, error)
 }
@@ -74,7 +74,7 @@ func (t task[T]) call(m *meeting, record *ReplyRecord) bool {
 	chair := m.chairs[record.Seat]
 	chair.room <- struct{}{}
 	defer func() { <-chair.room }()
-	promptTokens := (len(t.prompt.System) + len(t.prompt.User) + len(t.prompt.Schema)) / bytesPerToken
+	promptTokens := (len(t.prompt.System) + len(m.preamble) + len(t.prompt.User) + len(t.prompt.Schema)) / bytesPerToken
 	settle, fits := m.purse.reserve(chair.Name, promptTokens)
 	if !fits {
 		m.stop(sitting.OverBudget, nil)
@@ -88,6 +88,7 @@ func (t task[T]) call(m *meeting, record *ReplyRecord) bool {
 		return false
 	}
 
+	t.prompt.User = m.preamble + t.prompt.User
 	began := time.Now()
 	reply, err := model.AskContained(m.council.Life, chair.Seat, m.request.Env, t.prompt)
 	if err != nil && m.council.Life.Err() != nil {

@@ -53,7 +53,7 @@ func (m *meeting) check(present []string) {
 func (m *meeting) checkBy(seat, id, claim string) *sitting.Check {
 	said, cause := task[finding]{
 		stage: sitting.Checking, about: id, read: decoded(tidyFinding),
-		prompt: m.prompt(checkDuty, map[string]string{"claim": claim}, checkSchema),
+		prompt: prompt(checkDuty, map[string]string{"claim": claim}, checkSchema),
 	}.ask(m, seat)
 	switch cause {
 	case notAsked:

@@ -67,7 +67,7 @@ func (m *meeting) reviewsBy(critic string) (reviews []sitting.Review) {
 	}
 	schema := object("reviews", listOf(object("answer", oneOf(letters...), "critique", aString, "rating", anInteger)), "ranking", listOf(oneOf(letters...)))
 	said, _ := task[critique]{
-		stage: sitting.Critiquing, prompt: m.prompt(critiqueDuty, map[string]any{"answers": answers}, schema),
+		stage: sitting.Critiquing, prompt: prompt(critiqueDuty, map[string]any{"answers": answers}, schema),
 		read: decoded(func(c *critique) error { return c.tidy(letters) }),
 	}.ask(m, critic)
 	for _, r := range said.Reviews {

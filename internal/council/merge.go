@@ -43,7 +43,7 @@ func (m *meeting) gather(drafts []draft, present []string) bool {
 		}
 		var by string
 		if said, by = (task[merger]{
-			stage: sitting.Merging, prompt: m.prompt(mergeDuty, map[string]any{"claims": numbered}, mergeSchema),
+			stage: sitting.Merging, prompt: prompt(mergeDuty, map[string]any{"claims": numbered}, mergeSchema),
 			read: decoded(func(said *merger) error { return said.check(len(claims)) }),
 		}).first(m, present); by == "" {
 			return false

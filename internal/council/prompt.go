@@ -32,10 +32,10 @@ func preamble(m matter) string {
 }
 
 // prompt shows what models wrote as JSON, where no text can leave its string.
-func (m *meeting) prompt(duty string, material any, schema string) model.Prompt {
+func prompt(duty string, material any, schema string) model.Prompt {
 	// It cannot fail: these are strings and numbers, and the strings are valid.
 	data, _ := json.Marshal(material, jsontext.WithIndent("  "), json.Deterministic(true))
-	return model.Prompt{System: duty + onlyData, User: m.preamble + "\n# Material\n\n" + string(data) + "\n", Schema: []byte(schema)}
+	return model.Prompt{System: duty + onlyData, User: "\n# Material\n\n" + string(data) + "\n", Schema: []byte(schema)}
 }
 
 // The pieces of a schema, using only what every provider's strict mode takes.

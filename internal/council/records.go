@@ -21,7 +21,7 @@ type OpeningRecord struct {
 type ReplyRecord struct {
 	Sitting string `json:"sitting"`
 	step
-	Prompt string `json:"prompt"` // a keyed digest
+	Prompt string `json:"prompt"` // a keyed digest, of all but the question and the files
 	sitting.Usage
 	DurationMS int64 `json:"duration_ms"`
 

@@ -37,7 +37,7 @@ type synthesis struct {
 // synthesize gives a seat whose answer leans on a refuted claim one more try, and then strikes what still does.
 func (m *meeting) synthesize(present []string) bool {
 	material := m.evidence()
-	writing := task[synthesis]{stage: sitting.Synthesizing, read: decoded(tidySynthesis), prompt: m.prompt(synthesisDuty, material, synthesisSchema)}
+	writing := task[synthesis]{stage: sitting.Synthesizing, read: decoded(tidySynthesis), prompt: prompt(synthesisDuty, material, synthesisSchema)}
 	said, by := writing.first(m, m.byMerit(present))
 	if by == "" {
 		return false
@@ -45,7 +45,7 @@ func (m *meeting) synthesize(present []string) bool {
 	written := vet(m.Sitting, said, by)
 	if len(written.Struck) > 0 {
 		material["objections"] = written.Struck
-		writing.about, writing.prompt = "second try", m.prompt(synthesisDuty, material, synthesisSchema)
+		writing.about, writing.prompt = "second try", prompt(synthesisDuty, material, synthesisSchema)
 		switch again, cause := writing.ask(m, by); cause {
 		case notAsked:
 			return false
