@@ -48,12 +48,10 @@ func flags(s *sitting.Sitting) []block {
 	})
 }
 
-func faults(v sitting.Verdict) bool { return v == sitting.Refuted || v == sitting.PartlySupported }
-
 // corrections come from the checks, so that no synthesis can leave one out.
 func corrections(s *sitting.Sitting) (blocks []block) {
 	for _, c := range s.Claims {
-		if !faults(c.Verdict) || len(c.Checks) == 0 {
+		if !slices.ContainsFunc(c.Checks, sitting.Check.FindsFault) {
 			continue
 		}
 		e := item(cite(s, c.ID), quoted(c.Text))
@@ -61,9 +59,9 @@ func corrections(s *sitting.Sitting) (blocks []block) {
 			switch {
 			case check.Correction != "":
 				e.Blocks = append(e.Blocks, note("%s corrects it:", check.Seat), quoted(check.Correction))
-			case faults(check.Verdict) && check.Reasoning != "":
+			case check.FindsFault() && check.Reasoning != "":
 				e.Blocks = append(e.Blocks, note("%s gave no correction, only its reasoning:", check.Seat), quoted(check.Reasoning))
-			case faults(check.Verdict):
+			case check.FindsFault():
 				e.Blocks = append(e.Blocks, note("%s gave no correction.", check.Seat))
 			}
 		}
