@@ -7,6 +7,7 @@ var aboutGemini = About{
 	Propose: func(run, dir, command string) map[string]any {
 		return map[string]any{"hook_event_name": "BeforeTool", "session_id": run, "cwd": dir, "tool_name": "run_shell_command", "tool_input": map[string]string{"command": command}}
 	},
+	tools: geminiTools,
 	layout: layout{
 		folder: ".gemini", variable: "GEMINI_CLI_HOME", below: ".gemini", hooks: "settings.json",
 		switches: []string{"settings.json", "extensions", ".env"},

@@ -1,0 +1,3 @@
+package agent
+
+func (gemini) Objects(Message, Process, []string) (Decision, string) { return Abstain, "" }
