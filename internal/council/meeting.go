@@ -3,13 +3,15 @@ package council
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/writ/writ/internal/council/sitting"
-	"github.com/writ/writ/internal/host/fault"
 	"github.com/writ/writ/internal/host/model"
 )
 
@@ -165,9 +167,13 @@ func (m *meeting) count(stage sitting.Stage, more tally) {
 // spawn starts work in a group. A panic there halts this meeting, and not the daemon.
 func (m *meeting) spawn(group *sync.WaitGroup, work func()) {
 	group.Go(func() {
-		if err := fault.Catch(func() error { work(); return nil }); err != nil {
-			m.stop(sitting.Interrupted, err)
-		}
+		defer func() {
+			if recover() != nil { // its value may quote a secret
+				slog.Error("a sitting crashed", "stack", string(debug.Stack()))
+				m.stop(sitting.Interrupted, errors.New("the daemon met a fault, and wrote it to its log"))
+			}
+		}()
+		work()
 	})
 }
 

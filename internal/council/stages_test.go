@@ -197,18 +197,18 @@ func TestSecretsReachNoSeatAndNoRecord(t *testing.T) {
 	r.models["ant"].Answer += "\nThe token is " + secret
 	r.at(sitting.Checking, modeltest.Scripted{Text: "junk with " + secret}, "oai")
 	s := r.must(r.Ask(t.Context(), r.request))
-	seen := counciltest.JSON(s)
+	seen := []string{counciltest.JSON(s)}
 	for record, err := range r.Ledger.Records(ledger.Filter{}) {
-		if seen += string(record.Body); err != nil || strings.Contains(string(record.Body), "private detail") {
+		if seen = append(seen, string(record.Body)); err != nil || strings.Contains(string(record.Body), "private detail") {
 			t.Errorf("a record holds the file: %s, %v", record.Body, err)
 		}
 	}
 	for _, call := range r.calls("") {
-		if seen += string(call.Body); !strings.Contains(call.User, "private detail") {
+		if seen = append(seen, string(call.Body)); !strings.Contains(call.User, "private detail") {
 			t.Errorf("the stage %s did not show the file", call.Stage)
 		}
 	}
-	if strings.Contains(seen, secret) || !s.Context[0].Masked {
+	if strings.Contains(strings.Join(seen, ""), secret) || !s.Context[0].Masked {
 		t.Errorf("the secret got out, or its file is not marked: %+v", s.Context)
 	}
 }
