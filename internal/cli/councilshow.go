@@ -27,7 +27,7 @@ func newCouncilShow(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "show [ID]",
 		Short:   "Print a sitting, by default the latest, or export it",
-		Long:    "It prints the summary, or a stage. Markdown, HTML and JSON have every stage unless one is named.",
+		Long:    "It prints the summary, or a stage. Markdown and HTML have every stage unless one is named, and JSON always has.",
 		Example: "  writ council show --stage checks\n  writ council show 3f9a -o council.html",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {

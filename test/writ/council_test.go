@@ -82,7 +82,7 @@ func TestTheCouncilSaysWhyItHasNoAnswer(t *testing.T) {
 	for want, args := range map[string][]string{
 		"named like a file of secrets": {"Why?", "notes.txt"}, "not UTF-8": {"Why?", "wide.txt"}, "in quotes": {"Why", "is", "it?"},
 		"Did you mean": {"shwo"}, "question is empty": {"    \t"}, "no seat \"x\"": {"Why?", "--seats=x"}, "over budget": {"Why?", "--budget=5"},
-		"must be from 1": {"Why?", "--budget=0"}, "no sitting": {"show", "zz"},
+		"must be from 1": {"Why?", "--budget=0"}, "no sitting": {"show", "zz"}, "--diff=main": {"--diff", "main", "Is it right?"},
 	} {
 		if out := u.Run("", "writ", append([]string{"council"}, args...)...); out.Exit != 2 || !strings.Contains(out.Stderr, want) {
 			t.Errorf("%q: %+v", args, out)
