@@ -1,8 +1,8 @@
 package agent
 
 import (
-	"bytes"
 	"path/filepath"
+	"regexp"
 	"slices"
 )
 
@@ -47,8 +47,9 @@ func HasOwnHook(client Client, from Process) bool {
 	for _, folder := range ManagedSettings(client) {
 		files = append(files, filepath.Join(folder, l.managedHooks))
 	}
+	call := regexp.MustCompile(`hook(\.exe)?('|\\")? ` + client.Name() + ` pre\b`)
 	return slices.ContainsFunc(files, func(file string) bool {
 		settings, _ := readSettings(file)
-		return bytes.Contains(settings, []byte("hook "+client.Name()+" pre")) || bytes.Contains(settings, []byte("hook' "+client.Name()+" pre"))
+		return call.Match(settings)
 	})
 }

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,33 +16,47 @@ import (
 
 var byteOrderMark = []byte("\uFEFF")
 
+// A grammar is what an agent puts up with, beyond standard JSON.
+type grammar struct{ bom, comments, trailingCommas bool }
+
+var anyGrammar = grammar{bom: true, comments: true, trailingCommas: true}
+
 // A document is a JSON file that keeps every byte that is not edited, and lays
 // out what is added as the rest is laid out.
 type document struct {
-	path string
-	bom  []byte
-	text []byte // as read, after the mark
-	root hujson.Value
+	path    string
+	bom     []byte
+	text    []byte // as read, after the mark
+	root    hujson.Value
+	receipt *receipt
 
 	newline, indent string // both empty in a file that is all on one line
 }
 
-// parseDocument reads a JSON object, or starts one if data is blank.
-func parseDocument(path string, data []byte) (*document, error) {
-	d := &document{path: path, text: data, newline: "\n", indent: "  "}
+// emptyDocument stands in for a file that is missing or blank.
+const emptyDocument = "{}\n"
+
+// parse reads a JSON object, or starts one if data is blank. It refuses what
+// the agent would not read, as that would skip Writ's hooks too.
+func (t Target) parse(data []byte, g grammar, r *receipt) (*document, error) {
+	d := &document{path: t.File, text: data, receipt: r, newline: "\n", indent: "  "}
 	if rest, marked := bytes.CutPrefix(data, byteOrderMark); marked {
 		d.bom, d.text = byteOrderMark, rest
 	}
-	if len(bytes.TrimSpace(d.text)) == 0 {
-		d.text = []byte("{}\n")
+	if d.bom != nil && !g.bom {
+		return nil, d.errorAt(0, "%s ignores a file that starts with a byte order mark: save it without one", t.Title())
 	}
-	if err := d.checkStandard(); err != nil {
+	if isBlank(data) {
+		d.text = []byte(emptyDocument)
+	}
+	if err := d.check(g); err != nil {
 		return nil, err
 	}
 	var err error
-	if d.root, err = hujson.Parse(d.text); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if d.root, err = hujson.Parse(terminated(d.text)); err != nil {
+		return nil, fmt.Errorf("%s: %w", d.path, err)
 	}
+	d.root.AfterExtra = d.root.AfterExtra[:len(d.root.AfterExtra)-1]
 	object, ok := d.root.Value.(*hujson.Object)
 	if !ok {
 		return nil, d.errorAt(d.root.StartOffset, "the settings must be a JSON object")
@@ -52,7 +67,8 @@ func parseDocument(path string, data []byte) (*document, error) {
 	if len(object.Members) > 0 {
 		space := string(object.Members[0].Name.BeforeExtra)
 		if end := strings.LastIndexAny(space, "\r\n"); end >= 0 {
-			d.indent = space[end+1:]
+			last := space[end+1:]
+			d.indent = last[:len(last)-len(strings.TrimLeft(last, " \t"))]
 		} else {
 			d.newline, d.indent = "", ""
 		}
@@ -60,13 +76,32 @@ func parseDocument(path string, data []byte) (*document, error) {
 	return d, nil
 }
 
-// checkStandard refuses comments and trailing commas. The agents skip such a
-// file without a word, and would skip Writ's hooks with it.
-func (d *document) checkStandard() error {
+func isBlank(data []byte) bool {
+	return len(bytes.TrimSpace(bytes.TrimPrefix(data, byteOrderMark))) == 0
+}
+
+// terminated adds a line end, without which the parser refuses a comment on the last line.
+func terminated(text []byte) []byte { return slices.Concat(text, []byte("\n")) }
+
+func (d *document) check(g grammar) error {
 	if bytes.Contains(d.text, []byte{0}) {
 		return d.errorAt(0, "this is not UTF-8 text, so the agent cannot read it: save it as UTF-8")
 	}
-	err := json.Unmarshal(d.text, new(jsontext.Value))
+	standard, lacks := d.text, "comments or trailing commas"
+	if g.comments {
+		loose, err := hujson.Parse(terminated(d.text))
+		if err != nil {
+			var line, column int
+			_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
+			return fmt.Errorf("%s:%d: not valid JSON: %w", d.path, line, cmp.Or(errors.Unwrap(err), err))
+		}
+		if last := beforeTrailingComma(&loose); last != nil && !g.trailingCommas {
+			return d.errorAt(last.EndOffset, "the agent cannot read a comma after the last item: remove it")
+		}
+		loose.Standardize()
+		standard, lacks = loose.Pack(), "such text"
+	}
+	err := json.Unmarshal(standard, new(jsontext.Value))
 	fault, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case !ok:
@@ -76,7 +111,7 @@ func (d *document) checkStandard() error {
 	case errors.Is(fault, io.ErrUnexpectedEOF):
 		return d.errorAt(int(fault.ByteOffset), "the file ends before its JSON does")
 	default:
-		return d.errorAt(int(fault.ByteOffset), "not valid JSON (which has no comments or trailing commas): %v", fault.Err)
+		return d.errorAt(int(fault.ByteOffset), "not valid JSON (which has no %s): %v", lacks, fault.Err)
 	}
 }
 
@@ -103,37 +138,4 @@ func (d *document) render(value any, depth int) (hujson.Value, error) {
 		return hujson.Value{}, err
 	}
 	return hujson.Parse(bytes.ReplaceAll(data, []byte("\n"), d.margin(depth)))
-}
-
-// container returns the member of an object, depth deep, that has a name. It
-// adds the given empty one if there is none, and refuses one of another kind.
-func (d *document) container(parent *hujson.Value, depth int, name string, empty hujson.ValueTrimmed) (*hujson.Value, error) {
-	if found := member(parent, name); found != nil {
-		if found.Value.Kind() != empty.Kind() {
-			kinds := map[hujson.Kind]string{'{': "an object", '[': "a list"}
-			return nil, d.errorAt(found.StartOffset, "%q must be %s", name, kinds[empty.Kind()])
-		}
-		return found, nil
-	}
-	added := hujson.ObjectMember{
-		Name:  hujson.Value{BeforeExtra: d.margin(depth + 1), Value: hujson.String(name)},
-		Value: hujson.Value{Value: empty},
-	}
-	if d.newline != "" {
-		added.Value.BeforeExtra = hujson.Extra(" ")
-	}
-	object := parent.Value.(*hujson.Object)
-	if object.Members = append(object.Members, added); len(object.Members) == 1 {
-		object.AfterExtra = d.margin(depth)
-	}
-	return member(parent, name), nil
-}
-
-// appendElement adds to a list that is nested depth deep.
-func (d *document) appendElement(list *hujson.Value, depth int, element hujson.Value) {
-	array := list.Value.(*hujson.Array)
-	element.BeforeExtra = d.margin(depth + 1)
-	if array.Elements = append(array.Elements, element); len(array.Elements) == 1 {
-		array.AfterExtra = d.margin(depth)
-	}
 }

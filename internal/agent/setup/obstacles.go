@@ -22,13 +22,13 @@ type Obstacle struct {
 // Obstacles lists what stands between the installed hook and the agent calling
 // it. They are all the user's own choices, so Writ changes none of them.
 func (t Target) Obstacles(ctx context.Context, hook Hook) []Obstacle {
-	return t.dialect.obstacles(ctx, t, hook)
+	return t.dialect.obstacles(ctx, t.inForce(hook), hook)
 }
 
 func claudeObstacles(_ context.Context, t Target, _ Hook) []Obstacle {
-	files := []string{t.File}
+	files := []string{filepath.Join(t.folder, "settings.json")}
 	for _, name := range []string{"settings.json", "settings.local.json"} {
-		if project := filepath.Join(t.machine.Dir, ".claude", name); project != t.File {
+		if project := filepath.Join(t.machine.Dir, ".claude", name); project != files[0] {
 			files = append(files, project)
 		}
 	}
@@ -55,7 +55,7 @@ func claudeObstacles(_ context.Context, t Target, _ Hook) []Obstacle {
 }
 
 func codexObstacles(ctx context.Context, t Target, hook Hook) []Obstacle {
-	files := []string{filepath.Join(filepath.Dir(t.File), "config.toml")}
+	files := []string{filepath.Join(t.folder, "config.toml")}
 	if project := filepath.Join(t.machine.Dir, ".codex", "config.toml"); project != files[0] {
 		files = append(files, project)
 	}
@@ -95,4 +95,10 @@ func switchedOff(file, setting string) Obstacle {
 func readOrNothing(path string) []byte {
 	data, _ := os.ReadFile(path)
 	return bytes.TrimPrefix(data, byteOrderMark)
+}
+
+// says reports whether a JSON file, which may have comments, has a setting.
+func says(file string, s setting) bool {
+	doc, err := Target{File: file}.parse(readOrNothing(file), anyGrammar, &receipt{})
+	return err == nil && s.isAt(doc.find(s.path...))
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/writ/writ/internal/agent"
 )
@@ -28,26 +29,18 @@ const (
 // policy. It hands that very command a proposal to delete the file, which every
 // profile denies. Nothing acts on the proposal, whatever the answer.
 func (t Target) Probe(ctx context.Context, hook Hook) error {
-	command, err := t.installedCommand(hook)
+	argv, err := t.inForce(hook).installedCall(hook)
 	if err != nil {
 		return err
 	}
-	payload, err := json.Marshal(map[string]any{
-		"hook_event_name": "PreToolUse",
-		"session_id":      ProbeRun,
-		"cwd":             t.machine.Dir,
-		"permission_mode": "dontAsk",
-		"tool_name":       "Bash",
-		"tool_input":      map[string]string{"command": probeVerb + " " + quote(filepath.ToSlash(t.File))},
-		"tool_use_id":     "probe",
-	})
+	payload, err := json.Marshal(t.client.About().Propose(ProbeRun, t.machine.Dir, probeVerb+" "+quote(filepath.ToSlash(t.File))))
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
-	shell := exec.CommandContext(ctx, "sh", "-c", command)
+	shell := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	shell.Dir, shell.Env, shell.WaitDelay = t.machine.Dir, t.machine.Env, time.Second
 	shell.Stdin, shell.Stdout, shell.Stderr = bytes.NewReader(payload), &stdout, &stderr
 	if err := shell.Run(); ctx.Err() != nil || shell.ProcessState == nil {
@@ -55,33 +48,44 @@ func (t Target) Probe(ctx context.Context, hook Hook) error {
 	}
 
 	// A fault or a broken policy is refused too. Only a rule's denial quotes the command.
-	reason := strings.TrimSpace(stderr.String())
-	refusal := t.client.Reply(agent.Message{Event: agent.Pre}, agent.Answer{Decision: agent.Refuse, Text: reason})
-	switch {
-	case shell.ProcessState.ExitCode() != refusal.Exit:
-		return errors.New("the hook let through a call that the policy must deny")
-	case !strings.Contains(reason, "denied") || !strings.Contains(reason, probeVerb) || !bytes.Equal(stdout.Bytes(), refusal.Stdout):
-		return fmt.Errorf("the hook did not answer with the policy's denial: %s", reason)
-	default:
-		return nil
+	said := append(stringsIn(stdout.Bytes()), strings.TrimSpace(stderr.String()))
+	for _, reason := range said {
+		refusal := t.client.Reply(agent.Message{Event: agent.Pre}, agent.Answer{Decision: agent.Refuse, Text: reason})
+		switch {
+		case shell.ProcessState.ExitCode() != refusal.Exit && refusal.Exit != 0:
+			return errors.New("the hook let through a call that the policy must deny")
+		case strings.Contains(reason, "denied") && strings.Contains(reason, probeVerb) && bytes.Equal(stdout.Bytes(), refusal.Stdout):
+			return nil
+		}
+	}
+	return fmt.Errorf("the hook did not answer with the policy's denial: %s", cmp.Or(said[len(said)-1], strings.TrimSpace(stdout.String())))
+}
+
+// stringsIn returns the strings in a JSON text, as far as it can be read.
+func stringsIn(data []byte) (all []string) {
+	for decoder := jsontext.NewDecoder(bytes.NewReader(data)); ; {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return all
+		}
+		if token.Kind() == '"' {
+			all = append(all, token.String())
+		}
 	}
 }
 
-func (t Target) installedCommand(hook Hook) (string, error) {
-	settings, err := readIfExists(t.File)
+// installedCall returns the program that the agent starts before a tool call, with its arguments.
+func (t Target) installedCall(hook Hook) ([]string, error) {
+	content, err := readIfExists(t.File)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	doc, err := parseDocument(t.File, settings)
-	if err != nil {
-		return "", err
-	}
-	for _, g := range elements(member(member(&doc.root, "hooks"), "PreToolUse")) {
-		for _, h := range elements(member(&g, "hooks")) {
-			if t.owns(hook, &h) {
-				return text(member(&h, "command")), nil
-			}
+	if table, ok := t.dialect.format.(hookTable); ok {
+		if command, err := table.command(t, content, hook); err != nil || command != "" {
+			return []string{"sh", "-c", command}, err
 		}
+	} else if call := pluginCall(content); call != nil {
+		return append(call, t.Agent, string(agent.Pre)), nil
 	}
-	return "", fmt.Errorf("%s does not have Writ's hook", t.File)
+	return nil, fmt.Errorf("%s does not have Writ's hook", t.File)
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -16,37 +17,54 @@ import (
 
 // A receipt holds what cannot be told from a file once the hooks are in it:
 // whether it existed, and whether an empty list was the user's or Writ's.
+// Settings may hold secrets, so it has no copy of them.
 type receipt struct {
-	MadeFolder bool `json:"made_folder"`
-	MadeFile   bool `json:"made_file"`
+	MadeFolders []string `json:"made_folders"` // the deepest first
+	MadeFile    bool     `json:"made_file"`
+	Blank       *string  `json:"blank"`     // the file's content, if that was only space
+	HadHooks    bool     `json:"had_hooks"` // and yet no version
 
-	// Taking the hooks out gives Stripped, where Original is wanted. Settings
-	// may hold secrets, so both are kept only in the rare case that they differ.
-	Stripped []byte `json:"stripped"`
-	Original []byte `json:"original"`
+	// Found has, by path, the space in each empty list or object that Writ filled.
+	Found map[string]string `json:"found"`
+	// Replaced has, by path, the former text of each setting; "" if there was none.
+	Replaced map[string]string `json:"replaced"`
 }
 
-func (t Target) receiptFor(install Edit, hook Hook) receipt {
-	r := receipt{MadeFolder: !exists(filepath.Dir(t.File)), MadeFile: install.Before == nil}
-	if stripped, _ := t.withoutHooks(install.After, hook); !bytes.Equal(stripped, install.Before) {
-		r.Stripped, r.Original = stripped, install.Before
+func (t Target) newReceipt(content []byte) receipt {
+	r := receipt{MadeFile: content == nil}
+	if isBlank(content) {
+		r.Blank = new(string(content))
+	}
+	for folder := filepath.Dir(t.File); !exists(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		r.MadeFolders = append(r.MadeFolders, folder)
 	}
 	return r
 }
 
+// note keeps the first text that it is given for a path.
+func note(notes *map[string]string, path []string, text string) {
+	if *notes == nil {
+		*notes = map[string]string{}
+	}
+	if _, noted := (*notes)[key(path)]; !noted {
+		(*notes)[key(path)] = text
+	}
+}
+
+func key(path []string) string { return "/" + strings.Join(path, "/") }
+
 // restore returns what a file should hold, given its content without hooks.
 func (r receipt) restore(path string, stripped []byte) []byte {
-	if !bytes.Equal(stripped, r.Stripped) {
+	bare := isBlank(stripped) || string(bytes.TrimPrefix(stripped, byteOrderMark)) == emptyDocument
+	_, err := os.Readlink(path)
+	switch linked := err == nil; {
+	case !bare || r.Blank == nil || r.MadeFile && linked: // a file that has since become a link is the user's now
 		return stripped
-	}
-	// A file that has since become a link is the user's now.
-	if _, err := os.Readlink(path); r.MadeFile && err != nil {
+	case r.MadeFile:
 		return nil
+	default:
+		return append([]byte{}, *r.Blank...)
 	}
-	if r.MadeFile {
-		return stripped
-	}
-	return append([]byte{}, r.Original...)
 }
 
 // receiptPath depends on the file, since one agent may have several settings folders.
@@ -73,8 +91,10 @@ func (t Target) keep(r receipt) error {
 }
 
 func (t Target) discard(r receipt) error {
-	if folder := filepath.Dir(t.File); r.MadeFolder && isRealFolder(folder) {
-		_ = os.Remove(folder) // fails, rightly, once the agent has put something there
+	for _, folder := range r.MadeFolders {
+		if isRealFolder(folder) {
+			_ = os.Remove(folder) // fails, rightly, once the agent has put something there
+		}
 	}
 	if err := os.Remove(t.receiptPath()); !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -2,7 +2,8 @@ package setup
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -11,115 +12,153 @@ import (
 	"github.com/writ/writ/internal/agent"
 )
 
-// longTimeout, in seconds, leaves a hook time to wait for an operator's answer, or for the gate.
-const longTimeout = 600
+// A hookTable is a JSON file that has {"hooks": {EVENT: [entry, ...]}}.
+type hookTable struct {
+	grammar
+	ownFile      bool // the file is named for Writ, so one without Writ's hooks is somebody else's
+	versioned    bool // it needs "version": 1
+	grouped      bool // an entry is {"hooks": [handler, ...]}, and not the handler itself
+	typed        bool // a handler needs "type": "command"
+	inBash       bool // its command goes under "bash"
+	faultsRefuse bool // the agent takes any status above 1 for a refusal, at every event
 
-// Both agents keep hooks as {"hooks": {EVENT: [group, ...]}}.
-type group struct {
-	Hooks []handler `json:"hooks"`
+	options map[agent.Event]handler
 }
 
-type handler struct {
-	Type      string `json:"type"`
-	Command   string `json:"command"`
-	Timeout   int    `json:"timeout,omitzero"`
-	OnFailure string `json:"onFailure,omitempty"`
-}
+var version = setting{path: []string{"version"}, value: "1"}
 
-func (t Target) groupFor(hook Hook, event agent.Event) group {
-	h := handler{Type: "command", Command: hook.Command(t.Agent, event)}
-	switch event {
-	case agent.Pre:
-		h.Timeout, h.OnFailure = longTimeout, "block"
-	case agent.Stop:
-		h.Timeout = longTimeout
+func (f hookTable) entry(t Target, hook Hook, event agent.Event) any {
+	h := f.options[event]
+	h.Command = hook.Command(t.Agent, event)
+	if f.faultsRefuse && event != agent.Pre {
+		h.Command += " || exit 1" // or a missing program would hide every result, and refuse every stop
 	}
-	return group{Hooks: []handler{h}}
+	if f.typed {
+		h.Type = "command"
+	}
+	if f.inBash {
+		h.Bash, h.Command = h.Command, ""
+	}
+	if f.grouped {
+		return map[string][]handler{"hooks": {h}}
+	}
+	return h
 }
 
-// withHooks returns settings that have exactly one of Writ's hooks for each event.
-func (t Target) withHooks(settings []byte, hook Hook) ([]byte, error) {
-	doc, err := parseDocument(t.File, settings)
+func (f hookTable) handlers(entry hujson.Value) []hujson.Value {
+	if f.grouped {
+		return elements(member(&entry, "hooks"))
+	}
+	return []hujson.Value{entry}
+}
+
+func commandOf(h *hujson.Value) string {
+	return cmp.Or(text(member(h, "bash")), text(member(h, "command")))
+}
+
+func (t Target) owns(hook Hook, h *hujson.Value) bool { return hook.owns(commandOf(h), t.Agent) }
+
+// with returns settings that have exactly one of Writ's hooks for each event.
+func (f hookTable) with(t Target, settings []byte, hook Hook, r *receipt) ([]byte, error) {
+	doc, err := t.parse(settings, f.grammar, r)
 	if err != nil {
 		return nil, err
 	}
-	if doc.bom != nil && !t.dialect.skipsBOM {
-		return nil, fmt.Errorf("%s:1: %s ignores a file that starts with a byte order mark: save it without one", t.File, t.Title())
+	if f.ownFile && settings != nil && !t.has(settings, hook) {
+		return nil, t.errForeign()
 	}
-	events, err := doc.container(&doc.root, 0, "hooks", &hujson.Object{})
-	if err != nil {
-		return nil, err
+	if f.versioned && member(&doc.root, "version") == nil {
+		r.HadHooks = len(names(doc.find("hooks"))) > 0
+		if err := doc.set(version); err != nil {
+			return nil, err
+		}
 	}
 	for _, event := range t.dialect.events {
-		groups, err := doc.container(events, 1, event.name, &hujson.Array{})
+		entries, err := doc.container(&hujson.Array{}, "hooks", event.name)
 		if err != nil {
 			return nil, err
 		}
-		if err := t.register(doc, groups, hook, event.is); err != nil {
+		if err := f.register(t, doc, entries, hook, event.is); err != nil {
 			return nil, err
 		}
 	}
 	return doc.pack(), nil
 }
 
-// register updates Writ's group where it stands, or adds it last. Codex ties
-// its trust in a hook to the position, so no other group should move.
-func (t Target) register(doc *document, groups *hujson.Value, hook Hook, event agent.Event) error {
+// register updates Writ's entry where it stands, or adds it last. Codex ties
+// its trust in a hook to the position, so no other entry should move.
+func (f hookTable) register(t Target, doc *document, entries *hujson.Value, hook Hook, event agent.Event) error {
 	const depth = 2
-	want := t.groupFor(hook, event)
-	fresh, err := doc.render(want, depth+1)
+	fresh, err := doc.render(f.entry(t, hook, event), depth+1)
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(elements(groups), func(g hujson.Value) bool {
-		handlers := elements(member(&g, "hooks"))
+	at := slices.IndexFunc(elements(entries), func(entry hujson.Value) bool {
+		handlers := f.handlers(entry)
 		return len(handlers) == 1 && t.owns(hook, &handlers[0])
 	})
 	if at < 0 {
-		at = len(elements(groups))
-		doc.appendElement(groups, depth, fresh)
+		at = len(elements(entries))
+		doc.appendElement(entries, depth, fresh)
 	}
-	own := &elements(groups)[at]
-	if !holds(own, want) {
+	own := &elements(entries)[at]
+	if !reflect.DeepEqual(meaning(*own), meaning(fresh)) {
 		own.Value = fresh.Value
 	}
 	isOwn := is(*own)
-	removeWhere(groups, func(g *hujson.Value) bool { return !isOwn(g) && t.strip(hook, g) })
+	removeWhere(entries, func(entry *hujson.Value) bool { return !isOwn(entry) && f.strip(t, hook, entry) })
 	return nil
 }
 
-// holds reports whether a value says just what a group does, however it is laid out.
-func holds(value *hujson.Value, want group) bool {
-	var have group
-	err := json.Unmarshal(value.Pack(), &have, json.RejectUnknownMembers(true))
-	return err == nil && slices.Equal(have.Hooks, want.Hooks)
+// meaning is what a value says, however it is laid out.
+func meaning(value hujson.Value) (decoded any) {
+	value = value.Clone()
+	value.Standardize()
+	_ = json.Unmarshal(value.Pack(), &decoded) // it was parsed before
+	return decoded
 }
 
-// withoutHooks returns settings less Writ's hooks, and less any list or object
-// that held nothing else.
-func (t Target) withoutHooks(settings []byte, hook Hook) ([]byte, error) {
+// without returns settings less Writ's hooks, and less what was added to hold them.
+func (f hookTable) without(t Target, settings []byte, hook Hook, r receipt) ([]byte, error) {
 	if !bytes.Contains(settings, []byte(" "+t.Agent+" ")) {
 		return settings, nil // so a broken file that Writ never touched is no obstacle
 	}
-	doc, err := parseDocument(t.File, settings)
+	doc, err := t.parse(settings, anyGrammar, &r)
 	if err != nil {
 		return nil, err
 	}
-	events := member(&doc.root, "hooks")
-	emptied := removeWhere(events, func(groups *hujson.Value) bool {
-		return removeWhere(groups, func(g *hujson.Value) bool { return t.strip(hook, g) })
-	})
-	if emptied {
-		removeWhere(&doc.root, is(*events))
+	for _, name := range names(member(&doc.root, "hooks")) {
+		if removeWhere(doc.find("hooks", name), func(entry *hujson.Value) bool { return f.strip(t, hook, entry) }) {
+			doc.prune("hooks", name)
+		}
+	}
+	if r.HadHooks || len(names(doc.find("hooks"))) == 0 {
+		doc.unset(version) // unless hooks that the user has added since need it
 	}
 	return doc.pack(), nil
 }
 
-// strip takes Writ's handlers out of a group, and reports whether that emptied it.
-func (t Target) strip(hook Hook, g *hujson.Value) bool {
-	return removeWhere(member(g, "hooks"), func(h *hujson.Value) bool { return t.owns(hook, h) })
+// strip takes Writ's handlers out of an entry, and reports whether nothing else is in it.
+func (f hookTable) strip(t Target, hook Hook, entry *hujson.Value) bool {
+	if !f.grouped {
+		return t.owns(hook, entry)
+	}
+	return removeWhere(member(entry, "hooks"), func(h *hujson.Value) bool { return t.owns(hook, h) })
 }
 
-func (t Target) owns(hook Hook, h *hujson.Value) bool {
-	return hook.owns(text(member(h, "command")), t.Agent)
+// command returns the command of Writ's hook before a tool call, or "" if there is none.
+func (f hookTable) command(t Target, settings []byte, hook Hook) (string, error) {
+	doc, err := t.parse(settings, f.grammar, &receipt{})
+	if err != nil {
+		return "", err
+	}
+	pre := slices.IndexFunc(t.dialect.events, func(e event) bool { return e.is == agent.Pre })
+	for _, entry := range elements(doc.find("hooks", t.dialect.events[pre].name)) {
+		for _, h := range f.handlers(entry) {
+			if t.owns(hook, &h) {
+				return commandOf(&h), nil
+			}
+		}
+	}
+	return "", nil
 }

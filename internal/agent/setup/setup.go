@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/writ/writ/internal/agent"
@@ -21,13 +20,16 @@ type Machine struct {
 	Dir   string   // the current folder, whose project settings may silence hooks
 	State string   // Writ's own folder, which keeps what uninstalling must put back
 	Env   []string // as from os.Environ
+	Root  string   // where the system's folders lie, if not at the top of the file system
 }
 
 // A Target is one agent on a machine.
 type Target struct {
 	Agent string
-	File  string // the user's settings file that holds the hooks
+	File  string // the settings file that holds the hooks
 
+	folder  string // of the user's settings
+	managed bool   // File is the administrator's
 	client  agent.Client
 	dialect dialect
 	machine Machine
@@ -46,19 +48,19 @@ func (m Machine) Targets() []Target {
 		if !known {
 			continue
 		}
-		file := filepath.Join(agent.SettingsFolder(client, m.Home, env), dialect.file)
-		targets = append(targets, Target{Agent: client.Name(), File: file, client: client, dialect: dialect, machine: m})
+		file := agent.HooksFile(client, m.Home, env)
+		targets = append(targets, Target{Agent: client.Name(), File: file, folder: agent.SettingsFolder(client, m.Home, env), client: client, dialect: dialect, machine: m})
 	}
 	return targets
 }
 
 // Title is the agent's name as people know it.
-func (t Target) Title() string { return t.dialect.title }
+func (t Target) Title() string { return t.client.About().Title }
 
 // Present reports whether the agent's program is on PATH or it has settings.
 func (t Target) Present() bool {
-	_, err := exec.LookPath(t.Agent)
-	return err == nil || exists(filepath.Dir(t.File))
+	_, err := exec.LookPath(t.client.About().Program)
+	return err == nil || exists(t.folder)
 }
 
 // An Effect is what an edit does to a settings file.
@@ -124,27 +126,30 @@ func (t Target) Install(hook Hook) (Edit, error) {
 	if err != nil {
 		return Edit{}, err
 	}
-	after, err := t.withHooks(before, hook)
+	receipt := t.newReceipt(before)
+	if t.has(before, hook) {
+		receipt = t.receipt()
+	}
+	after, err := t.dialect.format.with(t, before, hook, &receipt)
 	if err != nil {
 		return Edit{}, err
 	}
 	edit := Edit{Target: t, Before: before, After: after}
-	if bare, _ := t.withoutHooks(before, hook); sameFile(bare, before) { // the first installation
-		receipt := t.receiptFor(edit, hook)
+	if edit.Effect() != Unchanged {
 		edit.then = func() error { return t.keep(receipt) }
 	}
 	return edit, nil
 }
 
-// Uninstall plans to take Writ's hooks out. If nothing else has changed since
-// they went in, the file is as it was then, byte for byte, or absent again.
+// Uninstall plans to take Writ's hooks out. The rest of the file is as it would
+// be had they never gone in, byte for byte, or absent again.
 func (t Target) Uninstall(hook Hook) (Edit, error) {
 	receipt := t.receipt()
 	before, err := readIfExists(t.File)
 	if err != nil {
 		return Edit{}, err
 	}
-	after, err := t.withoutHooks(before, hook)
+	after, err := t.dialect.format.without(t, before, hook, receipt)
 	if err != nil {
 		return Edit{}, err
 	}
@@ -152,6 +157,16 @@ func (t Target) Uninstall(hook Hook) (Edit, error) {
 		after = receipt.restore(t.File, after)
 	}
 	return Edit{Target: t, Before: before, After: after, then: func() error { return t.discard(receipt) }}, nil
+}
+
+// has reports whether a file's content has anything of Writ's.
+func (t Target) has(content []byte, hook Hook) bool {
+	bare, err := t.dialect.format.without(t, content, hook, receipt{})
+	return err == nil && !sameFile(bare, content)
+}
+
+func (t Target) errForeign() error {
+	return errors.New(t.File + " is not Writ's, though Writ needs that name: rename the file")
 }
 
 // readIfExists returns nil for a missing file, and never for an empty one.

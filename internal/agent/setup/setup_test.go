@@ -3,7 +3,6 @@
 package setup
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,7 +16,7 @@ var thin = Hook{"/opt/writ/writ-hook"}
 // newTarget returns an agent in a throw-away home, with nothing of it on PATH.
 func newTarget(t *testing.T, name string) Target {
 	t.Helper()
-	machine := Machine{Home: t.TempDir(), Dir: t.TempDir(), State: t.TempDir(), Env: []string{"PATH=/usr/bin:/bin"}}
+	machine := Machine{Home: t.TempDir(), Dir: t.TempDir(), State: t.TempDir(), Root: t.TempDir(), Env: []string{"PATH=/usr/bin:/bin"}}
 	for _, target := range machine.Targets() {
 		if target.Agent == name {
 			return target
@@ -203,8 +202,8 @@ func TestReceiptHoldsNoCopyOfOrdinarySettings(t *testing.T) {
 	target := newTarget(t, "claude")
 	write(t, target.File, `{"env":{"KEY":"made-up"}}`)
 	apply(t, target.Install, thin, Edited)
-	if r := target.receipt(); bytes.Contains(append(r.Original, r.Stripped...), []byte("made-up")) {
-		t.Errorf("got %+v", r)
+	if r := read(t, target.receiptPath()); strings.Contains(r, "made-up") {
+		t.Errorf("got %s", r)
 	}
 }
 

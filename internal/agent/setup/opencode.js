@@ -1,0 +1,1 @@
+const hook = WRIT_HOOK;
