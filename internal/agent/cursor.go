@@ -1,14 +1,135 @@
 package agent
 
-import "errors"
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
 
-// cursor is the adapter for Cursor.
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/writ/writ/internal/guard/action"
+)
+
+// cursor is the adapter for Cursor. It follows the documentation, and has never met the client.
 type cursor struct{}
+
+type cursorPayload struct {
+	EventName    string         `json:"hook_event_name"`
+	Version      jsontext.Value `json:"cursor_version"`
+	Conversation string         `json:"conversation_id"`
+	Roots        []string       `json:"workspace_roots"`
+	Dir          string         `json:"cwd"`
+	Tool         string         `json:"tool_name"`
+	Input        jsontext.Value `json:"tool_input"`
+	Call         string         `json:"tool_use_id"`
+
+	Output     jsontext.Value `json:"tool_output"`
+	DurationMS float64        `json:"duration"`
+	Failure    string         `json:"failure_type"`
+	Error      string         `json:"error_message"`
+	Status     string         `json:"status"`
+}
+
+// cursorEvents leaves out beforeShellExecution and its like, which fire for a call that preToolUse has already decided.
+var cursorEvents = map[string]Event{
+	"sessionStart": Start, "preToolUse": Pre, "postToolUse": Post, "postToolUseFailure": Post, "stop": Stop,
+}
 
 func (cursor) Name() string { return "cursor" }
 
-func (cursor) Parse(Event, []byte, Process) (Message, error) { return Message{}, errors.ErrUnsupported }
+// decodeCursor takes off the byte order mark that Cursor sends on Windows.
+func decodeCursor(payload []byte) (p cursorPayload, err error) {
+	err = decode(bytes.TrimPrefix(payload, []byte("\uFEFF")), &p)
+	return p, err
+}
 
-func (cursor) Objects(Message, Process, []string) (Decision, string) { return Abstain, "" }
+func sentByCursor(payload []byte, _ Process) bool {
+	p, err := decodeCursor(payload)
+	return err == nil && p.Version != nil
+}
 
-func (cursor) Reply(_ Message, answer Answer) Reply { return refuse(answer.Text) }
+func (c cursor) Parse(event Event, payload []byte, from Process) (Message, error) {
+	p, err := decodeCursor(payload)
+	if err != nil {
+		return Message{}, err
+	}
+	// The hook's own folder says nothing: Cursor starts it beside the settings.
+	origin := cmp.Or(from.Env["CURSOR_PROJECT_DIR"], p.Dir)
+	if len(p.Roots) > 0 {
+		origin = p.Roots[0]
+	}
+	m := Message{Event: event, Run: p.Conversation, Origin: withoutURISlash(origin), Call: p.Call}
+	switch {
+	case cursorEvents[p.EventName] != event:
+		return Message{}, fmt.Errorf("the payload's hook_event_name is %.40q, which is not the %s event that Writ takes from Cursor", p.EventName, event)
+	case p.Conversation == "":
+		return Message{}, errors.New("the payload has no conversation_id")
+	case !filepath.IsAbs(m.Origin):
+		return Message{}, fmt.Errorf("the workspace root is %.200q, which is not an absolute path; open a folder in Cursor", m.Origin)
+	case p.Tool == "" && (event == Pre || event == Post):
+		return Message{}, errors.New("the payload has no tool_name")
+	// A refused call has no result, and a turn that was cut short is not sent back. Nothing is recorded at a prompt.
+	case event == Post && p.Failure == "permission_denied", event == Stop && (p.Status == "aborted" || p.Status == "error"):
+		m.Event = Prompt
+	case event == Post:
+		m.Result = p.result()
+	case event == Pre:
+		call, err := p.toolCall(m.Origin)
+		if err == nil {
+			m.Action, err = cursorTools.action(c.Name(), call, from)
+		}
+		if err != nil {
+			return Message{}, err
+		}
+		if _, isShell := m.Action.Op.(action.Shell); isShell {
+			m.input = call.Input
+		}
+	}
+	return m, nil
+}
+
+// withoutURISlash turns /c:/project into c:/project, where the system has drives.
+func withoutURISlash(path string) string {
+	if rest, found := strings.CutPrefix(path, "/"); found && filepath.IsAbs(rest) && !strings.HasPrefix(rest, "/") {
+		return rest
+	}
+	return path
+}
+
+// objectInString returns the JSON object that a string holds, and any other value as it is.
+func objectInString(value jsontext.Value) jsontext.Value {
+	var text string
+	if value.Kind() == '"' && json.Unmarshal(value, &text, lenientText) == nil {
+		if inner := jsontext.Value(text); inner.Kind() == '{' && inner.IsValid(lenientText) {
+			return inner
+		}
+	}
+	return value
+}
+
+// result takes an exit code only from a command. Another tool's output could claim anything.
+func (p *cursorPayload) result() Result {
+	result := Result{Status: "ok", Duration: time.Duration(p.DurationMS * float64(time.Millisecond))}
+	var output struct {
+		ExitCode *int32 `json:"exitCode"`
+	}
+	switch failed := p.EventName == "postToolUseFailure"; {
+	case failed && p.Tool == "Shell":
+		result.Status, result.ExitCode = "failed", leadingNumber(p.Error, "Command failed with exit code ")
+	case failed:
+		result.Status = "failed"
+	case p.Tool != "Shell":
+	case decode(objectInString(p.Output), &output) != nil || output.ExitCode == nil:
+		result.Status = "unknown"
+	default:
+		if result.ExitCode = new(int(*output.ExitCode)); *output.ExitCode != 0 {
+			result.Status = "failed"
+		}
+	}
+	return result
+}
