@@ -29,7 +29,7 @@ var Forwarded = []string{
 	"CODEX_HOME",
 	"GEMINI_PROJECT_DIR", "GEMINI_CLI_HOME",
 	"COPILOT_CLI", "COPILOT_PROJECT_DIR", "COPILOT_HOME",
-	"XDG_CONFIG_HOME", "CURSOR_PROJECT_DIR",
+	"XDG_CONFIG_HOME", "CURSOR_PROJECT_DIR", "CURSOR_CONFIG_DIR",
 }
 
 // Environment returns the forwarded variables of this process.

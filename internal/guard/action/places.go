@@ -25,7 +25,7 @@ var runsLater = places{
 	// Writ, agents and their MCP servers.
 	".writ", ".mcp.json", ".claude.json", ".claude/agents", ".claude/commands", ".claude/hooks",
 	".claude/plugins", ".claude/shell-snapshots", ".claude/skills", ".codex/rules", ".codex/shell_snapshots",
-	".cursor/mcp.json", "opencode.json", "opencode.jsonc",
+	".cursor/mcp.json", ".cursor/cli.json", ".cursor/sandbox.json", ".cursor/hooks", "opencode.json", "opencode.jsonc",
 	// Continuous integration.
 	".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", "jenkinsfile",
 	// Editors.
