@@ -4,9 +4,8 @@ func (opencode) About() *About { return &aboutOpencode }
 
 var aboutOpencode = About{
 	Title: "OpenCode", Program: "opencode", Maker: "",
-	Propose: func(run, dir, command string) map[string]any {
-		return map[string]any{"run": run, "call": "probe", "dir": dir, "tool": "bash", "input": map[string]string{"command": command}}
-	},
+	Propose: proposeGeneric("bash"),
+	tools:   opencodeTools,
 	layout: layout{
 		folder: ".config/opencode", variable: "XDG_CONFIG_HOME", below: "opencode", hooks: "plugins/writ.js",
 		switches: []string{"plugin", "plugins", "opencode.json", "opencode.jsonc"},
