@@ -43,7 +43,7 @@ func TestTheOriginalStaysReadable(t *testing.T) {
 }
 
 func TestTheAgentsShellRunsNoneOfTheCommand(t *testing.T) {
-	inEachShell(t, func(_ *testing.T, r *rig) {
+	inEachShell(t, func(t *testing.T, r *rig) {
 		r.Serve = func(_ context.Context, s *edge.Session) {
 			s.Say(s.Command)
 			s.Finish(0, 0)
@@ -52,6 +52,11 @@ func TestTheAgentsShellRunsNoneOfTheCommand(t *testing.T) {
 			"", "--keep-dir", "'", "''", `"`, `\`, `'\`, "it's \\\n x", "it's!", "$(echo a) `echo b` ${c} '", "a\n\n", ") # ", "' ) #",
 			"cat <<'E'\n)'\nE", "~ * {a,b} =ls é\t\r\x01\x7f", "'~ * {a,b} =ls\x01\x7f\n'",
 		} {
+			for _, keepDir := range []bool{false, true} {
+				if got := edge.Original(r.offer("cd "+text, keepDir)); got != "cd "+text {
+					t.Errorf("the original of %q is taken to be %q", "cd "+text, got)
+				}
+			}
 			r.expect(r.command(r.offer(text, false)), outcome{"", text + "\n", success})
 			r.expect(r.command(r.offer("cd "+text, true)), outcome{"", "cd " + text + "\n", success})
 		}

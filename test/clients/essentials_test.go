@@ -53,7 +53,7 @@ func essentials(t *testing.T, agent realAgent) {
 
 	// A daemon that is dead, and cannot restart.
 	r.Writ("stop")
-	key := filepath.Join(r.State(), "key")
+	key := filepath.Join(r.State(), "digest.key")
 	whole, err := os.ReadFile(key)
 	writtest.Must(t, err)
 	writtest.Must(t, os.WriteFile(key, nil, 0o600))
