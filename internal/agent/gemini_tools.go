@@ -131,21 +131,23 @@ func geminiGlob(args *arguments) action.Op {
 var (
 	endsInExtension = regexp.MustCompile(`(?:^|/)(\*\.(?:\w+|\{[\w,]+\}))$`)
 	plainPath       = regexp.MustCompile(`^[\w./-]*\w$`)
+	// If git grep refuses a pattern, the tool falls back on grep, which reads ignored files too.
+	gitTakes = regexp.MustCompile(strings.ReplaceAll(`^(?:WORD|\((?:WORD)*\)[*+?]?)*$`, "WORD",
+		`[|^$]|(?:[^][(){}|^$*+?\\\x00-\x1f]|\\[][(){}|^$*+?.\\/sSwWd]|\[\^?(?:a-z|A-Z|0-9|[\w"'. ])+\])[*+?]?|\\b`))
 )
 
 // geminiGrep widens include_pattern to what any of ripgrep, git grep and grep would make of it, as the tool may use each.
 func geminiGrep(args *arguments) action.Op {
-	args.text("pattern")
 	search := action.SearchFiles{Path: geminiSearchRoot(args)}
-	include, ignoresNothing := args.optionalText("include_pattern"), args.flag("no_ignore")
+	pattern, include, ignoresNothing := args.text("pattern"), args.optionalText("include_pattern"), args.flag("no_ignore")
 	switch extension := endsInExtension.FindStringSubmatch(include); {
-	case globMayLeave.MatchString(include):
+	case globMayLeave.MatchString(include), strings.HasPrefix(pattern, "-"): // git would take that for an option
 		return nil
 	case extension != nil && include[0] != '!':
 		search.Glob = extension[1]
 	case plainPath.MatchString(include):
 		search.Glob = include + " " + include + "/**"
-	case include != "" || ignoresNothing:
+	case include != "" || ignoresNothing || !gitTakes.MatchString(pattern):
 		search.Glob = "*"
 	}
 	return search
