@@ -6,9 +6,17 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 )
 
-// Waivers are the rewritten commands for which Writ answers the agent's own
-// prompt. While it plans, Claude Code runs unasked only what it can see to be a
+// Waives reports whether Writ, having permitted and rewritten a command, should answer the agent's own
+// prompt about it. While it plans, Claude Code runs unasked only what it can see to be a
 // read, whatever a hook says, and it cannot see through a rewrite.
+func Waives(client Client, m Message, from Process, onlyReads bool) bool {
+	if client, isCopilot := client.(copilot); isCopilot {
+		return client.waives(m, from, onlyReads)
+	}
+	return m.Planning && onlyReads
+}
+
+// Waivers are the rewritten commands for which Writ answers the agent's own prompt.
 type Waivers struct {
 	mu    sync.Mutex
 	byRun map[string]map[string]bool

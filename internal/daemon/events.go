@@ -38,6 +38,8 @@ func (s *server) answer(ctx context.Context, client agent.Client, m agent.Messag
 		return s.sendToEdge(client, m, from, ruling)
 	case agent.Prompt:
 		return s.waivers.Answer(m), nil
+	case agent.Aside:
+		return agent.Answer{}, nil
 	case agent.Post:
 		news, err := s.guard.Finish(guard.ResultRecord{
 			Run: m.Run, Call: m.Call, Status: m.Result.Status, ExitCode: m.Result.ExitCode, DurationMS: m.Result.Duration.Milliseconds(),
@@ -67,7 +69,7 @@ func (s *server) sendToEdge(client agent.Client, m agent.Message, from agent.Pro
 		return answer, nil
 	}
 	answer.Command, err = s.edge.Offer(ruling.Ticket, m.Action.Op.(action.Shell).Command, m.KeepsDir)
-	if err == nil && m.Planning && answer.Decision == agent.Permit && guard.OnlyReads(ruling.Effects) {
+	if err == nil && answer.Decision == agent.Permit && agent.Waives(client, m, from, guard.OnlyReads(ruling.Effects)) {
 		s.waivers.Add(m.Run, answer.Command)
 	}
 	return answer, err

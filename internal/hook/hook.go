@@ -28,7 +28,7 @@ var Forwarded = []string{
 	"CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CONFIG_DIR", "CLAUDE_PID",
 	"CODEX_HOME",
 	"GEMINI_PROJECT_DIR", "GEMINI_CLI_HOME",
-	"COPILOT_CLI", "COPILOT_PROJECT_DIR", "COPILOT_HOME",
+	"COPILOT_CLI", "COPILOT_PROJECT_DIR", "COPILOT_HOME", "COPILOT_ALLOW_ALL",
 	"XDG_CONFIG_HOME", "CURSOR_PROJECT_DIR", "CURSOR_CONFIG_DIR",
 }
 
@@ -40,6 +40,7 @@ func Environment() map[string]string {
 			env[name] = value
 		}
 	}
+	env["parent.pid"] = strconv.Itoa(os.Getppid()) // leads to the agent's command line; no variable has such a name
 	return env
 }
 
