@@ -10,7 +10,7 @@ import (
 var hookSettings = places{
 	".claude/settings.json", ".claude/settings.local.json",
 	".codex/hooks.json", ".codex/config.toml", ".codex/*.config.toml",
-	".gemini/settings.json",
+	".gemini/settings.json", ".gemini/trustedfolders.json", ".gemini/.env",
 	".copilot/hooks", ".copilot/config.json", ".copilot/settings.json",
 	".github/hooks", ".github/copilot/settings.json",
 	".cursor/hooks.json",
@@ -26,6 +26,7 @@ var runsLater = places{
 	".writ", ".mcp.json", ".claude.json", ".claude/agents", ".claude/commands", ".claude/hooks",
 	".claude/plugins", ".claude/shell-snapshots", ".claude/skills", ".codex/rules", ".codex/shell_snapshots",
 	".cursor/mcp.json", ".cursor/cli.json", ".cursor/sandbox.json", ".cursor/hooks", "opencode.json", "opencode.jsonc",
+	".gemini/agents", ".gemini/commands", ".gemini/extensions", ".gemini/hooks", ".gemini/policies", ".gemini/skills",
 	// Continuous integration.
 	".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", "jenkinsfile",
 	// Editors.

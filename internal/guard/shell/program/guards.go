@@ -28,7 +28,9 @@ var guards = table{
 		edits:     []string{"features disable hooks", "features disable codex_hooks"},
 		homes:     words("CODEX_HOME"),
 	},
-	"gemini copilot opencode cursor-agent": agentClient{unhooking: words("--pure"), homes: words("GEMINI_CLI_HOME COPILOT_HOME OPENCODE_CONFIG_DIR")},
+	"gemini": agentClient{homes: words("GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_SYSTEM_DEFAULTS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_CLI_TRUST_WORKSPACE GEMINI_RESTRICTED_MODE")},
+
+	"copilot opencode cursor-agent": agentClient{unhooking: words("--pure"), homes: words("COPILOT_HOME OPENCODE_CONFIG_DIR")},
 }
 
 var writQueries = strings.Split("check, log, status, pending, help, version, policy show, policy lint, policy test, config path, authority show", ",")
