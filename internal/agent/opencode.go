@@ -16,7 +16,8 @@ type opencode struct{ generic }
 type opencodePayload struct {
 	genericPayload
 
-	Servers []string `json:"servers"` // the MCP servers in its settings
+	Servers []string       `json:"servers"` // the MCP servers in its settings
+	Rules   []opencodeRule `json:"rules"`
 }
 
 func (opencode) Name() string { return "opencode" }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
@@ -21,7 +23,7 @@ var opencodeTools = toolTable{
 	"grep":        {op: opencodeGrep},
 	"webfetch":    {op: claudeFetch, cosmetic: []string{"timeout"}},
 	"websearch":   {op: claudeSearchWeb},
-	"task":        inert,
+	"task":        {op: opencodeTask, cosmetic: []string{"description"}},
 
 	"invalid":   inert,
 	"plan_exit": inert,
@@ -97,4 +99,39 @@ func opencodePath(args *arguments, path string) string {
 		return path
 	}
 	return resolve(args.dir, path)
+}
+
+// opencodeMention finds @path as OpenCode does, with JavaScript's idea of white space.
+var opencodeMention = regexp.MustCompile(strings.ReplaceAll(`(?:^|[^\w\x60])@(\.?NAME*(?:\.NAME+)*)`, "NAME", `[^\s\v\pZ\x{FEFF}\x60,.]`))
+
+// opencodeTask starts a sub-agent, whose own calls reach the hook. The files that its
+// prompt mentions are attached with no call: one is a read, and several go to a person.
+func opencodeTask(args *arguments) action.Op {
+	var attached []string
+	worktree := opencodeWorktree(args.dir)
+	for _, mention := range opencodeMention.FindAllStringSubmatch(args.text("prompt"), -1) {
+		path := resolve(worktree, mention[1])
+		if strings.HasPrefix(mention[1], "~/") {
+			path = claudePath(args, mention[1])
+		}
+		if _, err := os.Lstat(path); err == nil && mention[1] != "" && !slices.Contains(attached, path) {
+			if attached = append(attached, path); len(attached) > 1 {
+				return nil
+			}
+		}
+	}
+	if len(attached) == 0 {
+		return action.Inert{}
+	}
+	return action.ReadFile{Path: attached[0]}
+}
+
+// opencodeWorktree returns the top of the repository, which outside of one OpenCode takes to be the root.
+func opencodeWorktree(dir string) string {
+	folders := projectFolders(dir)
+	top := folders[len(folders)-1]
+	if _, err := os.Lstat(filepath.Join(top, ".git")); err != nil {
+		return "/"
+	}
+	return top
 }
