@@ -83,6 +83,8 @@ func (e Evidence) Diagnose(asked string) (diagnoses []Diagnosis, err error) {
 	switch {
 	case unnamed && len(families) > 1:
 		return nil, fmt.Errorf("the ACL does not say whose it is: name one of %s", strings.Join(families, ", "))
+	case unnamed && len(families) == 0 && asked == "" && slices.ContainsFunc(e.Events, func(event Event) bool { return event.ID == launchFailed }):
+		return nil, errors.New("the log's failures are all of other packages: name claude or chatgpt if the ACL is theirs")
 	case unnamed && len(families) == 0:
 		families = []string{""}
 	case len(families) == 0:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"unsafe"
 
@@ -112,5 +113,9 @@ var noteOwner = sync.OnceValue(func() uintptr {
 // windowOwners returns the processes that show a window.
 func windowOwners() (map[uint32]bool, error) {
 	owners := map[uint32]bool{}
+	// Windows holds the pointer across callbacks, any of which may move the stack.
+	var pinner runtime.Pinner
+	pinner.Pin(&owners)
+	defer pinner.Unpin()
 	return owners, windows.EnumWindows(noteOwner(), unsafe.Pointer(&owners))
 }
