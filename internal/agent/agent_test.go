@@ -20,6 +20,9 @@ type fields = map[string]any
 
 var inProject = Process{Dir: "/app", Env: map[string]string{"HOME": "/home/ann"}}
 
+// sharingAnEnvelope are the clients that can read what payload makes. test/conformance covers them all.
+var sharingAnEnvelope = []Client{claude{}, codex{}}
+
 // payload is a pre-tool payload in /app, with some fields changed.
 func payload(t testing.TB, changed fields) []byte {
 	t.Helper()
@@ -49,7 +52,7 @@ func call(tool, input string) fields {
 }
 
 func TestNamed(t *testing.T) {
-	for _, client := range All()[:2] {
+	for _, client := range All() {
 		if found, ok := Named(client.Name()); !ok || found != client {
 			t.Errorf("Named(%q) = %v, %v", client.Name(), found, ok)
 		}
@@ -60,7 +63,7 @@ func TestNamed(t *testing.T) {
 }
 
 func TestParseFillsTheMessage(t *testing.T) {
-	for _, client := range All()[:2] {
+	for _, client := range sharingAnEnvelope {
 		got := mustParse(t, client, Pre, fields{"permission_mode": "plan"}, inProject)
 		want := Message{
 			Event: Pre, Run: "run-1", Origin: "/app", Call: "call-1", Planning: true, CanPrompt: client == claude{},
@@ -94,7 +97,7 @@ func TestParseRefuses(t *testing.T) {
 		"a null command":   {string(payload(t, call("Bash", `{"command":null}`))), "command is missing"},
 		"a listed command": {string(payload(t, call("Bash", `{"command":["ls"]}`))), "command is not a string"},
 	} {
-		for _, client := range All()[:2] {
+		for _, client := range sharingAnEnvelope {
 			if _, err := client.Parse(Pre, []byte(test.payload), inProject); err == nil || !strings.Contains(err.Error(), test.complaint) {
 				t.Errorf("%s, %s: got %v, want %q", client.Name(), name, err, test.complaint)
 			}

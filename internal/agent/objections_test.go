@@ -135,7 +135,7 @@ func FuzzObjections(f *testing.F) {
 
 func BenchmarkObjects(b *testing.B) {
 	home := withFiles(b, map[string]string{".claude/settings.json": `{"permissions":{"deny":["Bash(curl *)","Read(./.env)"]}}`})
-	for _, client := range All()[:2] {
+	for _, client := range All() {
 		b.Run(client.Name(), func(b *testing.B) {
 			for b.Loop() {
 				objects(client, home, "go test ./... | tail -20")
