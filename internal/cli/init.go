@@ -19,6 +19,7 @@ import (
 func newInit(a *app) *cobra.Command {
 	var (
 		yes     bool
+		managed bool
 		agents  []string
 		profile string
 		signing commissioning
@@ -29,9 +30,15 @@ func newInit(a *app) *cobra.Command {
 		Long: "Make the root that signs your evidence, add Writ's hooks to the settings of each agent that is\n" +
 			"installed, and prove that they work. Nothing else in those files changes. It is safe to run\n" +
 			"again, and then accepts programs that you have upgraded.",
-		Example: "  writ init\n  writ init --yes --agent claude --profile strict\n  writ init --custody passphrase --tenant acme",
+		Example: "  writ init\n  writ init --yes --agent claude --profile strict\n  writ init --custody passphrase --tenant acme\n  sudo /usr/local/bin/writ init --managed",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if err := checkInstallable(agents); err != nil {
+				return err
+			}
+			if managed {
+				return a.initManaged(agents, yes)
+			}
 			plan, err := a.planInit(agents, profile)
 			if err != nil {
 				return err
@@ -42,20 +49,48 @@ func newInit(a *app) *cobra.Command {
 			if !a.json {
 				a.out.initPlan(plan)
 			}
-			if !yes && plan.changesAnything() {
-				if agreed, err := a.confirm("Go ahead?"); err != nil || !agreed {
-					return cmp.Or(err, errNo)
-				}
+			if err := a.goAhead(yes || !plan.changesAnything()); err != nil {
+				return err
 			}
 			return a.carryOut(command.Context(), plan)
 		},
 	}
 	flags := command.Flags()
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask first")
-	flags.StringSliceVar(&agents, "agent", nil, "set up this agent, found or not: "+strings.Join(agentNames(), " or "))
+	flags.StringSliceVar(&agents, "agent", nil, "set up this agent, found or not: "+strings.Join(agentNames(), ", "))
 	flags.StringVar(&profile, "profile", "", "the built-in rules to use: "+strings.Join(config.Profiles, " or "))
+	flags.BoolVar(&managed, "managed", false, "as root, put the hooks in the system-wide settings, for every user, and do nothing else")
 	signing.addFlags(flags)
+	for _, personal := range []string{"profile", "custody", "tenant", "days", "passphrase-file"} {
+		command.MarkFlagsMutuallyExclusive("managed", personal)
+	}
 	return command
+}
+
+// goAhead asks whether to go ahead, unless that is settled.
+func (a *app) goAhead(settled bool) error {
+	if settled {
+		return nil
+	}
+	if agreed, err := a.confirm("Go ahead?"); err != nil || !agreed {
+		return cmp.Or(err, errNo)
+	}
+	return nil
+}
+
+func checkInstallable(agents []string) error {
+	if slices.Contains(agents, "generic") {
+		return withHint(errors.New("a home-made agent has no settings to put hooks in"), "Run `writ init` without it, and have the agent call `writ-hook generic EVENT`.")
+	}
+	return oneOf("agent", agents, agentNames())
+}
+
+func (a *app) lastingHook() (setup.Hook, error) {
+	hook := setup.HookBeside(a.program)
+	if err := hook.Lasting(); err != nil {
+		return nil, withHint(err, "Run `go install ./cmd/...`, and then `writ init`.")
+	}
+	return hook, nil
 }
 
 func agentNames() (names []string) {
@@ -81,13 +116,16 @@ type initPlan struct {
 }
 
 func (p initPlan) changesAnything() bool {
-	return p.setsProfile || p.authority != nil || slices.ContainsFunc(p.edits, func(e setup.Edit) bool { return e.Effect() != setup.Unchanged })
+	return p.setsProfile || p.authority != nil || slices.ContainsFunc(p.edits, changes)
 }
 
+func changes(edit setup.Edit) bool { return edit.Effect() != setup.Unchanged }
+
 func (a *app) planInit(agents []string, profile string) (initPlan, error) {
-	plan := initPlan{hook: setup.HookBeside(a.program), configFile: a.dirs.ConfigFile()}
-	if err := plan.hook.Lasting(); err != nil {
-		return plan, withHint(err, "Run `go install ./cmd/...`, and then `writ init`.")
+	hook, err := a.lastingHook()
+	plan := initPlan{hook: hook, configFile: a.dirs.ConfigFile()}
+	if err != nil {
+		return plan, err
 	}
 	current, err := config.Load(plan.configFile)
 	if err != nil {
@@ -96,7 +134,7 @@ func (a *app) planInit(agents []string, profile string) (initPlan, error) {
 	_, noConfig := os.Stat(plan.configFile)
 	plan.profile = cmp.Or(profile, current.Profile)
 	plan.setsProfile = plan.profile != current.Profile || noConfig != nil
-	if err := cmp.Or(config.CheckProfile(plan.profile), oneOf("agent", agents, agentNames())); err != nil {
+	if err := config.CheckProfile(plan.profile); err != nil {
 		return plan, err
 	}
 	machine, err := a.machine()
@@ -105,7 +143,11 @@ func (a *app) planInit(agents []string, profile string) (initPlan, error) {
 	}
 	for _, target := range machine.Targets() {
 		if slices.Contains(agents, target.Agent) || len(agents) == 0 && target.Present() {
-			edit, err := target.Install(plan.hook)
+			change := target.Install
+			if target.Superseded(hook) {
+				change = target.Uninstall // or each call would be decided twice
+			}
+			edit, err := change(hook)
 			if err != nil {
 				return plan, withHint(err, "Nothing was changed. Correct that, or choose another agent with --agent.")
 			}
@@ -117,12 +159,13 @@ func (a *app) planInit(agents []string, profile string) (initPlan, error) {
 
 // An installation is how setting up one agent went.
 type installation struct {
-	Agent  string           `json:"agent"`
-	File   string           `json:"file"`
-	Effect setup.Effect     `json:"effect"`
-	Proved bool             `json:"proved"`
-	Fault  string           `json:"fault,omitempty"` // why it is not proved
-	Left   []setup.Obstacle `json:"left"`
+	Agent   string           `json:"agent"`
+	File    string           `json:"file"`
+	Effect  setup.Effect     `json:"effect"`
+	Managed string           `json:"managed,omitempty"` // the administrator's file, if the hooks are there instead
+	Proved  bool             `json:"proved"`
+	Fault   string           `json:"fault,omitempty"` // why it is not proved
+	Left    []setup.Obstacle `json:"left"`
 }
 
 func (a *app) carryOut(ctx context.Context, plan initPlan) error {
@@ -140,6 +183,9 @@ func (a *app) carryOut(ctx context.Context, plan initPlan) error {
 			return fmt.Errorf("cannot set up %s: %w", edit.Title(), err)
 		}
 		done := installation{Agent: edit.Agent, File: edit.File, Effect: edit.Effect(), Proved: true, Left: edit.Obstacles(ctx, plan.hook)}
+		if edit.Superseded(plan.hook) {
+			done.useManaged(edit.Target, plan.hook)
+		}
 		if err := edit.Probe(ctx, plan.hook); err != nil {
 			done.Proved, done.Fault, answer = false, err.Error(), errNo
 		}
@@ -158,14 +204,27 @@ func (a *app) carryOut(ctx context.Context, plan initPlan) error {
 	return answer
 }
 
+var installing = map[setup.Effect]string{setup.Created: "create", setup.Edited: "put the hooks in", setup.Unchanged: "has the hooks, in"}
+
+func (p *printer) edit(verbs map[setup.Effect]string, edit setup.Edit) {
+	p.linef("%-12s %s %s", edit.Title(), verbs[edit.Effect()], edit.File)
+}
+
 func (p *printer) initPlan(plan initPlan) {
 	p.linef("%-12s %s, in %s", "Profile", plan.profile, plan.configFile)
 	if plan.authority != nil {
 		p.linef("%-12s %s", "Evidence", plan.authority.words)
 	}
 	for _, edit := range plan.edits {
-		verb := map[setup.Effect]string{setup.Created: "create", setup.Edited: "put the hooks in", setup.Unchanged: "has the hooks, in"}
-		p.linef("%-12s %s %s", edit.Title(), verb[edit.Effect()], edit.File)
+		if !edit.Superseded(plan.hook) {
+			p.edit(installing, edit)
+			continue
+		}
+		where, _, _ := edit.Installed(plan.hook)
+		p.linef("%-12s has managed hooks, in %s", edit.Title(), where)
+		if changes(edit) {
+			p.linef("%-12s take your own out of %s, so that each call is decided once", "", edit.File)
+		}
 	}
 	if len(plan.edits) > 0 {
 		p.linef("%-12s %s", "The hook is", strings.Join(plan.hook, " "))

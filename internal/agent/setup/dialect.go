@@ -20,6 +20,10 @@ type dialect struct {
 	format    format
 	events    []event
 	obstacles func(context.Context, Target, Hook) []Obstacle
+
+	// These are for the administrator's settings.
+	companion companion
+	caveat    string
 }
 
 // A format is a kind of file that Writ adds to. Content is nil where there is no file.
@@ -74,10 +78,12 @@ var dialects = map[string]dialect{
 			{"Stop", agent.Stop},
 		},
 		obstacles: codexObstacles,
+		companion: companion{name: "requirements.toml", format: requirements{}},
 	},
 	"gemini": {
 		format: hookTable{
 			grammar: grammar{comments: true}, grouped: true, typed: true, faultsRefuse: true,
+			binding: []setting{{[]string{"hooksConfig", "enabled"}, "true"}},
 			options: map[agent.Event]handler{
 				agent.Pre:  {Timeout: int(longTimeout.Milliseconds())},
 				agent.Stop: {Timeout: int(longTimeout.Milliseconds())},
@@ -90,6 +96,7 @@ var dialects = map[string]dialect{
 			{"AfterAgent", agent.Stop},
 		},
 		obstacles: geminiObstacles,
+		caveat:    "They are not binding: a user or a project can still list them under hooksConfig.disabled.",
 	},
 	"copilot": {
 		format: hookTable{
@@ -107,7 +114,12 @@ var dialects = map[string]dialect{
 		},
 		obstacles: copilotObstacles,
 	},
-	"opencode": {format: plugin{}, obstacles: opencodeObstacles},
+	"opencode": {
+		format:    plugin{},
+		obstacles: opencodeObstacles,
+		companion: companion{name: "opencode.json", format: pluginList{}, loads: true},
+		caveat:    "They are not binding: `opencode --pure` still skips every plugin.",
+	},
 	"cursor": {
 		format: hookTable{
 			versioned: true,

@@ -6,6 +6,8 @@ import (
 
 // Each way of adding to a document has one that undoes it, by the receipt.
 
+var kindNames = map[hujson.Kind]string{'{': "an object", '[': "a list", '"': "a string", '0': "a number", 't': "true or false", 'f': "true or false"}
+
 // find returns the value at a path of names, or nil.
 func (d *document) find(path ...string) *hujson.Value {
 	value := &d.root
@@ -23,8 +25,7 @@ func (d *document) container(empty hujson.ValueTrimmed, path ...string) (*hujson
 		return d.add(empty, path)
 	}
 	if found.Value.Kind() != empty.Kind() {
-		kinds := map[hujson.Kind]string{'{': "an object", '[': "a list"}
-		return nil, d.errorAt(found.StartOffset, "%q must be %s", path[len(path)-1], kinds[empty.Kind()])
+		return nil, d.errorAt(found.StartOffset, "%q must be %s", path[len(path)-1], kindNames[empty.Kind()])
 	}
 	if values, closing := inside(found); len(values) == 0 && found.EndOffset > 0 { // what was added has no offsets
 		space := *closing

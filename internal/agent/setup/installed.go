@@ -1,25 +1,17 @@
 package setup
 
-import (
-	"path/filepath"
-
-	"github.com/writ/writ/internal/agent"
-)
-
-// Managed returns the same agent with the administrator's file in place of the
-// user's, and false if it has none on this system.
-func (t Target) Managed() (Target, bool) {
-	file := agent.ManagedHooksFile(t.client)
-	t.File, t.managed = filepath.Join(t.machine.Root, file), true
-	return t, file != ""
-}
-
-// inForce returns the administrator's target if that has Writ's hooks, and else t.
+// inForce returns the administrator's target if the agent would call Writ from there, and else t.
 func (t Target) inForce(hook Hook) Target {
-	if managed, ok := t.Managed(); ok && managed.has(readOrNothing(managed.File), hook) {
-		return managed
+	managed, ok := t.Managed()
+	if _, err := managed.installedCall(hook); !ok || err != nil {
+		return t
 	}
-	return t
+	if t.dialect.companion.loads {
+		if second := managed.Parts()[1]; !second.has(readOrNothing(second.File), hook) {
+			return t
+		}
+	}
+	return managed
 }
 
 // Installed returns the file that has Writ's hooks, or "" if none has. The
@@ -34,6 +26,13 @@ func (t Target) Installed(hook Hook) (where string, current bool, err error) {
 	if bare, err := t.dialect.format.without(t, content, hook, receipt{}); err != nil || sameFile(bare, content) {
 		return "", false, err
 	}
-	wanted, err := t.dialect.format.with(t, content, hook, &receipt{})
-	return t.File, err == nil && sameFile(wanted, content), err
+	for _, part := range t.Parts() {
+		if edit, err := part.Install(hook); err != nil || edit.Effect() != Unchanged {
+			return t.File, false, err
+		}
+	}
+	return t.File, true, nil
 }
+
+// Superseded reports whether the administrator's hooks leave no need for the user's.
+func (t Target) Superseded(hook Hook) bool { return !t.managed && t.inForce(hook).managed }

@@ -3,10 +3,15 @@ package setup
 import (
 	"bytes"
 	_ "embed"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tailscale/hujson"
 )
 
 //go:embed opencode.js
@@ -41,4 +46,41 @@ func pluginCall(content []byte) (hook Hook) {
 		return nil
 	}
 	return hook
+}
+
+// A pluginList is OpenCode's managed opencode.json, which must name the plugin beside it.
+type pluginList struct{}
+
+func (pluginList) address(t Target) string {
+	managed, _ := t.Managed()
+	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(managed.File))}).String()
+}
+
+func (f pluginList) with(t Target, content []byte, _ Hook, r *receipt) ([]byte, error) {
+	doc, err := t.parse(content, anyGrammar, r)
+	if err != nil {
+		return nil, err
+	}
+	list, err := doc.container(&hujson.Array{}, "plugin")
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(elements(list), func(entry hujson.Value) bool { return text(&entry) == f.address(t) }) {
+		doc.appendElement(list, 1, hujson.Value{Value: hujson.String(f.address(t))})
+	}
+	return doc.pack(), nil
+}
+
+func (f pluginList) without(t Target, content []byte, _ Hook, r receipt) ([]byte, error) {
+	if !bytes.Contains(content, []byte(f.address(t))) {
+		return content, nil
+	}
+	doc, err := t.parse(content, anyGrammar, &r)
+	if err != nil {
+		return nil, err
+	}
+	if removeWhere(doc.find("plugin"), func(entry *hujson.Value) bool { return text(entry) == f.address(t) }) {
+		doc.prune("plugin")
+	}
+	return doc.pack(), nil
 }

@@ -3,9 +3,7 @@ package setup
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,12 +29,9 @@ type receipt struct {
 }
 
 func (t Target) newReceipt(content []byte) receipt {
-	r := receipt{MadeFile: content == nil}
+	r := receipt{MadeFolders: t.missingFolders(), MadeFile: content == nil}
 	if isBlank(content) {
 		r.Blank = new(string(content))
-	}
-	for folder := filepath.Dir(t.File); !exists(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		r.MadeFolders = append(r.MadeFolders, folder)
 	}
 	return r
 }
@@ -68,7 +63,11 @@ func (r receipt) restore(path string, stripped []byte) []byte {
 }
 
 // receiptPath depends on the file, since one agent may have several settings folders.
+// The administrator's lies beside the file: under sudo, the home folder may be a user's.
 func (t Target) receiptPath() string {
+	if t.managed {
+		return filepath.Join(filepath.Dir(t.File), "."+filepath.Base(t.File)+".writ-receipt")
+	}
 	digest := sha256.Sum256([]byte(t.File))
 	return filepath.Join(t.machine.State, "installed", fmt.Sprintf("%s-%x.json", t.Agent, digest[:6]))
 }
@@ -91,15 +90,16 @@ func (t Target) keep(r receipt) error {
 }
 
 func (t Target) discard(r receipt) error {
+	if !exists(t.receiptPath()) {
+		return nil
+	}
+	err := os.Remove(t.receiptPath())
 	for _, folder := range r.MadeFolders {
 		if isRealFolder(folder) {
 			_ = os.Remove(folder) // fails, rightly, once the agent has put something there
 		}
 	}
-	if err := os.Remove(t.receiptPath()); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return err
 }
 
 func isRealFolder(path string) bool {

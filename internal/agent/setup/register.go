@@ -23,6 +23,7 @@ type hookTable struct {
 	faultsRefuse bool // the agent takes any status above 1 for a refusal, at every event
 
 	options map[agent.Event]handler
+	binding []setting // what the administrator's file needs too, to overrule a project's switch
 }
 
 var version = setting{path: []string{"version"}, value: "1"}
@@ -82,6 +83,14 @@ func (f hookTable) with(t Target, settings []byte, hook Hook, r *receipt) ([]byt
 			return nil, err
 		}
 	}
+	for _, s := range f.binding {
+		if !t.managed {
+			break
+		}
+		if err := doc.set(s); err != nil {
+			return nil, err
+		}
+	}
 	return doc.pack(), nil
 }
 
@@ -127,6 +136,9 @@ func (f hookTable) without(t Target, settings []byte, hook Hook, r receipt) ([]b
 	if err != nil {
 		return nil, err
 	}
+	for _, s := range f.binding {
+		doc.unset(s)
+	}
 	for _, name := range names(member(&doc.root, "hooks")) {
 		if removeWhere(doc.find("hooks", name), func(entry *hujson.Value) bool { return f.strip(t, hook, entry) }) {
 			doc.prune("hooks", name)
@@ -134,6 +146,9 @@ func (f hookTable) without(t Target, settings []byte, hook Hook, r receipt) ([]b
 	}
 	if r.HadHooks || len(names(doc.find("hooks"))) == 0 {
 		doc.unset(version) // unless hooks that the user has added since need it
+	}
+	if left := names(&doc.root); f.ownFile && slices.Equal(left, version.path) && !sameFile(doc.pack(), settings) {
+		return nil, nil // even without a receipt, or the next installation would take it for somebody else's
 	}
 	return doc.pack(), nil
 }

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/writ/writ/internal/agent"
@@ -110,13 +112,28 @@ func (e Edit) Apply() error {
 	case Removed:
 		err = os.Remove(e.File)
 	case Created, Edited:
-		err = durable.WriteFile(e.File, e.After, 0o600)
+		err = e.write()
 	case Unchanged:
 	}
 	if err != nil || e.then == nil {
 		return err
 	}
 	return e.then()
+}
+
+func (e Edit) write() error {
+	if !e.managed {
+		return durable.WriteFile(e.File, e.After, 0o600)
+	}
+	if err := share(e.missingFolders()); err != nil {
+		return err
+	}
+	return durable.WriteFile(e.File, e.After, 0o644)
+}
+
+// missingFolders returns those that the file needs, the deepest first.
+func (t Target) missingFolders() []string {
+	return slices.DeleteFunc(ancestry(filepath.Dir(t.File)), exists)
 }
 
 // Install plans to register the hook for every event, in place of any of
