@@ -12,7 +12,7 @@ var hookSettings = places{
 	".codex/hooks.json", ".codex/config.toml", ".codex/*.config.toml",
 	".gemini/settings.json", ".gemini/trustedfolders.json", ".gemini/.env",
 	".copilot/hooks", ".copilot/config.json", ".copilot/settings.json",
-	".github/hooks", ".github/copilot/settings.json",
+	".github/hooks", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
 	".cursor/hooks.json",
 	".opencode/plugin", ".opencode/plugins", ".config/opencode/plugin", ".config/opencode/plugins",
 }
@@ -27,6 +27,7 @@ var runsLater = places{
 	".claude/plugins", ".claude/shell-snapshots", ".claude/skills", ".codex/rules", ".codex/shell_snapshots",
 	".cursor/mcp.json", ".cursor/cli.json", ".cursor/sandbox.json", ".cursor/hooks", "opencode.json", "opencode.jsonc",
 	".gemini/agents", ".gemini/commands", ".gemini/extensions", ".gemini/hooks", ".gemini/policies", ".gemini/skills",
+	".github/agents", ".github/extensions", ".github/skills", ".github/mcp.json", ".github/lsp.json", ".copilot/mcp-config.json",
 	// Continuous integration.
 	".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", "jenkinsfile",
 	// Editors.
