@@ -35,10 +35,11 @@ func (gemini) Objects(m Message, from Process, commands []string) (Decision, str
 	var deciding map[int]bool
 	decide := func(s *survey) {
 		deciding = map[int]bool{}
-		var input map[string]jsontext.Value
+		input := map[string]jsontext.Value{}
 		_ = json.Unmarshal(m.input, &input, lenientText)
 		for _, command := range s.texts {
-			call := geminiCallText(input, command)
+			input["command"], _ = json.Marshal(command, lenientText)
+			call := geminiCallText(input)
 			deciding[slices.IndexFunc(found.rules, func(r geminiRule) bool { return r.fits(command, call) })] = true
 		}
 	}
@@ -57,13 +58,10 @@ func (gemini) Objects(m Message, from Process, commands []string) (Decision, str
 }
 
 // geminiCallText words a call as the engine does for its patterns: sorted JSON, with a NUL at each end of an argument.
-func geminiCallText(input map[string]jsontext.Value, command string) string {
+func geminiCallText(input map[string]jsontext.Value) string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(input)) {
 		value := input[name].Clone()
-		if name == "command" {
-			value, _ = json.Marshal(command, lenientText)
-		}
 		_ = value.Canonicalize(lenientText)
 		pairs = append(pairs, fmt.Sprintf("\x00%q:%s\x00", name, value))
 	}

@@ -78,7 +78,7 @@ func geminiReadMany(args *arguments) action.Op {
 }
 
 // globMayLeave matches a glob that could name something outside its folder, or that is one of git's magic pathspecs.
-var globMayLeave = regexp.MustCompile(`(^|[{,(|])([/:]|\w:)|\.\.|\\|\.[]{},]|[[{,]\.[^\w]`)
+var globMayLeave = regexp.MustCompile(`(^|[{,(|])([/:]|\w:)|\.\.|\\|(^|[^\w*])\.[^\w/]`)
 
 func geminiWrite(args *arguments) action.Op {
 	content := args.text("content")
