@@ -5,7 +5,20 @@ func (codex) About() *About { return &aboutCodex }
 var aboutCodex = About{
 	Title: "Codex", Program: "codex", Maker: "openai",
 	Propose: proposeInEnvelope,
-	tools:   codexTools,
+	Gaps: []Gap{
+		{Path: "input typed into a running command", Reach: Observed, Tool: "write_stdin", Note: "Writ decides only the command, which is why starting a shell or an interpreter is a high risk."},
+		{Path: "a command's shell, terminal and sandbox", Reach: Observed, Note: "The hook hears the text, and not which shell runs it, whether it gets a terminal, or a request to leave Codex's sandbox."},
+		{Path: "a script that calls tools", Reach: Observed, Tool: "exec", Note: "Writ decides the calls that it makes, and never sees the script."},
+		{Path: "waiting for such a script", Reach: Unseen, Tool: "wait", Note: "It starts nothing."},
+		{Path: "what an MCP server does", Reach: Observed, Note: "Writ decides each call. The server runs outside the box, with your powers."},
+		{Path: "web search", Reach: Unseen, Tool: "web_search", Note: "It runs at the provider, so a query can carry out whatever the model has read."},
+		{Path: "AGENTS.md and attached images", Reach: Unseen, Note: "They go to the model with no tool call."},
+		{Path: "commands that you type with !", Reach: Unseen, Note: "They run with your powers, and the model reads their output."},
+		{Path: "plugins and other hooks", Reach: Unseen, Note: "They run by themselves, outside the box."},
+		{Path: "a run whose flags or profile switch hooks off", Reach: Unseen, Note: "Writ reads neither, so only the run's transcript shows it."},
+	},
+	Transcripts: codexTranscripts{},
+	tools:       codexTools,
 	layout: layout{
 		folder: ".codex", variable: "CODEX_HOME", hooks: "hooks.json",
 		switches: []string{"hooks.json", "config.toml", "managed_config.toml", ".env", "plugins"},
