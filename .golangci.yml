@@ -23,7 +23,7 @@ linters:
   settings:
     misspell:
       ignore-rules: [cancelled]
-    # Imports point one way: front doors, then agents and the gate, then the guard, then evidence and host.
+    # Imports point one way: front doors, then the audit, then agents and the gate, then the guard, then evidence and host.
     depguard:
       rules:
         foundations:
@@ -33,12 +33,16 @@ linters:
             - { pkg: github.com/writ/writ/internal/council, desc: evidence and host sit below the council }
             - { pkg: github.com/writ/writ/internal/config, desc: evidence and host sit below configuration }
         below-the-front-doors:
-          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/gate/**", "**/internal/council/**", "**/internal/config/**", "**/internal/agent/**"]
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/gate/**", "**/internal/council/**", "**/internal/config/**", "**/internal/agent/**", "**/internal/audit/**"]
           deny:
             - { pkg: github.com/writ/writ/internal/cli, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/daemon, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/hook, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/edge, desc: front doors import the rest }
+        below-the-audit:
+          files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/gate/**", "**/internal/council/**", "**/internal/config/**", "**/internal/agent/**"]
+          deny:
+            - { pkg: github.com/writ/writ/internal/audit, desc: the audit examines the rest from above }
         below-the-gate:
           files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/council/**", "**/internal/config/**"]
           deny:

@@ -1,0 +1,141 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/host/home"
+)
+
+const (
+	// SQLite's quick check reads every page, so a ledger over this size has it only when asked.
+	quickSize     = 128 << 20
+	newestRecords = 10_000
+
+	diskFull = 32 << 20
+	diskLow  = 1 << 30
+)
+
+// openLedger opens it for reading until ctx ends.
+func openLedger(ctx context.Context, dirs home.Dirs) (*ledger.Reader, error) {
+	db, err := ledger.OpenReader(dirs.Ledger())
+	if err == nil {
+		context.AfterFunc(ctx, func() { _ = db.Close() })
+	}
+	return db, err
+}
+
+// afterLoss is the command that goes on without the old ledger.
+func (e *exam) afterLoss() string {
+	if absent(e.keyring().CheckpointFile()) {
+		return "writ init"
+	}
+	return holdCommands[authority.LostRecords]
+}
+
+func (e *exam) damagedLedger(err error) Finding {
+	aside := fmt.Sprintf(`mv %s* "$(mktemp -d %s)"`, word(e.Dirs.Ledger()), word(filepath.Join(e.Dirs.State, "damaged-XXXXXX")))
+	return found(Fail, "The ledger is damaged: %v", err).fixedBy(
+		"Run `writ stop` and put a backup in its place. With none, set it aside and start a new one; the root signs that records were lost.",
+		"writ stop && "+aside+" && "+e.afterLoss())
+}
+
+// ledgerOpens offers to set a ledger aside only if SQLite calls it damaged: one that is newer, locked or another user's is not.
+func (e *exam) ledgerOpens(context.Context) Finding {
+	db, err := e.ledger()
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return found(Fail, "%s is gone.", e.Dirs.Ledger()).fixedBy("Put it back, or go on without it.", "writ stop && "+e.afterLoss())
+	case errors.Is(err, ledger.ErrOutdated):
+		return found(Fail, "It is empty, or in an older format.").fixedBy("A new daemon brings it up to date.", "writ stop && writ status")
+	case err != nil:
+		return e.unreadableLedger(err)
+	}
+	head, err := db.Head()
+	if err != nil {
+		return e.damagedLedger(err)
+	}
+	return found(Pass, "It opens, and has %d records.", head.Size)
+}
+
+func (e *exam) unreadableLedger(err error) Finding {
+	const corrupt, notADatabase = 11, 26 // SQLite's result codes
+	var coded interface{ Code() int }
+	if errors.As(err, &coded) && (coded.Code()&0xff == corrupt || coded.Code()&0xff == notADatabase) {
+		return e.damagedLedger(err)
+	}
+	return found(Fail, "It cannot be read: %v", err).fixedBy("Correct that. This user must be able to read and write "+e.Dirs.Ledger()+" and its folder.", "")
+}
+
+func (e *exam) pagesAreSound(context.Context) Finding {
+	db, _ := e.ledger()
+	info, err := os.Stat(e.Dirs.Ledger())
+	if err != nil {
+		return e.unreadableLedger(err)
+	}
+	if info.Size() > quickSize && !e.Full {
+		var bytes int64
+		if err := db.Row("SELECT sum(length(body)) FROM (SELECT body FROM records ORDER BY idx DESC LIMIT ?)", newestRecords).Scan(&bytes); err != nil {
+			return e.unreadableLedger(err)
+		}
+		return found(Skipped, "The ledger has %d MB, so only its newest %d records were read.", info.Size()>>20, newestRecords).
+			fixedBy("Read all of it.", "writ doctor --full")
+	}
+	var verdict string
+	if err := db.Row("PRAGMA quick_check(1)").Scan(&verdict); err != nil {
+		return e.unreadableLedger(err)
+	} else if verdict != "ok" {
+		return e.damagedLedger(errors.New(strings.Join(strings.Fields(verdict), " ")))
+	}
+	return found(Pass, "SQLite's quick check finds no damage.")
+}
+
+func (e *exam) agreesWithCheckpoint(context.Context) Finding {
+	const signAgain = "writ checkpoint > /dev/null"
+	damaged := func(err error) Finding {
+		return found(Fail, "%v", err).fixedBy("If you kept none, sign the ledger as it now is.", "rm "+word(e.keyring().CheckpointFile())+" && "+signAgain)
+	}
+	last, err := e.keyring().LastCheckpoint()
+	all, _ := e.commissions()
+	switch {
+	case err != nil:
+		return damaged(err)
+	case last == nil && len(all) == 0:
+		return found(Skipped, "Not checked, as nothing has been signed yet.")
+	case last == nil:
+		return found(Fail, "%s is gone, so a rollback would not show.", e.keyring().CheckpointFile()).
+			fixedBy("Put a checkpoint that you kept in its place, or sign the ledger as it now is.", signAgain)
+	}
+	db, _ := e.ledger()
+	switch reached, err := db.Reaches(last.Head); {
+	case err != nil:
+		return e.damagedLedger(err)
+	case !reached:
+		return found(Fail, "The ledger does not hold the %d records that were signed at %.19s UTC.", last.Size, last.Time).
+			fixedBy("Run `writ stop` and put the newer ledger.db back, or admit the loss.", "writ stop && "+e.afterLoss())
+	case !last.SignedBy(e.signer(last.Commission)):
+		return damaged(fmt.Errorf("%s is not signed by a key of this ledger: put a checkpoint that you kept in its place", e.keyring().CheckpointFile()))
+	}
+	return found(Pass, "Its tree has the root that was signed for %d records, at %.19s UTC.", last.Size, last.Time)
+}
+
+func (e *exam) diskHasRoom(context.Context) Finding {
+	free, err := freeSpace(e.Dirs.State)
+	fix := "Free some space on the disk of " + e.Dirs.State + "."
+	switch {
+	case err != nil:
+		return found(Skipped, "Cannot tell how much is free: %v", err)
+	case free < diskFull:
+		return found(Fail, "Only %d MB is free, and a call that cannot be recorded is refused.", free>>20).fixedBy(fix, "")
+	case free < diskLow:
+		return found(Warn, "Only %d MB is free for records and snapshots.", free>>20).fixedBy(fix, "")
+	}
+	return found(Pass, "%d GB is free.", free>>30)
+}
