@@ -35,6 +35,9 @@ func analyze(scene *action.Scene, a action.Action) (action.Analysis, error) {
 		effects = []action.Effect{{Kind: action.Network, Target: "web search"}}
 	case action.CallMCP:
 		effects = []action.Effect{{Kind: action.Execute, Target: op.Server + "/" + op.Tool, Traits: []action.Trait{action.MCP}}}
+		if op.OnlyReads {
+			effects[0] = effects[0].With(action.Reader)
+		}
 	case action.Inert:
 	default:
 		effects = []action.Effect{{Kind: action.Unknown, Target: a.Tool, Note: "Writ does not know the tool " + a.Tool}}

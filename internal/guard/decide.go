@@ -24,6 +24,7 @@ type Call struct {
 	CanPrompt   bool     // a person would see the agent's own prompt
 	ReadOnly    bool     // the agent is in a mode that should change nothing
 	ModeUnknown bool     // ReadOnly is only the safe guess
+	OnlyAsks    bool     // it seeks a grant for later: nothing is let through, and no grant is used
 	Argv        []string // set by `writ run`, whose command is only these words, quoted
 }
 
@@ -110,12 +111,13 @@ func (g *Guard) rule(call Call, p Proposal, a *Assessment, mayWait bool) (Ruling
 	if ruling.Verdict == policy.Review {
 		defer g.Desk.Announce()
 		err = g.review(&ruling, review{call: call, assessment: a, binding: bound, mayWait: mayWait})
-	} else {
+	} else if !call.OnlyAsks {
 		err = g.record(&ruling, a.Rules)
 	}
-	if err != nil || !ruling.Permits() && ruling.Route != Prompted {
+	if err != nil || call.OnlyAsks || !ruling.Permits() && ruling.Route != Prompted {
 		return ruling, err
 	}
+	g.noteHooked(call, a)
 	if ruling.Route == Continued {
 		g.inFlight.put(callKey(call.Run.ID, call.ID), nil) // a second half has no second half
 	} else if ruling.Permits() && !OnlyReads(ruling.Effects) {

@@ -33,9 +33,10 @@ type Guard struct {
 	writingTemp  memo[[]string] // by run and call: what a file tool may write in a temporary folder
 	handedOver   memo[[]string] // by run: what it did write there, for the box to take
 	tickets      memo[*ticket]
-	lastTicket   memo[string]   // by run and call: one yes at a prompt starts only this
-	programs     memo[measured] // by path
-	placeholders memo[bool]     // by path
+	lastTicket   memo[string]       // by run and call: one yes at a prompt starts only this
+	programs     memo[measured]     // by path
+	placeholders memo[bool]         // by path
+	hooked       memo[[]hookedCall] // by workspace: MCP calls that may yet come to the proxy
 	answering    sync.Mutex
 }
 

@@ -32,6 +32,7 @@ type binding struct {
 	Agent     string          `json:"agent"`
 	Tool      string          `json:"tool"`
 	Input     string          `json:"input"`
+	Through   string          `json:"through,omitempty"`
 	Dir       string          `json:"dir"`
 	Workspace string          `json:"workspace"`
 	Files     []BoundFile     `json:"files"`
@@ -41,14 +42,9 @@ type binding struct {
 
 func bind(key keys.Key, p Proposal, r *Assessment) (b binding, err error) {
 	if r.inputDigest = p.inputDigest; r.inputDigest == "" {
-		// Numbers keep their spelling: rounding would give two amounts one hash.
-		input := jsontext.Value(p.Input).Clone()
-		if input.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) != nil {
-			input = p.Input
-		}
-		r.inputDigest = key.Digest("writ/input", input)
+		r.inputDigest = digestInput(key, p.Input)
 	}
-	b = binding{Agent: p.Agent, Tool: p.Tool, Input: r.inputDigest, Dir: p.Dir, Workspace: p.Workspace}
+	b = binding{Agent: p.Agent, Tool: p.Tool, Input: r.inputDigest, Through: p.Through, Dir: p.Dir, Workspace: p.Workspace}
 	_, edits := p.Op.(action.ChangeFiles)
 	var files []string
 	switch {
@@ -65,6 +61,15 @@ func bind(key keys.Key, p Proposal, r *Assessment) (b binding, err error) {
 	}
 	b.Files, err = digestFiles(key, files)
 	return b, err
+}
+
+func digestInput(key keys.Key, given []byte) string {
+	// Numbers keep their spelling: rounding would give two amounts one hash.
+	input := jsontext.Value(given).Clone()
+	if input.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) != nil {
+		input = given
+	}
+	return key.Digest("writ/input", input)
 }
 
 func usesContent(e action.Effect) bool {

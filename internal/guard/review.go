@@ -34,6 +34,10 @@ func (g *Guard) review(ruling *Ruling, v review) error {
 			return err
 		}
 		ruling.Route = route(request, ruling, v)
+		if ruling.Route == Granted && v.call.OnlyAsks {
+			ruling.Request, ruling.Note = request.ID, request.Note
+			return nil
+		}
 		isNew := request == nil
 		if isNew {
 			if request, err = newRequest(tx, ruling, v.binding); errors.Is(err, approval.ErrTooMany) {

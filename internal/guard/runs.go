@@ -50,6 +50,7 @@ func (g *Guard) KnownWorkspace(run string) string {
 // given since the run last heard any.
 func (g *Guard) Finish(result ResultRecord) (news []*approval.Request, err error) {
 	g.unlatch(result.Run, result.Call)
+	g.dropHooked(result.Run, result.Call)
 	if written, ok := g.writingTemp.take(callKey(result.Run, result.Call)); ok && result.Status != "failed" {
 		g.handedOver.update(result.Run, func(earlier []string) []string { return append(earlier, written...) })
 	}
@@ -81,6 +82,7 @@ func (g *Guard) Finish(result ResultRecord) (news []*approval.Request, err error
 // EndTurn records that a run has stopped, and that its open prompts led to nothing.
 func (g *Guard) EndTurn(run string) error {
 	defer g.Desk.Announce()
+	g.dropHooked(run, "")
 	return g.Ledger.Write(func(tx *ledger.Tx) error {
 		if err := approval.DeclinePrompts(tx, run); err != nil {
 			return err

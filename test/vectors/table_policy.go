@@ -27,7 +27,7 @@ var policyTable = table{"policy", begun, []row{
 	}},
 	{"contained-without-a-box", breach, func(s *story) { s.call(building, object{"boxed": false}).decide().finds("verdict-too-generous") }},
 	{"denials-that-are-not-judged", ok, func(s *story) {
-		for _, rule := range []string{"broken-policy", "unreadable-action", "unreadable-call", "queue-full"} {
+		for _, rule := range []string{"broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held"} {
 			s.call(reading, deny, because(rule), object{"policy": "", "run": "unannounced"}).decide()
 		}
 	}},

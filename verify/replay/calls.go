@@ -24,7 +24,7 @@ func callOf(c *Record) fingerprint   { return printOf(c.run, c.call) }
 func actionOf(c *Record) fingerprint { return printOf(c.run, c.call, c.actionHash) }
 
 // refusals are the denials that Writ gives without asking policy.
-var refusals = []string{"broken-policy", "unreadable-action", "unreadable-call", "queue-full"}
+var refusals = []string{"broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held"}
 
 func (r *Replay) decision(c *Record) error {
 	recorded, _ := c.rank()

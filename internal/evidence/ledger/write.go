@@ -50,6 +50,13 @@ func (l *Ledger) Write(change func(*Tx) error) error {
 	return nil
 }
 
+// View runs look between writes, so that it can use [Tx.Recall]. It must change nothing.
+func (l *Ledger) View(look func(*Tx) error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return look(&Tx{ledger: l})
+}
+
 func (l *Ledger) commit(tx *Tx, change func(*Tx) error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -13,6 +13,9 @@ type Action struct {
 	// runs, such as a description or a time-out. The action hash covers it.
 	Input []byte
 
+	// Through is what else decides what the tool does, such as which server serves it. The action hash covers that too.
+	Through string
+
 	Op Op
 }
 
@@ -42,7 +45,10 @@ type Fetch struct{ URL string }
 type SearchWeb struct{ Query string }
 
 // CallMCP calls a tool of an MCP server.
-type CallMCP struct{ Server, Tool string }
+type CallMCP struct {
+	Server, Tool string
+	OnlyReads    bool // by the hint of a server that the operator trusts
+}
 
 // Inert has no effect outside the conversation, like a to-do list.
 type Inert struct{}
