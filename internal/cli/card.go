@@ -31,18 +31,7 @@ func (p *printer) verdict(d policy.Decision) styled {
 // pass for Writ's, and Writ's account comes last, so none can push it off the screen.
 func (p *printer) card(c guard.Card) {
 	p.linef("%s  %s wants to use %s", p.paint(bold, "Request "+c.ID), c.Agent, c.Tool)
-	isDiff := strings.HasPrefix(c.Preview, "--- ") || strings.HasPrefix(c.Preview, "*** ")
-	lines := strings.Split(strings.TrimSuffix(c.Preview, "\n"), "\n")
-	for _, line := range lines {
-		s := plain
-		if isDiff && line != "" {
-			s = map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]
-		}
-		p.linef("  %s %s", p.paint(dim, "│"), p.paint(s, line))
-	}
-	if len(lines) > 20 {
-		p.linef("  %s", p.paint(dim, fmt.Sprintf("└ %d lines", len(lines))))
-	}
+	p.quoted(c.Preview, strings.HasPrefix(c.Preview, "--- ") || strings.HasPrefix(c.Preview, "*** "))
 	p.field("in", c.Dir)
 	p.explanation(c.Question, c.Decision)
 	switch {
@@ -55,6 +44,20 @@ func (p *printer) card(c guard.Card) {
 	}
 	p.field("hash", c.ActionHash[:shortHash])
 	p.field("expires", "in "+roughly(time.Until(c.Expires)))
+}
+
+func (p *printer) quoted(text string, isDiff bool) {
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	for _, line := range lines {
+		s := plain
+		if isDiff && line != "" {
+			s = map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]
+		}
+		p.linef("  %s %s", p.paint(dim, "│"), p.paint(s, line))
+	}
+	if len(lines) > 20 {
+		p.linef("  %s", p.paint(dim, fmt.Sprintf("└ %d lines", len(lines))))
+	}
 }
 
 // explanation shows effects, the verdict, and the rules behind it.

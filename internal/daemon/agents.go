@@ -68,6 +68,10 @@ func (s *server) serveHook(ctx context.Context, conn net.Conn) {
 		s.edge.Adopt(ctx, conn, request)
 		return
 	}
+	if err == nil && request.Agent == operationAgent && ctx.Err() == nil {
+		s.operateFor(s.guard.WorkspaceOf(request.Dir), conn, request)
+		return
+	}
 	line := &line{conn: conn}
 	var response hook.Response
 	if err == nil && ctx.Err() == nil {
@@ -131,6 +135,9 @@ func (s *server) respond(ctx context.Context, request hook.Request, waiting func
 			err = s.crashed()
 		}
 	}()
+	if request.Agent == guard.ProxyAgent {
+		return s.answerQuery(ctx, request, waiting)
+	}
 	client, ok := agent.Named(request.Agent)
 	if !ok {
 		return response, fmt.Errorf("there is no adapter for an agent called %q", request.Agent)

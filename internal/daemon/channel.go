@@ -41,18 +41,23 @@ func Check(assessor *guard.Assessor, payload []byte, from agent.Process, workspa
 		}
 		result = assessor.Assess(guard.Proposal{Action: message.Action, Workspace: workspace, Env: from.Env})
 	}
-	return Checked{result.Decision, result.Question, result.Judged()}
+	return checked(result)
 }
+
+func checked(a guard.Assessment) Checked { return Checked{a.Decision, a.Question, a.Judged()} }
 
 // serveChannel answers the one socket inside a box. Contained code may ask what a
 // verdict would be, propose an outcome and ask for a gate. It may not speak as
 // the agent's hook, or it could report results and answers that never were.
 func (s *server) serveChannel(_, workspace string, conn net.Conn) {
 	defer conn.Close()
-	request, forGate := s.hear(workspace, conn)
-	if !forGate {
-		return
+	if request, forGate := s.hear(workspace, conn); forGate {
+		s.operateFor(workspace, conn, request)
 	}
+}
+
+// operateFor carries out an operation for an agent in a workspace.
+func (s *server) operateFor(workspace string, conn net.Conn, request hook.Request) {
 	defer s.boxCalls.Add(-1)
 	if s.boxCalls.Add(1) > maxBoxCalls || len(request.Payload) > maxBoxCall {
 		return
@@ -64,7 +69,7 @@ func (s *server) serveChannel(_, workspace string, conn net.Conn) {
 		_, _ = conn.Read(make([]byte, 1))
 		hungUp()
 	}()
-	s.operate(ctx, impatient{conn}, func() {}, request.Event, request.Payload, workspace)
+	s.operate(ctx, impatient{conn}, func() {}, request.Event, request.Payload, caller{workspace: workspace})
 }
 
 // An impatient writer lets no box hold a workspace's turn by not reading.
@@ -100,21 +105,21 @@ func (s *server) hear(workspace string, conn net.Conn) (request hook.Request, fo
 }
 
 // CheckByChannel is [Check] from inside a box, where the rules cannot be seen.
-func CheckByChannel(socket string, payload []byte, from agent.Process) (checked Checked, err error) {
+func CheckByChannel(socket string, payload []byte, from agent.Process) (result Checked, err error) {
 	conn, err := dial(context.Background(), socket)
 	if err != nil {
-		return checked, err
+		return result, err
 	}
 	defer conn.Close()
 	if err := (hook.Request{Event: checkEvent, Dir: from.Dir, Env: from.Env, Payload: payload}).Send(conn); err != nil {
-		return checked, err
+		return result, err
 	}
 	response, err := hook.ReadResponse(conn)
 	if err == nil && response.Exit != 0 {
 		err = errors.New(string(response.Stderr))
 	}
 	if err == nil {
-		err = json.Unmarshal(response.Stdout, &checked)
+		err = json.Unmarshal(response.Stdout, &result)
 	}
-	return checked, err
+	return result, err
 }

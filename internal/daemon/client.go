@@ -28,6 +28,7 @@ type Client struct {
 	Dirs    home.Dirs
 	Program string // the writ to start
 	Channel string // inside a box, its socket
+	Agent   bool   // it speaks for an agent, and so never shows the credential in an [Operation]
 }
 
 // A Refusal is the daemon saying no, as against failing.

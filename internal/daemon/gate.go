@@ -54,10 +54,10 @@ type requester[In any] interface {
 func offer[In, Out any, P requester[In]](name string, who audience, run func(*gate.Gate, context.Context, In) (Out, error)) Operation[In, Out] {
 	return register(name, who, func(ctx context.Context, s *server, in In, from caller) (Out, error) {
 		r := P(&in).Asker()
-		if r.Operator, r.Progress = from.box == "", from.progress; r.Operator {
+		if r.Operator, r.Progress = from.operator, from.progress; r.Operator {
 			r.Workspace = s.guard.WorkspaceOf(r.Workspace)
 		} else {
-			r.Workspace, r.Env = from.box, nil
+			r.Workspace, r.Env = from.workspace, nil
 		}
 		return run(s.gate, ctx, in)
 	})

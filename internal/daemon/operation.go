@@ -1,10 +1,12 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -24,8 +26,9 @@ const anyone, operatorOnly audience = true, false
 
 // A caller is who asked for an operation, as its channel shows.
 type caller struct {
-	box      string // the workspace of the box that it is in; "" for the operator
-	progress func(string)
+	operator  bool
+	workspace string // an agent's; the operator's request gives a folder
+	progress  func(string)
 }
 
 type handler struct {
@@ -54,8 +57,8 @@ type event[Out any] struct {
 	Refused  bool   `json:"refused,omitzero"`
 }
 
-// operate carries out an operation. A box names its workspace; the operator's request gives a folder.
-func (s *server) operate(ctx context.Context, w io.Writer, flush func(), name string, input []byte, boxWorkspace string) {
+// operate carries out an operation.
+func (s *server) operate(ctx context.Context, w io.Writer, flush func(), name string, input []byte, from caller) {
 	var mu sync.Mutex
 	send := func(e event[any]) {
 		mu.Lock()
@@ -69,11 +72,12 @@ func (s *server) operate(ctx context.Context, w io.Writer, flush func(), name st
 		}
 	}()
 	h, known := handlers[name]
-	if !known || boxWorkspace != "" && h.audience != anyone {
+	if !known || !from.operator && h.audience != anyone {
 		send(event[any]{Error: "only the operator may do that, from their own terminal", Refused: true})
 		return
 	}
-	result, err := h.run(ctx, s, input, caller{boxWorkspace, func(text string) { send(event[any]{Progress: text}) }})
+	from.progress = func(text string) { send(event[any]{Progress: text}) }
+	result, err := h.run(ctx, s, input, from)
 	if err != nil {
 		send(event[any]{Error: err.Error(), Refused: isRefusal(err)})
 		return
@@ -88,14 +92,14 @@ func (s *server) handleOperations(mux *http.ServeMux) {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		s.operate(r.Context(), w, func() { _ = http.NewResponseController(w).Flush() }, r.PathValue("name"), input, "")
+		s.operate(r.Context(), w, func() { _ = http.NewResponseController(w).Flush() }, r.PathValue("name"), input, caller{operator: true})
 	})
 }
 
 // ErrGone is the error for an operation whose answer never came.
 var ErrGone = errors.New("the daemon stopped before it answered")
 
-// Call asks the daemon, by the box's channel if the client has one.
+// Call asks the daemon, as the operator unless the client is an agent's.
 func (o Operation[In, Out]) Call(ctx context.Context, c Client, in In, progress func(string)) (out Out, err error) {
 	answer, err := o.send(ctx, c, in)
 	if err != nil {
@@ -120,7 +124,7 @@ func (o Operation[In, Out]) Call(ctx context.Context, c Client, in In, progress 
 }
 
 func (o Operation[In, Out]) send(ctx context.Context, c Client, in In) (io.ReadCloser, error) {
-	if c.Channel == "" {
+	if c.Channel == "" && !c.Agent {
 		response, err := c.reach(ctx, "do/"+o.name, in)
 		if err != nil {
 			return nil, err
@@ -131,11 +135,19 @@ func (o Operation[In, Out]) send(ctx context.Context, c Client, in In) (io.ReadC
 	if err != nil {
 		return nil, err
 	}
-	conn, err := dial(ctx, c.Channel)
+	socket := cmp.Or(c.Channel, c.Dirs.AgentSocket())
+	conn, err := dial(ctx, socket)
+	if err != nil && c.Channel == "" {
+		if err = hook.StartDaemon(c.Program, c.Dirs); err == nil {
+			conn, err = dial(ctx, socket)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := (hook.Request{Agent: operationAgent, Event: o.name, Payload: input}).Send(conn); err != nil {
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	dir, _ := os.Getwd()
+	if err := (hook.Request{Program: c.Program, Dir: dir, Agent: operationAgent, Event: o.name, Payload: input}).Send(conn); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	return conn, nil

@@ -18,6 +18,7 @@ import (
 	"github.com/writ/writ/internal/gate"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/pin"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/guard/undo"
 )
@@ -33,7 +34,7 @@ var anyBytes = jsontext.AllowInvalidUTF8(true)
 // refusals are the errors that mean no, as against a fault.
 var refusals = []error{
 	approval.ErrNotFound, approval.ErrStale, approval.ErrAnswered, approval.ErrHighRisk, policy.ErrNoNarrowRule, guard.ErrRulesChanged,
-	undo.ErrNothing, undo.ErrConflict, undo.ErrStale,
+	undo.ErrNothing, undo.ErrConflict, undo.ErrStale, pin.ErrStale,
 }
 
 func isRefusal(err error) bool {

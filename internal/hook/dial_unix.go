@@ -40,5 +40,12 @@ func (s socket) limitSilence(limit time.Duration) error {
 	)
 }
 
+// hangUp ends a read that another goroutine is blocked in, as closing would not.
+func (s socket) hangUp() {
+	if raw, err := s.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { _ = syscall.Shutdown(int(fd), syscall.SHUT_RDWR) })
+	}
+}
+
 // detached keeps the agent's Ctrl-C and hang-up away from the daemon.
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -33,6 +33,8 @@ func (s *socket) limitSilence(limit time.Duration) error {
 	return s.SetDeadline(time.Time{})
 }
 
+func (s *socket) hangUp() { _ = s.Close() }
+
 // detached keeps the agent's Ctrl-C and console away from the daemon.
 func detached() *syscall.SysProcAttr {
 	const detachedProcess = 0x8

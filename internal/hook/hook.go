@@ -62,7 +62,7 @@ func Main(program string, args []string) (exit int) {
 			exit = Failure(request.Agent, request.Event, errors.New("the hook crashed")).print()
 		}
 	}()
-	response, err := ask(request)
+	response, err := askWithInput(request)
 	if err != nil {
 		response = Failure(request.Agent, request.Event, err)
 	}
@@ -82,7 +82,7 @@ func (r Response) print() int {
 // ErrTooLarge is the error for a payload over [MaxPayload].
 var ErrTooLarge = errors.New("the call is over the limit of " + strconv.Itoa(MaxPayload>>20) + " MB: split it into smaller ones")
 
-func ask(request Request) (response Response, err error) {
+func askWithInput(request Request) (response Response, err error) {
 	if request.Payload, err = io.ReadAll(io.LimitReader(os.Stdin, MaxPayload+1)); err != nil {
 		return response, err
 	}
@@ -92,10 +92,19 @@ func ask(request Request) (response Response, err error) {
 		return response, ErrTooLarge
 	}
 	request.Dir, _ = os.Getwd()
+	return Ask(request, nil)
+}
+
+// Ask puts a request to the daemon, which it starts if need be. If gone closes
+// while a person is being asked, it hangs up, so that no grant is spent on the call.
+func Ask(request Request, gone <-chan struct{}) (response Response, err error) {
+	if len(request.Payload) > MaxPayload {
+		return response, ErrTooLarge
+	}
 	// Asking again is safe: a grant used by an answer that was lost stays used.
 	deadline := time.Now().Add(lastCall)
 	for range attempts {
-		response, err = exchange(request, deadline)
+		response, err = exchange(request, deadline, gone)
 		if _, lost := errors.AsType[lostError](err); !lost {
 			break
 		}
@@ -108,15 +117,17 @@ type lostError struct{ error }
 
 var (
 	errSilent   = errors.New("the daemon did not answer in time")
+	errGone     = errors.New("the call was cancelled")
 	errRetiring = lostError{errors.New("the daemon keeps restarting")}
 )
 
-func exchange(request Request, deadline time.Time) (Response, error) {
+func exchange(request Request, deadline time.Time, gone <-chan struct{}) (Response, error) {
 	conn, err := connect(request.Program)
 	if err != nil {
 		return Response{}, err
 	}
 	defer conn.Close()
+	var ended chan struct{}
 	err = request.Send(conn)
 	for err == nil && time.Now().Before(deadline) {
 		var response Response
@@ -126,10 +137,31 @@ func exchange(request Request, deadline time.Time) (Response, error) {
 			return response, err
 		case Retiring:
 			return Response{}, errRetiring
+		case Waiting:
+			if gone != nil && ended == nil {
+				ended = make(chan struct{})
+				defer close(ended)
+				go hangUpIf(gone, ended, conn)
+			}
 		}
+	}
+	select {
+	case <-gone:
+		return Response{}, errGone
+	default:
 	}
 	if err == nil || os.IsTimeout(err) {
 		return Response{}, errSilent
 	}
 	return Response{}, lostError{errors.New("the daemon stopped before it answered: " + err.Error())}
+}
+
+func hangUpIf(gone, ended <-chan struct{}, conn line) {
+	select {
+	case <-gone:
+		if s, ok := conn.(interface{ hangUp() }); ok {
+			s.hangUp()
+		}
+	case <-ended:
+	}
 }
