@@ -29,6 +29,7 @@ var sections = []struct {
 	run  func(*lab)
 }{
 	{"hook", (*lab).hook},
+	{"adapters", (*lab).adapters},
 	{"heavy", (*lab).heavy},
 	{"wake", (*lab).wake},
 	{"box", (*lab).box},
