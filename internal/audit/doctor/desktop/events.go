@@ -58,11 +58,12 @@ func parseEvents(text string) (events []Event, err error) {
 	isLog := strings.TrimSpace(text) == "" // as wevtutil prints no events
 	for {
 		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) && isLog {
+		switch {
+		case errors.Is(err, io.EOF) && isLog:
 			return events, nil
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil, errors.New("there is no <Event> element")
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		start, _ := token.(xml.StartElement)
