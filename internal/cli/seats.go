@@ -156,7 +156,7 @@ func newSeatsMeasure(a *app) *cobra.Command {
 			ctx, cancel := interruptible()
 			defer cancel()
 			asker := func(ctx context.Context, prompt model.Prompt) (model.Reply, error) {
-				return model.AskContained(ctx, settings.Seats[at], os.Environ(), prompt)
+				return model.Ask(ctx, settings.Seats[at], os.Environ(), prompt)
 			}
 			report, err := calibrate.Measure(ctx, asker, func(done, total int) { progress(fmt.Sprintf("%d of %d", done, total)) })
 			if err != nil {

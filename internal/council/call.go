@@ -90,7 +90,7 @@ func (t task[T]) call(m *meeting, record *ReplyRecord) bool {
 
 	t.prompt.User = m.preamble + t.prompt.User
 	began := time.Now()
-	reply, err := model.AskContained(m.council.Life, chair.Seat, m.request.Env, t.prompt)
+	reply, err := model.Ask(m.council.Life, chair.Seat, m.request.Env, t.prompt)
 	if err != nil && m.council.Life.Err() != nil {
 		m.stop(sitting.Interrupted, nil)
 		return false

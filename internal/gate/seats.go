@@ -114,7 +114,7 @@ func (q *inquiry) ask(ctx context.Context, digest string, seats []candidate) {
 			q.say("asking %s about the packet %.12s", seat.Name, digest)
 			asking.Go(func() {
 				// An agent that could cut a slow answer short could wait for a quick one.
-				reply, askErr := model.AskContained(q.Life, seat.Seat, *q.env, p.Prompt())
+				reply, askErr := model.Ask(q.Life, seat.Seat, *q.env, p.Prompt())
 				q.locked(func() error { return q.take(seat, p, reply, askErr) })
 			})
 		}

@@ -44,7 +44,12 @@ func Ask(ctx context.Context, s Seat, env []string, prompt Prompt) (Reply, error
 	return reply, report(s.Name, err, secretsOf(s, env))
 }
 
-func dispatch(ctx context.Context, s Seat, env []string, prompt Prompt) (Reply, error) {
+func dispatch(ctx context.Context, s Seat, env []string, prompt Prompt) (reply Reply, err error) {
+	defer func() {
+		if recover() != nil { // Gemini's SDK panics on some malformed responses
+			reply, err = Reply{}, unreadable(errNoMessage)
+		}
+	}()
 	if prompt.Schema != nil && !json.Valid(prompt.Schema) {
 		return Reply{}, errors.New("the answer's schema is not JSON")
 	}
