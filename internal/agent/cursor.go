@@ -73,9 +73,9 @@ func (c cursor) Parse(event Event, payload []byte, from Process) (Message, error
 		return Message{}, fmt.Errorf("the workspace root is %.200q, which is not an absolute path; open a folder in Cursor", m.Origin)
 	case p.Tool == "" && (event == Pre || event == Post):
 		return Message{}, errors.New("the payload has no tool_name")
-	// A refused call has no result, and a turn that was cut short is not sent back. Nothing is recorded at a prompt.
+	// A refused call has no result, and a turn that was cut short is not sent back.
 	case event == Post && p.Failure == "permission_denied", event == Stop && (p.Status == "aborted" || p.Status == "error"):
-		m.Event = Prompt
+		m.Event = Aside
 	case event == Post:
 		m.Result = p.result()
 	case event == Pre:
