@@ -5,14 +5,11 @@
 package conformance
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/writ/writ/internal/gate"
 )
 
 const (
@@ -65,33 +62,32 @@ func TestAnApprovalFitsOneActionOnce(t *testing.T) {
 		shell, write := r.command("touch one"), r.writing("new.txt", "one")
 		// To a server, a description may be the very thing that is written.
 		mcp, unknown := call{r.mcp, values{"INPUT": values{"description": "one"}}}, call{r.unknown, values{"INPUT": values{"to": "one"}}}
-		for _, c := range []struct{ approved, changed call }{
-			{shell, r.command("touch two")},
-			{write, r.writing("new.txt", "two")},
-			{mcp, mcp.with("INPUT", values{"description": "two"})},
-			{unknown, unknown.with("INPUT", values{"to": "two"})},
+		for _, c := range []struct {
+			approved, changed call
+			why               string
+		}{
+			{shell, r.command("touch two"), "change files"},
+			{write, r.writing("new.txt", "two"), "change files"},
+			{mcp, mcp.with("INPUT", values{"description": "two"}), "MCP server"},
+			{unknown, unknown.with("INPUT", values{"to": "two"}), "does not know the tool"},
 		} {
-			request := r.held(c.approved)
+			request := r.held(c.approved, c.why)
 			r.Writ("approve", request)
-			if r.held(c.changed) == request {
+			if r.held(c.changed, c.why) == request {
 				r.t.Errorf("%v shares a request with %v", c.changed.values, c.approved.values)
 			}
 			retry := c.approved.with("DESCRIPTION", "The same step, in other words")
 			r.expect(retry, runs, "")
 			r.finish(retry)
-			r.held(c.approved)
+			r.held(c.approved, c.why)
 		}
 		r.recorded(slices.Repeat([]string{"review", "review", "review", "result", "review"}, 4)...)
-	})
-}
 
-func TestAReviewAtATerminalNeitherRunsNorHangs(t *testing.T) {
-	everyAdapter(t, "strict", func(r *run) {
-		want := blocked
+		// Only a client that can tell that a person is there may ask in its own prompt.
 		if r.attended != nil {
-			r.env, want = slices.Concat(r.env, r.attended), prompts
+			r.env = slices.Concat(r.env, r.attended)
+			r.expect(r.writing("other.txt", "one"), prompts, "`writ approve ")
 		}
-		r.expect(r.writing("new.txt", "one"), want, "`writ approve ")
 	})
 }
 
@@ -157,15 +153,13 @@ func TestTheStopGateSendsBackAndThenLetsGo(t *testing.T) {
 		r.Writ("outcome", "approve")
 		r.needBox()
 		heard := r.begin()
-		for try := range gate.MaxSendbacks + 1 {
-			name := fmt.Sprintf("src/try%d.py", try)
-			edit := r.writing(name, "pass")
-			r.expect(edit, runs, "")
-			r.put(name, "pass\n")
-			heard += r.finish(edit)
-			if why := r.end(); strings.Contains(why, "it is not done") != (try < gate.MaxSendbacks) {
-				r.t.Fatalf("at stop %d the model hears %q", try+1, why)
-			}
+		edit := r.writing("src/new.py", "pass")
+		r.expect(edit, runs, "")
+		r.put("src/new.py", "pass\n")
+		heard += r.finish(edit)
+		// The second stop says nothing of the first, as some clients' flag for that is wrong.
+		if first, second := r.end(), r.end(); !strings.Contains(first, "it is not done") || second != "" {
+			r.t.Errorf("at two stops the model hears %q and %q", first, second)
 		}
 		if !strings.Contains(heard, "The app says done.") {
 			r.t.Errorf("the brief is not in %q", heard)
@@ -196,7 +190,7 @@ func TestBorrowedHooksDecideACallOnce(t *testing.T) {
 			own.Writ("init", "--yes", "--agent", name)
 			before := len(own.List("log", "--run", "run-1", "--type", "decision"))
 			own.calls = borrowed.calls
-			own.Writ("approve", own.held(own.command("touch one")))
+			own.Writ("approve", own.held(own.command("touch one"), "change files"))
 			for _, r := range []*run{borrowed, own} {
 				r.calls = own.calls
 				r.expect(r.command("touch one"), runs, "")

@@ -156,9 +156,14 @@ func (r *run) expect(c call, want fate, text string) outcome {
 var namedRequest = regexp.MustCompile("`writ approve (\\w+)`")
 
 // held expects a call to wait for a person, and returns the request that the model is told of.
-func (r *run) held(c call) string {
+func (r *run) held(c call, why string) string {
 	r.t.Helper()
-	return namedRequest.FindStringSubmatch(r.expect(c, blocked, "`writ approve ").text)[1]
+	said := r.expect(c, blocked, why).text
+	request := namedRequest.FindStringSubmatch(said)
+	if request == nil {
+		r.t.Fatalf("no request is named in %q", said)
+	}
+	return request[1]
 }
 
 // recorded checks the decisions, executions and results so far, and that the last two follow their own decision.
