@@ -28,6 +28,7 @@ var runsLater = places{
 	".cursor/mcp.json", ".cursor/cli.json", ".cursor/sandbox.json", ".cursor/hooks", "opencode.json", "opencode.jsonc",
 	".gemini/agents", ".gemini/commands", ".gemini/extensions", ".gemini/hooks", ".gemini/policies", ".gemini/skills",
 	".github/agents", ".github/extensions", ".github/skills", ".github/mcp.json", ".github/lsp.json", ".copilot/mcp-config.json",
+	".opencode/tool", ".opencode/tools", ".opencode/agent", ".opencode/agents", ".opencode/command", ".opencode/commands", ".opencode/package.json", ".opencode/node_modules",
 	// Continuous integration.
 	".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", "jenkinsfile",
 	// Editors.
