@@ -197,22 +197,19 @@ func (copilot) Reply(to Message, answer Answer) Reply {
 	return Reply{}
 }
 
+// copilotDecide never says "ask". Copilot would drop the rewrite that came with it, and in
+// its assisted mode, which no payload shows, a model answers in the person's place.
 func copilotDecide(to Message, answer Answer) Reply {
 	var output copilotOutput
 	switch {
-	case answer.Decision == Ask && to.CanPrompt:
-		output.Decision, output.Reason = "ask", answer.Text
 	case answer.Decision != Permit && answer.Decision != Abstain:
 		return copilotRefuse(answer.Text)
 	case answer.Command == "":
 		return Reply{}
+	case json.Unmarshal(to.input, &output.Input, lenientText) != nil:
+		return copilotRefuse("Writ cannot run this call through its execution edge, as it is not a shell command.")
 	}
-	if answer.Command != "" {
-		if json.Unmarshal(to.input, &output.Input, lenientText) != nil {
-			return copilotRefuse("Writ cannot run this call through its execution edge, as it is not a shell command.")
-		}
-		output.Input["command"], _ = json.Marshal(answer.Command, lenientText)
-	}
+	output.Input["command"], _ = json.Marshal(answer.Command, lenientText)
 	return output.reply()
 }
 

@@ -11,14 +11,16 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
-
-	"github.com/writ/writ/internal/guard/action"
 )
 
 const copilotCommandLine = "Copilot CLI's command line"
 
 // copilotRule is one rule in the value of --deny-tool or --allow-tool, with its kind and its argument.
 var copilotRule = regexp.MustCompile(`([\w-]+)(?:\(([^)]*)\))?`)
+
+func (l copilotLaunch) rules(flag string) [][]string {
+	return copilotRule.FindAllStringSubmatch(strings.Join(l.flags[flag], ","), -1)
+}
 
 // copilotRules gathers what Copilot was told to deny.
 type copilotRules struct{ rules []userRule }
@@ -64,7 +66,7 @@ func (c *copilotRules) add(decision Decision, rule, source string, matches func(
 }
 
 func (c *copilotRules) flags(launch copilotLaunch) {
-	for _, rule := range copilotRule.FindAllStringSubmatch(strings.Join(launch.flags["--deny-tool"], ","), -1) {
+	for _, rule := range launch.rules("--deny-tool") {
 		switch kind, argument := rule[1], rule[2]; kind {
 		case "shell":
 			c.add(Refuse, rule[0], copilotCommandLine, func(s *survey) bool {
@@ -185,23 +187,4 @@ func hostOf(site string) string {
 	}
 	address := url.URL{Host: site[strings.LastIndexByte(site, '@')+1:]}
 	return strings.TrimSuffix(strings.ToLower(address.Hostname()), ".")
-}
-
-// waives reports whether Writ answers Copilot's prompt about a rewritten command, which names a path outside the
-// project and so always raises one. With nobody there, the flags that allow tools are the user's limit, and stay so.
-func (copilot) waives(m Message, from Process, onlyReads bool) bool {
-	launch, _ := copilotLaunchOf(from) // Objects has seen to a fault
-	if onlyReads || launch.attended() || launch.has("--allow-all-tools", "--allow-all", "--yolo") ||
-		slices.Contains([]string{"true", "1", "yes", "on", "y"}, strings.ToLower(strings.TrimSpace(from.Env["COPILOT_ALLOW_ALL"]))) {
-		return true
-	}
-	shell, _ := m.Action.Op.(action.Shell)
-	found := newSurvey(m.Action.Dir, from.Env["HOME"], []string{shell.Command})
-	rules := copilotRule.FindAllStringSubmatch(strings.Join(launch.flags["--allow-tool"], ","), -1)
-	return len(found.commands) > 0 && !slices.ContainsFunc(found.commands, func(words []string) bool {
-		return !slices.ContainsFunc(rules, func(rule []string) bool {
-			start := strings.Fields(strings.TrimSuffix(rule[2], ":*"))
-			return rule[1] == "shell" && len(start) <= len(words) && slices.Equal(start, words[:len(start)])
-		})
-	})
 }

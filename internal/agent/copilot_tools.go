@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -42,7 +43,7 @@ var copilotTools = toolTable{
 var copilotShell = tool{op: claudeShell, cosmetic: []string{"description", "initial_wait"}, switches: []string{"detach"}}
 
 // barePatch is the name under which a patch, which comes as a bare string, is put among arguments.
-const barePatch = "patch"
+const barePatch = "input"
 
 func copilotCall(name, dir string, input jsontext.Value, from Process) toolCall {
 	call := toolCall{Tool: name, Dir: dir, Input: input, MCP: copilotMCP(name, from)}
@@ -113,10 +114,17 @@ func copilotEditor(args *arguments) action.Op {
 	return nil
 }
 
+// strayHeader is what Copilot may take for a header where [parsePatch] sees a file's content.
+var strayHeader = regexp.MustCompile(`(?:[\r\v\f\x{85}\x{2028}\x{2029}]|\n[\t\pZ\x{FEFF}])[\t\pZ\x{FEFF}]*\*\*\* (?:Add|Delete|Update|Move) `)
+
 func copilotPatch(args *arguments) action.Op {
-	changes := codexParsePatch(args, args.text(barePatch))
+	patch := args.text(barePatch)
+	if strayHeader.MatchString(patch) {
+		args.fail(errors.New("a header in the patch is indented, or follows a line end that is not LF or CRLF: start each on a line of its own"))
+	}
+	changes := codexParsePatch(args, patch)
 	path := func(path string) string {
-		if path != strings.TrimSpace(path) || strings.ContainsFunc(path, unicode.IsControl) {
+		if path != strings.TrimFunc(path, isScriptSpace) || strings.ContainsFunc(path, unicode.IsControl) {
 			args.fail(fmt.Errorf("the path %.200q starts or ends with a space, or holds a control character", path))
 		}
 		return resolve(args.dir, path)
