@@ -64,8 +64,14 @@ func (opencode) Objects(m Message, from Process, commands []string) (Decision, s
 	found := newSurvey(m.Action.Dir, from.Env["HOME"], append([]string{shell.Command}, commands...))
 	var deciding []opencodeRule
 	bash := opencodeRules(m, "bash")
-	for _, text := range append(redirectedCommands(shell.Command), found.texts...) {
+	for _, text := range opencodeCommands(shell.Command) {
 		deciding = append(deciding, bash(text))
+	}
+	// What OpenCode would not have seen, such as the command in a wrapper, need not be on a list of those allowed.
+	for _, words := range found.commands {
+		if rule := bash(strings.Join(words, " ")); rule.Pattern != "*" {
+			deciding = append(deciding, rule)
+		}
 	}
 	// OpenCode asks about every outside folder unless told otherwise, and there the box stands in for its prompt.
 	outside, worktree := opencodeRules(m, "external_directory"), opencodeWorktree(m.Origin)
@@ -101,15 +107,19 @@ func (o opencode) Reply(to Message, answer Answer) Reply {
 	return o.generic.Reply(to, answer)
 }
 
-// redirectedCommands lists each command that has redirections, with them, as OpenCode matches it.
-func redirectedCommands(script string) (texts []string) {
+// opencodeCommands lists what OpenCode matches its rules against: each simple
+// command as written, with its redirections, unless it only changes folder.
+func opencodeCommands(script string) (texts []string) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil {
-		return nil
+		return []string{script}
 	}
 	for node := range syntax.Preorder(file) {
-		if statement, ok := node.(*syntax.Stmt); ok && len(statement.Redirs) > 0 {
-			texts = append(texts, strings.TrimRight(source(script, statement), ";& \t"))
+		if statement, ok := node.(*syntax.Stmt); ok {
+			call, ok := statement.Cmd.(*syntax.CallExpr)
+			if ok && len(call.Args) > 0 && !slices.Contains([]string{"cd", "chdir", "popd", "pushd"}, call.Args[0].Lit()) {
+				texts = append(texts, strings.Trim(source(script, statement), "!;& \t"))
+			}
 		}
 	}
 	return texts

@@ -8,7 +8,7 @@ import { execFile } from "node:child_process";
  * @typedef {{ id: string, parentID?: string, permission?: Rule[] }} Session
  * @typedef {{ id: string, agent: string, model: object }} Prompt
  * @typedef {{ tool: string, sessionID: string, callID: string }} Call
- * @typedef {{ type: string, sessionID: string, callID?: string, state?: { status: string } }} Part
+ * @typedef {{ type: string, sessionID: string, callID?: string, state?: { status: string, input?: { command?: unknown } } }} Part
  * @typedef {{ output?: string, content?: object[], isError?: boolean, metadata?: { exit?: number | null } }} Result
  * @typedef {{
  *   app: { agents(): Promise<{ data?: { name: string, permission: Rule[] }[] }> },
@@ -31,6 +31,9 @@ const handled = (shared.writHandled ??= new WeakSet());
 
 /** @param {object} input */
 const isFirstToSee = (input) => !handled.has(input) && Boolean(handled.add(input));
+
+/** @param {{ sessionID: string, callID?: string }} call */
+const keyOf = ({ sessionID, callID }) => `${sessionID} ${callID}`;
 
 /**
  * Runs the hook, and rejects unless it succeeds and prints an object.
@@ -84,6 +87,8 @@ export const Writ = async ({ client, directory: dir }) => {
   const running = new Map();
   /** @type {Map<string, string>} By run, what could not be added to a failed call's result. */
   const untold = new Map();
+  /** @type {Map<unknown, unknown>} What the model proposed, for each command that Writ replaced. */
+  const proposed = new Map();
   /** @type {Set<string>} */
   const begun = new Set();
   /** @type {Set<string>} The runs whose turn will end at the gate. */
@@ -128,12 +133,11 @@ export const Writ = async ({ client, directory: dir }) => {
    * @param {{ status: string, exit_code?: number | null | undefined }} result
    * @param {boolean} canTell
    */
-  async function finish({ sessionID, callID }, result, canTell) {
-    const key = `${sessionID} ${callID}`;
-    const run = running.get(key);
+  async function finish(call, result, canTell) {
+    const run = running.get(keyOf(call));
     if (run === undefined) return "";
-    running.delete(key);
-    const news = await report("post", { run, dir, call: callID, ...result });
+    running.delete(keyOf(call));
+    const news = await report("post", { run, dir, call: call.callID, ...result });
     const text = [untold.get(run), news].filter(Boolean).join("\n");
     untold.set(run, canTell ? "" : text);
     return text;
@@ -177,8 +181,20 @@ export const Writ = async ({ client, directory: dir }) => {
         throw new Error(`Writ refused this call because it could not decide it: ${cause}. Tell the user. \`writ doctor\` shows what is wrong.`);
       });
       if (answer.decision !== "allow") throw new Error(String(answer.message || "Writ refused this call."));
-      if ("command" in answer) args.command = answer.command;
-      running.set(`${call.sessionID} ${call.callID}`, run);
+      if ("command" in answer) {
+        proposed.set(answer.command, args.command);
+        args.command = answer.command;
+      }
+      running.set(keyOf(call), run);
+    },
+
+    // OpenCode keeps the replacement as the model's own words, and a model would copy it.
+    /** @type {(input: object, output: { messages: { parts: Part[] }[] }) => Promise<void>} */
+    "experimental.chat.messages.transform": async (_, { messages }) => {
+      for (const { state } of messages.flatMap(({ parts }) => parts)) {
+        const command = proposed.get(state?.input?.command);
+        if (state && command !== undefined) state.input = { ...state.input, command };
+      }
     },
 
     /** @type {(call: Call, result: Result | undefined) => Promise<void>} */
