@@ -74,8 +74,10 @@ func (g gemini) Parse(event Event, payload []byte, from Process) (Message, error
 	m.input = p.Input
 	if _, isShell := m.Action.Op.(action.Shell); isShell {
 		m.Action.Dir = resolve(p.Dir, args.optionalText("dir_path"))
-		// The payload names no mode, so a box writes only if Gemini CLI's own sandbox lets the command write.
-		m.ReadOnly, m.ModeUnknown = true, true
+		// The payload names no mode. Plan mode refuses a rewritten command by itself,
+		// unless the user lets commands run there in a sandbox that cannot write.
+		m.ModeUnknown = geminiSandboxesTools(p.Dir, from.Env)
+		m.ReadOnly = m.ModeUnknown
 	}
 	return m, args.err
 }

@@ -17,7 +17,7 @@ var aboutGemini = About{
 		{Path: "added folders and an editor's active folder", Reach: Observed, Note: "A search or a relative path may reach them. Writ judges it in the folder where the run began."},
 		{Path: "where web_fetch is redirected", Reach: Observed, Note: "Writ decides the host in the call. A file on github.com may come from raw.githubusercontent.com."},
 		{Path: "remote sub-agents", Reach: Observed, Note: "Writ hears invoke_agent, and nothing that the other machine does."},
-		{Path: "a folder that Gemini CLI does not trust", Reach: Unseen, Note: "It runs none of the hooks in its settings there."},
+		{Path: "a folder that Gemini CLI does not trust", Reach: Unseen, Note: "It runs none of the hooks in its settings there. A line in the project's .env can make it so."},
 	},
 	Transcripts: geminiTranscripts{},
 	tools:       geminiTools,

@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -32,6 +34,21 @@ func ReadGeminiSettings(path string, into any) error {
 		return err
 	}
 	return json.Unmarshal(data, into, lenientText, jsontext.AllowDuplicateNames(true))
+}
+
+// geminiSandboxesTools reports whether commands may run in Gemini CLI's own sandbox.
+func geminiSandboxesTools(dir string, env map[string]string) bool {
+	return slices.ContainsFunc(GeminiSettingsFiles(dir, env["HOME"], env), func(path string) bool {
+		if data, err := readSettings(path); err == nil && !bytes.Contains(data, []byte("toolSandboxing")) {
+			return false
+		}
+		var settings struct {
+			Security struct {
+				Sandboxes bool `json:"toolSandboxing"`
+			} `json:"security"`
+		}
+		return ReadGeminiSettings(path, &settings) != nil || settings.Security.Sandboxes
+	})
 }
 
 // geminiRules gathers the rules about shell commands from settings and policy files.

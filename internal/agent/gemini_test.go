@@ -5,6 +5,7 @@ package agent
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -19,9 +20,7 @@ import (
 
 func geminiSays(event Event, dir, tool, input string, more fields) (Message, error) {
 	all := map[string]any{"hook_event_name": geminiEvents[event], "session_id": "run", "cwd": dir, "tool_name": tool, "tool_input": jsontext.Value(input)}
-	for name, value := range more {
-		all[name] = value
-	}
+	maps.Copy(all, more)
 	data, _ := json.Marshal(all)
 	return gemini{}.Parse(event, data, Process{})
 }
@@ -116,6 +115,15 @@ func TestGeminiIsLeftNoOtherReadingOfACall(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", call, got, want)
 		} else if post, _ := geminiSays(Post, dir, tool, want, nil); want != "" && post.Likeness != pre.Likeness {
 			t.Errorf("%s is %v, and its result %v", call, pre.Likeness, post.Likeness)
+		}
+	}
+}
+
+func TestABoxDoesNotLiftGeminisOwnSandbox(t *testing.T) {
+	for setting, want := range map[string]bool{"true": true, "false": false, `"$UNKNOWN"`: true} {
+		dir := withFiles(t, map[string]string{".gemini/settings.json": `{"security": {"toolSandboxing": ` + setting + `}}`})
+		if m := geminiProposes(t, dir, geminiShellTool, `{"command":"make"}`); m.ReadOnly != want || m.ModeUnknown != want {
+			t.Errorf("with %s: %+v", setting, m)
 		}
 	}
 }
