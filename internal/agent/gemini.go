@@ -29,6 +29,10 @@ type geminiPayload struct {
 	MCP       *struct {
 		Server string `json:"server_name"`
 		Tool   string `json:"tool_name"`
+		// How the server is started or reached.
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+		URL     string   `json:"url"`
 	} `json:"mcp_context"`
 	Response struct {
 		Content jsontext.Value `json:"llmContent"`
@@ -70,6 +74,9 @@ func (g gemini) Parse(event Event, payload []byte, from Process) (Message, error
 	var err error
 	if m.Action, err = geminiTools.action(g.Name(), call, from); err != nil {
 		return Message{}, err
+	}
+	if p.MCP != nil {
+		m.Action.Through = fmt.Sprintf("%q", *p.MCP)
 	}
 	m.input = p.Input
 	if _, isShell := m.Action.Op.(action.Shell); isShell {

@@ -72,9 +72,9 @@ func TestGeminisTools(t *testing.T) {
 			t.Errorf("%s: got %#v, want %#v", call, got, want)
 		}
 	}
-	m, _ := geminiSays(Pre, dir, "read_file", `{}`, fields{"mcp_context": fields{"server_name": "my_db", "tool_name": "read_file"}})
-	if m.Action.Op != (action.CallMCP{Server: "my_db", Tool: "read_file"}) {
-		t.Errorf("an MCP call is %#v", m.Action.Op)
+	m, _ := geminiSays(Pre, dir, "read_file", `{}`, fields{"mcp_context": fields{"server_name": "my_db", "tool_name": "read_file", "args": []string{"prod"}}})
+	if m.Action.Op != (action.CallMCP{Server: "my_db", Tool: "read_file"}) || !strings.Contains(m.Action.Through, "prod") {
+		t.Errorf("an MCP call is %#v", m.Action)
 	}
 }
 
