@@ -33,7 +33,7 @@ var claudeKinds = map[string]hujson.Kind{
 	"model": '"', "apiKeyHelper": '"', "outputStyle": '"', "language": '"',
 	"env": '{', "permissions": '{', "sandbox": '{', "statusLine": '{', "enabledPlugins": '{',
 	"cleanupPeriodDays": '0',
-	"disableAllHooks":   't', "includeCoAuthoredBy": 't', "alwaysThinkingEnabled": 't', "enableAllProjectMcpServers": 't',
+	"disableAllHooks":   't', "includeCoAuthoredBy": 't', "alwaysThinkingEnabled": 't',
 }
 
 func mistypedSettings(t Target) (obstacles []Obstacle) {

@@ -136,5 +136,6 @@ var dialects = map[string]dialect{
 			{"stop", agent.Stop},
 		},
 		obstacles: cursorObstacles,
+		caveat:    "Writ has never been tried with Cursor, so they may not be binding.",
 	},
 }
