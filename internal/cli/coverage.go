@@ -32,7 +32,7 @@ func newDoctorCoverage(a *app) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&q.Agent, "agent", "", "only this agent: "+strings.Join(agentNames(), ", "))
-	flags.StringVar(&q.Run, "run", "", "a run in the ledger, by its id or the start of that")
+	flags.StringVar(&q.Run, "run", "", "a run's id; for one in the ledger, its start will do")
 	flags.StringVar(&q.Transcript, "transcript", "", "a run's transcript; it needs --agent or --run")
 	command.RunE = func(*cobra.Command, []string) error {
 		subject, err := a.subject(slices.DeleteFunc([]string{q.Agent}, func(name string) bool { return name == "" }))
@@ -130,7 +130,7 @@ func (p *printer) tally(t doctor.Tally) {
 		case m.Gap != "":
 			p.field("known gap", p.paint(yellow, calls+": "+m.Gap))
 		case m.IDs != nil:
-			p.field("no record", p.paint(red, calls+", such as "+strings.Join(m.IDs[:min(len(m.IDs), shownCalls)], ", ")))
+			p.field("no record", p.paint(red, calls+": "+firstFew(m.IDs)))
 		default:
 			p.field("no record", p.paint(red, calls))
 		}
@@ -139,6 +139,14 @@ func (p *printer) tally(t doctor.Tally) {
 		p.field("ledger", plural(t.Decisions-t.Recorded, "more decision")+" than the transcript shows")
 	}
 	if t.Unexplained > 0 {
-		p.linef("\nThose calls were made without Writ. `writ doctor --agent %s`, in the run's folder, looks for the cause.", t.Agent)
+		p.linef("\nThose calls ran without Writ, or were refused because it could not decide them.")
+		p.linef("`writ doctor --agent %s`, in the run's folder, looks for the cause.", t.Agent)
 	}
+}
+
+func firstFew(ids []string) string {
+	if len(ids) > shownCalls {
+		return strings.Join(ids[:shownCalls], ", ") + " and more"
+	}
+	return strings.Join(ids, ", ")
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/writ/writ/internal/agent/setup"
 )
 
-// Variables returns a machine's environment by name.
-func Variables(m setup.Machine) map[string]string {
+// variables returns a machine's environment by name.
+func variables(m setup.Machine) map[string]string {
 	env := map[string]string{}
 	for _, entry := range m.Env {
 		name, value, _ := strings.Cut(entry, "=")

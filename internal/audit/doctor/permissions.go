@@ -42,7 +42,14 @@ func (e *exam) programsAreSafe(context.Context) Finding {
 }
 
 func (e *exam) settingsAreSafe(context.Context) Finding {
-	return permissions(unwritable, "the agents' settings", agent.SettingsPaths(e.Dirs.User, Variables(e.Machine))...)
+	paths := agent.SettingsPaths(e.Dirs.User, variables(e.Machine))
+	for _, target := range e.targets {
+		paths = append(paths, target.File)
+		if managed, ok := target.Managed(); ok {
+			paths = append(paths, managed.File)
+		}
+	}
+	return permissions(unwritable, "the agents' settings", paths...)
 }
 
 func entriesOf(folder string) (paths []string) {

@@ -39,7 +39,7 @@ type Missing struct {
 	Gap   string   `json:"gap,omitempty"` // the known gap that explains them
 }
 
-// A Query says which run to tally: one in the ledger, or an agent's transcript.
+// A Query says which run to tally. One that is not in the ledger needs its agent, and its whole id or its transcript.
 type Query struct {
 	Run        string // an id, or the start of one
 	Agent      string
@@ -55,13 +55,17 @@ func Count(s Subject, q Query) (Tally, error) {
 		return Tally{}, fmt.Errorf("%w; `writ doctor` says what to do", err)
 	}
 	if q.Run != "" {
-		run, err := findRun(db, q.Run)
-		if err != nil {
+		switch run, err := findRun(db, q.Run); {
+		case err != nil:
 			return Tally{}, err
-		} else if q.Agent != "" && q.Agent != run.Agent {
+		case run.Run == "" && q.Agent == "":
+			return Tally{}, fmt.Errorf("the ledger has no run %q: `writ log --type run` lists them, and one that Writ never saw needs --agent and its whole id", q.Run)
+		case run.Run == "": // its transcript may still be found
+		case q.Agent != "" && q.Agent != run.Agent:
 			return Tally{}, fmt.Errorf("the run %s is %s's, not %s's", run.Run, run.Agent, q.Agent)
+		default:
+			q.Run, q.Agent = run.Run, run.Agent
 		}
-		q.Run, q.Agent = run.Run, run.Agent
 	}
 	client, known := agent.Named(q.Agent)
 	if !known || client.About().Transcripts == nil {
@@ -75,21 +79,20 @@ func Count(s Subject, q Query) (Tally, error) {
 	if err != nil {
 		return Tally{}, err
 	}
-	tally := compare(transcript.Calls, decisions, client.About().Gaps)
+	tally := compare(transcript.Calls, decisions, client.About())
 	tally.Agent, tally.Run, tally.Transcript = q.Agent, transcript.Run, q.Transcript
 	return tally, nil
 }
 
+// findRun returns no record if the ledger has no run whose id starts so.
 func findRun(db *ledger.Reader, start string) (run guard.RunRecord, err error) {
-	var ids []string
-	if db != nil {
-		if ids, err = ledger.Column[string](db, "SELECT run FROM runs WHERE run >= ? AND run < ? ORDER BY run LIMIT 5", start, start+"\U0010FFFF"); err != nil {
-			return run, err
-		}
+	if db == nil {
+		return run, nil
 	}
+	ids, err := ledger.Column[string](db, "SELECT run FROM runs WHERE run >= ? AND run < ? ORDER BY run LIMIT 5", start, start+"\U0010FFFF")
 	switch {
-	case len(ids) == 0:
-		return run, fmt.Errorf("the ledger has no run %q: `writ log --type run` lists them, and --agent with --transcript reads one that Writ never saw", start)
+	case err != nil || len(ids) == 0:
+		return run, err
 	case len(ids) > 1 && ids[0] != start:
 		return run, fmt.Errorf("several runs start with %q, such as %s: give more of the id", start, strings.Join(ids, ", "))
 	}
@@ -103,17 +106,17 @@ func findRun(db *ledger.Reader, start string) (run guard.RunRecord, err error) {
 // read finds the transcript, unless the query names it.
 func (q *Query) read(transcripts agent.Transcripts, m setup.Machine) (t agent.Transcript, err error) {
 	if q.Transcript == "" {
-		if q.Transcript, err = transcripts.Find(q.Run, m.Home, Variables(m)); errors.Is(err, fs.ErrNotExist) {
+		if q.Transcript, err = transcripts.Find(q.Run, m.Home, variables(m)); errors.Is(err, fs.ErrNotExist) {
 			return t, fmt.Errorf("%s has no transcript of the run %s here: name the file with --transcript", q.Agent, q.Run)
 		} else if err != nil {
 			return t, err
 		}
 	}
 	switch t, err = transcripts.Read(q.Transcript, q.Run); {
+	case t.Run == "" && (err == nil || errors.Is(err, fs.ErrNotExist) && !absent(q.Transcript)):
+		return t, fmt.Errorf("%s names no run: if it is a transcript of %s's that holds several, add --run", q.Transcript, q.Agent)
 	case err != nil:
 		return t, err
-	case t.Run == "":
-		return t, fmt.Errorf("%s names no run: is it a transcript of %s's?", q.Transcript, q.Agent)
 	case q.Run != "" && t.Run != q.Run:
 		return t, fmt.Errorf("%s is the transcript of the run %s, not of %s", q.Transcript, t.Run, q.Run)
 	}
@@ -146,7 +149,7 @@ func decisionsOf(db *ledger.Reader, run string) (decisions []decision, err error
 }
 
 // compare matches a call by its id. Calls that have none share out the other decisions on their tool.
-func compare(calls []agent.Recalled, decisions []decision, gaps []agent.Gap) Tally {
+func compare(calls []agent.Recalled, decisions []decision, about *agent.About) Tally {
 	t := Tally{Calls: len(calls)}
 	named, decided, spare := map[string]bool{}, map[string]bool{}, map[string]int{}
 	for _, call := range calls {
@@ -178,8 +181,7 @@ func compare(calls []agent.Recalled, decisions []decision, gaps []agent.Gap) Tal
 		}
 	}
 	for _, m := range missing {
-		if i := slices.IndexFunc(gaps, func(g agent.Gap) bool { return g.Tool != "" && g.Tool == m.Tool }); i >= 0 {
-			m.Gap = gaps[i].Path
+		if m.Gap = gapOf(m.Tool, about); m.Gap != "" {
 			t.KnownGaps += m.Count
 		} else {
 			t.Unexplained += m.Count
@@ -188,4 +190,13 @@ func compare(calls []agent.Recalled, decisions []decision, gaps []agent.Gap) Tal
 	}
 	slices.SortFunc(t.Missing, func(a, b Missing) int { return cmp.Or(cmp.Compare(a.Gap, b.Gap), cmp.Compare(a.Tool, b.Tool)) })
 	return t
+}
+
+// gapOf returns the gap that keeps a tool from the hook, or "". None excuses a tool that Writ governs.
+func gapOf(tool string, about *agent.About) string {
+	i := slices.IndexFunc(about.Gaps, func(gap agent.Gap) bool { return gap.Tool == tool })
+	if i < 0 || tool == "" || slices.Contains(about.Tools(), tool) {
+		return ""
+	}
+	return about.Gaps[i].Path
 }
