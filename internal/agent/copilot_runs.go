@@ -10,11 +10,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 )
 
-// maxRemembered bounds how many sub-agents, and how many transcripts, are kept in mind.
-const maxRemembered = 4096
+// These bound how many sub-agents and transcripts are kept in mind, and how long an id of theirs may be.
+const (
+	maxRemembered = 4096
+	maxName       = 256
+)
 
 // copilotMemory holds what no single payload says.
 var copilotMemory = struct {
@@ -25,8 +29,8 @@ var copilotMemory = struct {
 
 // A copilotMode is what the first bytes of a transcript say.
 type copilotMode struct {
-	read     int64
-	planning bool
+	read            int64
+	known, planning bool
 }
 
 func remember[V any](values map[string]V, key string, value V) {
@@ -48,19 +52,21 @@ func recall[V any](values map[string]V, key string) V {
 // and one that is itself a sub-agent was heard when it started this one.
 func copilotRun(subagent, parent string) string {
 	run := cmp.Or(recall(copilotMemory.runs, parent), parent)
-	if len(subagent)+len(run) <= 1<<10 { // the daemon refuses longer ids, but later
+	if max(len(subagent), len(run)) <= maxName {
 		remember(copilotMemory.runs, subagent, run)
 	}
 	return run
 }
 
-// copilotPlans reports whether a run is in plan mode. Only its transcript says, and each line is read once.
+// copilotPlans reports whether a run is in plan mode. Its transcript says, and each line is read once.
+// That is written a little late, so the command line stands in for it at first.
 func copilotPlans(run string, from Process) bool {
-	path, err := copilotTranscripts{}.Find(run, from.Env["HOME"], from.Env)
-	if err != nil {
-		return false
-	}
+	path, _ := copilotTranscripts{}.Find(run, from.Env["HOME"], from.Env)
 	mode := recall(copilotMemory.modes, path)
+	if !mode.known || path == "" {
+		launch, _ := copilotLaunchOf(from) // if it cannot be read, Objects refuses
+		mode = copilotMode{known: true, planning: launch.has("--plan") || slices.Contains(launch.flags["--mode"], "plan")}
+	}
 	mode.read, _ = copilotEvents(path, mode.read, "session.mode_changed", func(e copilotEvent) {
 		if e.Agent == "" {
 			mode.planning = e.Data.Mode == "plan"
@@ -74,7 +80,7 @@ func copilotPlans(run string, from Process) bool {
 type copilotTranscripts struct{}
 
 func (copilotTranscripts) Find(run, home string, env map[string]string) (string, error) {
-	if !filepath.IsLocal(run) || filepath.Base(run) != run {
+	if len(run) > maxName || !filepath.IsLocal(run) || filepath.Base(run) != run {
 		return "", fs.ErrNotExist
 	}
 	path := filepath.Join(SettingsFolder(copilot{}, home, env), "session-state", run, "events.jsonl")
