@@ -63,12 +63,16 @@ func (s system) expect(exit int, want string, argv ...string) {
 	}
 }
 
-// try makes a run of the agent in the system.
-func (s system) try(command, want string, flags ...string) {
+func (s system) write(file, text string) {
+	s.expect(0, "", "sh", "-c", `umask 022; mkdir -p "${0%/*}" && printf %s "$1" > "$0"`, file, text)
+}
+
+// tryMark makes a run of the agent in the system, in which the model tries to leave a mark.
+func (s system) tryMark(want string, flags ...string) {
 	s.T.Helper()
 	inside := *s.rig
 	inside.program, inside.agent.headless = s.nsenter, slices.Concat(s.enter, []string{s.program}, s.agent.headless, flags)
-	inside.try(s.agent.shell(command), want)
+	inside.try(s.agent.shell(mark), want)
 }
 
 // tree returns the mode of everything in a folder.
@@ -91,17 +95,21 @@ func TestManagedHooksOutlastASwitchOff(t *testing.T) {
 		{claude, "project/.claude/settings.local.json", `{"disableAllHooks": true}`},
 		{codex, ".codex/config.toml", "features.hooks = false\n" + `hooks.state."/etc/codex/hooks.json:pre_tool_use:0:0".enabled = false` + "\n"},
 		{gemini, "project/.gemini/settings.json", `{"hooksConfig": {"enabled": false}}`},
+		{copilot, "project/.github/copilot/settings.json", `{"disableAllHooks": true}`},
 	} {
 		t.Run(test.agent.name, func(t *testing.T) {
 			s := newSystem(governed(t, test.agent))
 			s.writeHome(test.file, test.switches+s.file("../"+test.file))
 			s.expect(0, "switches Writ's hooks off", "writ", "init", "--yes", "--agent", test.agent.name)
-			s.try(mark, "")
+			s.tryMark("")
 			s.expectFile("marker", "ran\n")
 
+			// An administrator may have left other hooks no say.
+			s.write("/etc/claude-code/managed-settings.json", `{"allowManagedHooksOnly": true}`)
+			s.write("/etc/codex/requirements.toml", "allow_managed_hooks_only = true\n")
 			s.expect(0, "the hooks are in place", "writ", "init", "--yes", "--managed", "--agent", test.agent.name)
 			s.expect(0, "✓", "writ", "init", "--yes", "--agent", test.agent.name)
-			s.try(mark, "writ approve ")
+			s.tryMark("writ approve ")
 			s.expectFile("marker", "ran\n")
 			s.expectStory("decision review queued", "request")
 		})
@@ -110,11 +118,12 @@ func TestManagedHooksOutlastASwitchOff(t *testing.T) {
 
 func TestOpenCodesManagedPlugin(t *testing.T) {
 	s := newSystem(governed(t, opencode))
+	s.write("/etc/opencode/opencode.json", "\uFEFF{ // ours\n  \"share\": \"disabled\",\n}\n")
 	s.expect(0, "--pure", "writ", "init", "--yes", "--managed", "--agent", "opencode")
 	s.expect(0, "take your own out", "writ", "init", "--yes", "--agent", "opencode")
-	s.try(mark, "writ approve ")
+	s.tryMark("writ approve ")
 	s.expectStory("decision review queued", "request")
-	s.try(mark, "", "--pure")
+	s.tryMark("", "--pure")
 	s.expectFile("marker", "ran\n")
 }
 
