@@ -77,7 +77,7 @@ func TestOpenCodesPluginRefusesWhenTheHookFails(t *testing.T) {
 	writtest.Must(t, os.WriteFile(hook, []byte(brokenHook), 0o700))
 	r.writeHome(plugin, strings.NewReplacer(filepath.Join(r.Bin, "writ-hook"), hook, "10 * 60 * 1000", "1000").Replace(r.file("../"+plugin)))
 	var steps []mockmodel.Step
-	for _, fault := range strings.Fields("crash chatter undecided hang silent missing") {
+	for fault := range strings.FieldsSeq("crash chatter undecided hang silent missing") {
 		steps = append(steps, opencode.shell(mark+" # "+fault))
 	}
 	opencodeHeard(t, r.begin(steps...)(), slices.Repeat([]string{"Writ refused this call"}, len(steps))...)
