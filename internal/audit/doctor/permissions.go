@@ -99,7 +99,7 @@ func exposure(path string, need secrecy) Finding {
 	const fix = "Take that access away."
 	owner, group := ownerOf(info)
 	switch mode := info.Mode(); {
-	case owner != os.Geteuid() && owner != 0:
+	case need == private && owner != os.Geteuid():
 		return found(Fail, "%s belongs to user %d.", path, owner).
 			fixedBy("Run Writ as that user, or make the file yours.", fmt.Sprintf("sudo chown %d %s", os.Geteuid(), word(path)))
 	case need == private && mode&0o077 != 0:
@@ -107,6 +107,8 @@ func exposure(path string, need secrecy) Finding {
 	case mode.IsDir() && mode&fs.ModeSticky != 0: // as in /tmp, nobody can swap another's file
 	case mode&0o002 != 0:
 		return found(Fail, "Any user can change %s (mode %o).", path, mode.Perm()).fixedBy(fix, chmod(owner, "go-w", path))
+	case owner != os.Geteuid() && owner != 0:
+		return found(Warn, "%s belongs to user %d, who can change it.", path, owner).fixedBy("Unless you trust that user, move what lies there.", "")
 	case mode&0o020 != 0 && !isPersonal(owner, group):
 		return found(Warn, "Group %d can change %s (mode %o).", group, path, mode.Perm()).fixedBy(fix, chmod(owner, "g-w", path))
 	}

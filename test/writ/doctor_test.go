@@ -1,0 +1,254 @@
+//go:build linux
+
+package writ_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/writ/writ/internal/audit/doctor"
+	"github.com/writ/writ/internal/guard/guardtest"
+	"github.com/writ/writ/internal/writtest"
+)
+
+// A patient has programs of their own to damage, and Claude Code's settings.
+type patient struct {
+	*writtest.User
+	flags []string
+}
+
+func newPatient(t *testing.T) patient {
+	p := patient{User: writtest.NewUser(t), flags: []string{"--agent", "claude"}}
+	p.Bin = filepath.Join(p.Home, "a bin")
+	p.Env = append(p.Env, "PATH="+p.Bin+":/usr/bin:/bin", "STATE="+p.State(), "BIN="+p.Bin, "CONFIG="+filepath.Join(p.Home, ".config/writ"))
+	p.sh(fmt.Sprintf(`mkdir "$BIN" && cp %[1]q/writ %[1]q/writ-hook "$BIN"`, writtest.Bin))
+	return p
+}
+
+func (p patient) setUp(flags ...string) patient {
+	p.Writ(append([]string{"init", "--yes", "--agent", "claude"}, flags...)...)
+	return p
+}
+
+func (p patient) sh(script string) {
+	p.T.Helper()
+	if out := p.Run("", "/bin/sh", "-c", script); out.Exit != 0 {
+		p.T.Fatalf("%s: %+v", script, out)
+	}
+}
+
+// examine runs the doctor, and holds it to what it promises of every report.
+func (p patient) examine(flags ...string) (findings map[string]doctor.Finding, failed []string) {
+	p.T.Helper()
+	out := p.Run("", "writ", slices.Concat([]string{"doctor", "--json"}, p.flags, flags)...)
+	findings = map[string]doctor.Finding{}
+	for line := range strings.Lines(out.Stdout) {
+		var f doctor.Finding
+		writtest.Must(p.T, json.Unmarshal([]byte(line), &f))
+		if findings[f.Check] = f; f.Detail == "" || f.Fix == "" && (f.Status == doctor.Fail || f.Status == doctor.Warn) {
+			p.T.Errorf("a finding lacks its reason or its fix: %+v", f)
+		}
+		if f.Status == doctor.Fail {
+			failed = append(failed, f.Check)
+		}
+	}
+	if _, reachedTheEnd := findings["claude.heard"]; !reachedTheEnd || out.Exit != min(len(failed), 1) || out.Stderr != "" {
+		p.T.Fatalf("got %+v", out)
+	}
+	// A machine with no box can still show all the rest.
+	return findings, slices.DeleteFunc(failed, func(check string) bool { return check == "sandbox" })
+}
+
+func (p patient) expect(check string, status doctor.Status) doctor.Finding {
+	p.T.Helper()
+	findings, _ := p.examine()
+	if findings[check].Status != status {
+		p.T.Fatalf("want %s, got %+v", status, findings[check])
+	}
+	return findings[check]
+}
+
+// An ailment is a way to break one check.
+type ailment struct {
+	check, cause string
+	byHand       string // the cure, where the fix is no command
+	skips        string // a check that cannot then be made
+}
+
+// cure sees a check fail, applies the printed fix, and sees all pass.
+func (p patient) cure(a ailment, flags ...string) {
+	p.T.Helper()
+	p.sh(a.cause)
+	findings, _ := p.examine(flags...)
+	f := findings[a.check]
+	if f.Status != doctor.Fail || (f.Command == "") == (a.byHand == "") {
+		p.T.Fatalf("after %s, got %+v", a.cause, f)
+	}
+	if a.skips != "" && findings[a.skips].Status != doctor.Skipped {
+		p.T.Errorf("after %s, got %+v", a.cause, findings[a.skips])
+	}
+	p.sh(strings.ReplaceAll(f.Command, " init", " init --yes") + a.byHand)
+	if findings, failed := p.examine(); len(failed) > 0 || findings[a.check].Status != doctor.Pass {
+		p.T.Fatalf("after %s and %s, %v fail: %+v", a.cause, f.Command, failed, findings)
+	}
+}
+
+func TestEachFailureComesWithAFixThatWorks(t *testing.T) {
+	for name, ailments := range map[string][]ailment{
+		"permissions": {
+			{check: "permissions.state", cause: `chmod 755 "$STATE"`},
+			{check: "permissions.keys", cause: `chmod 644 "$STATE/operator.key" "$STATE"/authority/root-*`},
+			{check: "permissions.sockets", cause: `chmod 777 "$STATE/operator.sock"`},
+			{check: "permissions.config", cause: `chmod 666 "$CONFIG/config.yaml"`},
+			{check: "permissions.programs", cause: `chmod 777 "$BIN"`},
+			{check: "permissions.settings", cause: `chmod 666 ~/.claude/settings.json`},
+		},
+		"keys": {
+			{check: "keys.digest", cause: `writ stop && rm "$STATE/digest.key"`, skips: "daemon"},
+			{check: "keys.credential", cause: `writ stop && echo short > "$STATE/operator.key"`, skips: "claude.fires"},
+			{check: "authority.key", cause: `for key in "$STATE"/authority/instance-*; do echo junk > "$key"; done`},
+			{check: "authority.root", cause: `rm "$STATE"/authority/root-*`},
+			{check: "authority.hold", cause: `writ stop && cp "$BIN/writ-hook" new && echo >> new && mv new "$BIN/writ-hook"`, skips: "claude.fires"},
+		},
+		"ledger": {
+			{check: "ledger.checkpoint", cause: `writ stop && echo junk > "$STATE/authority/checkpoint"`},
+			{check: "ledger.checkpoint", cause: `writ stop && cp "$STATE/ledger.db" old && writ checkpoint && writ stop && cp old "$STATE/ledger.db"`},
+			{check: "ledger", cause: `writ stop && echo "this is no database" > "$STATE/ledger.db"`, skips: "daemon"},
+			// The third page is the root of an index.
+			{check: "ledger.pages", cause: `writ stop && dd if=/dev/zero of="$STATE/ledger.db" bs=4096 seek=2 count=1 conv=notrunc`, skips: "daemon"},
+		},
+		"rules and hooks": {
+			{check: "config", cause: `echo "profil: strict" > "$CONFIG/config.yaml"`, byHand: `rm "$CONFIG/config.yaml"`, skips: "policy"},
+			{check: "policy", cause: `mkdir -p .writ/policy && echo "forbid (" > .writ/policy/a.cedar`, byHand: "rm -r .writ", skips: "claude.fires"},
+			{check: "claude.installed", cause: `echo {} > ~/.claude/settings.json`, skips: "claude.enabled"},
+			{check: "claude.current", cause: `sed -i 's|claude stop|claude post|' ~/.claude/settings.json`},
+			{check: "claude.fires", cause: `sed -i 's|a bin/writ-hook|gone/writ-hook|' ~/.claude/settings.json`},
+			{check: "claude.enabled", cause: `echo '{"disableAllHooks": true}' > .claude/settings.json`, byHand: "echo {} > .claude/settings.json"},
+			{check: "daemon.build", cause: `writ stop && cp -r "$BIN" other && echo >> other/writ && other/writ authority upgrade`},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newPatient(t).setUp()
+			for _, a := range ailments {
+				p.cure(a)
+			}
+		})
+	}
+}
+
+func TestTheDoctorSetsNothingUp(t *testing.T) {
+	t.Parallel()
+	p := newPatient(t)
+	findings, failed := p.examine()
+	if !slices.Equal(failed, []string{"setup", "claude.installed"}) || findings["daemon"].Status != doctor.Skipped || findings["policy"].Status != doctor.Pass {
+		t.Errorf("got %+v", findings)
+	}
+	p.sh(`test ! -e "$STATE" && test ! -e "$CONFIG"`)
+	p.cure(ailment{check: "authority.commission", cause: "writ status", skips: "authority.root"})
+
+	// Only the agent's own call counts, and no number of test calls.
+	p.expect("claude.heard", doctor.Warn)
+	p.Run(p.Payload("run", "call", "Bash", map[string]any{"command": "ls"}), "writ-hook", "claude", "pre")
+	p.expect("claude.heard", doctor.Pass)
+
+	guardtest.WriteFile(t, filepath.Join(p.Project, ".writ/policy/a.cedar"), "@id(\"open\")\n@reason(\"Ours.\")\npermit (principal, action, resource);\n")
+	p.sh(p.expect("policy.trust", doctor.Warn).Command + " --yes")
+	p.expect("policy.trust", doctor.Pass)
+}
+
+func TestTheDoctorOutlastsWhatHangs(t *testing.T) {
+	t.Parallel()
+	p := newPatient(t).setUp()
+	p.cure(ailment{check: "daemon", cause: fmt.Sprint("kill -STOP ", daemonID(p.User)), skips: "authority.hold"}, "--timeout", "3s")
+	p.cure(ailment{check: "config", cause: `rm "$CONFIG/config.yaml" && mkfifo "$CONFIG/config.yaml"`, byHand: `rm "$CONFIG/config.yaml"`}, "--timeout", "3s")
+}
+
+func TestTheDoctorWarnsBeforeALockedRootsCommissionEnds(t *testing.T) {
+	t.Parallel()
+	p := newPatient(t)
+	p.sh("echo 'a long enough passphrase' > words")
+	p.setUp("--custody", "passphrase", "--passphrase-file", "words", "--days", "3")
+	p.expect("authority.root", doctor.Skipped)
+	p.sh(p.expect("authority.commission", doctor.Warn).Command + " --passphrase-file words")
+	p.expect("authority.commission", doctor.Pass)
+}
+
+func TestTheDoctorTriesTheBox(t *testing.T) {
+	t.Parallel()
+	p := newPatient(t).setUp()
+	if findings, _ := p.examine(); findings["sandbox"].Status != doctor.Pass {
+		writtest.Missing(t, findings["sandbox"].Detail)
+	}
+	const withoutNamespaces = "bwrap --dev-bind / / --unshare-user --disable-userns "
+	p.sh(withoutNamespaces + `writ doctor --json | grep '"check":"sandbox","status":"fail".*"fix":".*namespaces'`)
+	p.cure(ailment{check: "sandbox.daemon", cause: "writ stop && " + withoutNamespaces + "writ status"})
+}
+
+func TestTheDoctorSeesADiskFill(t *testing.T) {
+	disk := t.TempDir()
+	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=40m,mode=700"); err != nil {
+		writtest.Missing(t, "the right to mount a small disk: "+err.Error())
+	}
+	t.Cleanup(func() { writtest.Must(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
+	p := newPatient(t)
+	p.Env = append(p.Env, "WRIT_HOME="+disk)
+	p.setUp()
+	filler := filepath.Join(disk, "filler")
+	writtest.Must(t, os.WriteFile(filler, bytes.Repeat([]byte{1}, 20<<20), 0o600))
+	p.expect("ledger.disk", doctor.Fail)
+	writtest.Must(t, os.Remove(filler))
+	p.expect("ledger.disk", doctor.Warn)
+}
+
+func TestNothingIsCoveredWhileTheHookIsMissingOrOff(t *testing.T) {
+	t.Parallel()
+	p := newPatient(t)
+	expect := func(summary, bash, attachments string) {
+		t.Helper()
+		reaches := map[any]any{}
+		for _, path := range p.List("doctor", "coverage", "--agent", "claude")[0]["paths"].([]any) {
+			reaches[path.(map[string]any)["path"]] = path.(map[string]any)["reach"]
+		}
+		if out := p.Writ("doctor", "coverage", "--agent", "claude"); !strings.Contains(out, summary) || reaches["Bash"] != bash || reaches["@file attachments"] != attachments {
+			t.Errorf("got %v\n%s", reaches, out)
+		}
+	}
+	expect("writ init --agent claude", "unseen", "unseen")
+	p.setUp()
+	expect(" governed, ", "governed", "unseen")
+	p.sh(`echo '{"disableAllHooks": true}' > .claude/settings.local.json`)
+	expect("disableAllHooks", "unseen", "unseen")
+}
+
+func TestCoverageRefusesWhatItCannotCount(t *testing.T) {
+	t.Parallel()
+	u := writtest.NewUser(t)
+	allowed(t, u.Propose("run-1", "call", "ls"))
+	allowed(t, u.Propose("run-2", "call", "ls"))
+	guardtest.WriteFile(t, filepath.Join(u.Project, "other.jsonl"), `{"type":"session_meta","payload":{"id":"run-3"}}`+"\n")
+	for args, complaint := range map[string]string{
+		"--run run":                               "several runs",
+		"--run walk":                              `no run "walk"`,
+		"--run run-1":                             "--transcript",
+		"--run run-1 --agent claude":              "is codex's",
+		"--run run-1 --transcript other.jsonl":    "not of run-1",
+		"--transcript other.jsonl":                "--agent",
+		"--agent claude --transcript other.jsonl": "names no run",
+		"--agent claude --transcript README.md":   "README.md:1",
+		"--agent claude --transcript docs":        "not a regular file",
+		"--agent generic --transcript README.md":  "no transcript that Writ can read",
+	} {
+		if out := u.Run("", "writ", strings.Fields("doctor coverage "+args)...); out.Exit != 2 || !strings.Contains(out.Stderr, complaint) {
+			t.Errorf("%s: got %+v, want %q", args, out, complaint)
+		}
+	}
+}
