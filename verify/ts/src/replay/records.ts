@@ -131,6 +131,8 @@ function readMembers(type: string, json: JsonObject) {
     case "council":
     case "reply":
     case "conclusion":
+    case "pin":
+    case "server":
       return { type };
     default:
       throw new Refusal("unknown-record");

@@ -11,7 +11,7 @@ const maxTextBytes = 1280 << 10;
 const maxWeight = 16 << 20;
 const recordWeight = 1024;
 /** Denials that Writ makes without asking the policy. */
-const unjudgedRules = ["broken-policy", "unreadable-action", "unreadable-call", "queue-full"];
+const unjudgedRules = ["broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held"];
 
 interface RecordedPolicy {
   workspace: string;
