@@ -115,6 +115,8 @@ var serverLines = map[string]func([]byte) (logLine, error){
 	"pin": lineFor(func(r pin.Record) logLine {
 		if r.Forgotten {
 			return logLine{text: r.Server + ": forgotten"}
+		} else if r.Pinned == nil && r.Held == nil {
+			return logLine{text: fmt.Sprintf("%s: %d as pinned again", r.Server, len(r.Reverted))}
 		}
 		return logLine{text: fmt.Sprintf("%s: %d pinned by %s, %d held", r.Server, len(r.Pinned), r.By, len(r.Held))}
 	}),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -46,6 +47,7 @@ type ToolCall struct {
 type Leave struct {
 	Given  bool   `json:"given"`
 	Hooked bool   `json:"hooked,omitzero"` // an agent's hook decided it, and reports its result
+	Held   bool   `json:"held,omitzero"`   // its tool is not listed as it was pinned
 	Text   string `json:"text,omitempty"`
 }
 
@@ -129,7 +131,20 @@ func (s *server) answerQuery(ctx context.Context, request hook.Request, waiting 
 }
 
 func (s *server) serverOf(link Link) (pin.Server, error) {
+	if len(link.Run) > maxID {
+		return pin.Server{}, fmt.Errorf("a run's id is longer than %d bytes", maxID)
+	}
 	return pin.Server{Name: link.Server, Origin: s.guard.Key.Digest("writ/mcp-origin", []byte(link.Source))}, pin.CheckName(link.Server)
+}
+
+var (
+	address = regexp.MustCompile(`://[^\s"]+`)
+	// keyPlaces are where an address can hold a key of no known shape: before the host, in the query, or as a long part of the path.
+	keyPlaces = regexp.MustCompile(`(//)[^?#]*(@)|([?#]).*|(/)[\w%=~+-]{20,}`)
+)
+
+func bareAddress(text string) string {
+	return keyPlaces.ReplaceAllString(text, "$1$3$4"+redact.Mark+"$2")
 }
 
 func (s *server) offerTools(_ context.Context, l Listing, _ asking) (standings []pin.Standing, err error) {
@@ -137,7 +152,7 @@ func (s *server) offerTools(_ context.Context, l Listing, _ asking) (standings [
 	if err != nil {
 		return nil, err
 	}
-	server.Source = redact.Text(l.Source, 1<<10)
+	server.Source = redact.Text(address.ReplaceAllStringFunc(l.Source, bareAddress), 1<<10)
 	err = s.guard.Ledger.Write(func(tx *ledger.Tx) (err error) {
 		standings, err = pin.Offer(tx, server, l.Run, l.Tools)
 		return err
@@ -155,7 +170,8 @@ func (s *server) decideTool(ctx context.Context, c ToolCall, from asking) (Leave
 	if err != nil || hooked || ruling.Permits() {
 		return Leave{Given: err == nil, Hooked: hooked}, err
 	}
-	return Leave{Text: explain(ruling, agent.Message{}).Text}, nil
+	held := len(ruling.Reasons) > 0 && ruling.Reasons[0].Rule == guard.ToolHeld
+	return Leave{Held: held, Text: explain(ruling, agent.Message{}).Text}, nil
 }
 
 // message is what the agent's own hook would make of the command, so that a grant fits it when it comes.

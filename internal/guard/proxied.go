@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ import (
 // ProxyAgent is the agent of a call that comes through the MCP proxy.
 const ProxyAgent = "mcp"
 
-// ToolHeld is the rule that refuses a call to a tool which is not as it was pinned.
+// ToolHeld is the rule that refuses a call to a tool which is not listed as it was pinned.
 const ToolHeld = "tool-held"
 
 // A ProxiedCall is a call to a tool, as the proxy sees it.
@@ -48,9 +49,13 @@ func (g *Guard) DecideProxied(ctx context.Context, c ProxiedCall, waiting func()
 		Op: action.CallMCP{Server: c.Server.Name, Tool: c.Tool.Name, OnlyReads: trusted && c.Tool.ReadOnly},
 	}}
 	proposal := Proposal{Action: call.Action, Workspace: workspace}
-	if !stands && c.Tool.Definition != "" {
+	if !stands {
+		why := fmt.Errorf("this tool is new, or not as its server first defined it, and is held until the user runs `writ mcp accept %s`", c.Server.Name)
+		if c.Tool.Definition == "" {
+			why = errors.New("the server does not list this tool, and the user can see what Writ knows of that server with `writ mcp list`")
+		}
 		a := g.Assess(proposal)
-		a.refuse(ToolHeld, fmt.Errorf("this tool is new, or not as its server first defined it, and is held until the user runs `writ mcp accept %s`", c.Server.Name))
+		a.refuse(ToolHeld, why)
 		ruling, err = g.rule(call, proposal, &a, false)
 		return ruling, false, err
 	}
@@ -73,7 +78,7 @@ const maxHooked = 100
 
 func (g *Guard) noteHooked(call Call, a *Assessment) {
 	if op, ok := call.Action.Op.(action.CallMCP); ok && call.Action.Agent != ProxyAgent {
-		note := hookedCall{call.Run.ID, call.ID, op.Server + op.Tool, a.inputDigest, g.Now().Add(a.Rules.Approvals.Grant)}
+		note := hookedCall{call.Run.ID, call.ID, op.Server + "/" + op.Tool, a.inputDigest, g.Now().Add(a.Rules.Approvals.Grant)}
 		g.hooked.update(a.Workspace, func(all []hookedCall) []hookedCall { return append(all[max(len(all)-maxHooked, 0):], note) })
 	}
 }
@@ -100,7 +105,7 @@ func (g *Guard) takeHooked(p Proposal, tool string) (taken bool) {
 	input := digestInput(g.Key, p.Input)
 	g.hooked.update(p.Workspace, func(all []hookedCall) []hookedCall {
 		i := slices.IndexFunc(all, func(h hookedCall) bool {
-			return h.input == input && strings.HasSuffix(letters(h.tool), letters(tool)) && g.Now().Before(h.expires)
+			return h.input == input && strings.HasSuffix(bareWords(h.tool), " "+bareWords(tool)) && g.Now().Before(h.expires)
 		})
 		if taken = i >= 0; taken {
 			return slices.Delete(all, i, i+1)
@@ -110,7 +115,7 @@ func (g *Guard) takeHooked(p Proposal, tool string) (taken bool) {
 	return taken
 }
 
-// letters leaves out the punctuation, which each agent changes in its own way.
-func letters(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+// bareWords leaves out the punctuation, which each agent changes in its own way.
+func bareWords(name string) string {
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }

@@ -2,9 +2,11 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 	"time"
 
@@ -17,8 +19,12 @@ import (
 	"github.com/writ/writ/internal/guard"
 )
 
-// maxOpen bounds the calls that wait for a verdict, and those that wait for the client's input.
-const maxOpen = 256
+const (
+	// maxOpen bounds the calls that wait for a verdict, and those that wait for the client's input.
+	maxOpen = 256
+	// maxPause is how long a call may wait for that input, and go on with no new verdict.
+	maxPause = time.Hour
+)
 
 type callParams struct {
 	Name      string                    `json:"name"`
@@ -26,6 +32,19 @@ type callParams struct {
 	State     string                    `json:"requestState"`
 	Inputs    jsontext.Value            `json:"inputResponses"`
 	Meta      map[string]jsontext.Value `json:"_meta"`
+
+	definition string // of its tool
+}
+
+// readCall refuses a name that is there twice, or in another case: the server might read the call otherwise.
+func readCall(data []byte) (params callParams, ok bool) {
+	var lax callParams
+	err := errors.Join(json.Unmarshal(data, &params, lenientText), json.Unmarshal(data, &lax, lenientText, json.MatchCaseInsensitiveNames(true)))
+	same := bytes.Equal(params.Arguments, lax.Arguments)
+	if len(params.Arguments) == 0 || params.Arguments.Kind() == 'n' {
+		params.Arguments = jsontext.Value("{}")
+	}
+	return params, err == nil && same && params.Name != "" && params.Arguments.Kind() == '{'
 }
 
 // JavaScript strings may hold half a surrogate pair.
@@ -40,17 +59,14 @@ type permit struct {
 
 // call holds a tool call until it is decided. Other messages go on meanwhile, as a person may take minutes.
 func (p *proxy) call(ctx context.Context, request *jsonrpc.Request) {
-	var params callParams
-	// A name that is there twice, in any case, is refused: the server might read the other one.
-	err := json.Unmarshal(request.Params, &params, lenientText, json.MatchCaseInsensitiveNames(true))
-	if len(params.Arguments) == 0 || params.Arguments.Kind() == 'n' {
-		params.Arguments = jsontext.Value("{}")
-	}
-	if err != nil || params.Name == "" || params.Arguments.Kind() != '{' {
+	params, ok := readCall(request.Params)
+	if !ok {
 		p.reply(&jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "Writ cannot read this call's name and arguments"}})
 		return
 	}
 	wanted, stop := context.WithCancel(ctx)
+	p.handing.Lock()
+	defer p.handing.Unlock()
 	p.mu.Lock()
 	busy := len(p.deciding) == maxOpen || p.deciding[request.ID] != nil
 	if !busy {
@@ -63,39 +79,50 @@ func (p *proxy) call(ctx context.Context, request *jsonrpc.Request) {
 		return
 	}
 	p.work.Go(func() {
-		defer func() {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			delete(p.deciding, request.ID)
-			stop()
-		}()
-		switch leave, definition, err := p.decide(wanted, params); {
-		case wanted.Err() != nil:
-		case err != nil:
+		leave, err := p.decide(wanted, &params)
+		finish := func(response *jsonrpc.Response) { p.finish(leave, params, response) }
+		p.handing.Lock()
+		defer p.handing.Unlock()
+		switch cancelled := wanted.Err() != nil; {
+		case err == nil && cancelled:
+			finish(&jsonrpc.Response{ID: request.ID, Error: errCancelled})
+		case err == nil:
+			p.send(withParamHeaders(ctx, params.definition, params.Arguments), request, finish)
+		case !cancelled:
 			p.reply(refusal(request.ID, err))
-		default:
-			p.send(withParamHeaders(ctx, definition, params.Arguments), request, func(response *jsonrpc.Response) { p.finish(leave, params, response) })
 		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(p.deciding, request.ID)
+		stop()
 	})
 }
 
-func (p *proxy) decide(ctx context.Context, params callParams) (_ permit, definition string, err error) {
-	tool, err := p.lookUp(ctx, params)
-	if err != nil {
-		return permit{}, "", fmt.Errorf("Writ refused this call, as it could not learn the server's tools: %w", err) //nolint:staticcheck // it is a name
+func (p *proxy) decide(ctx context.Context, params *callParams) (permit, error) {
+	tool, err := p.lookUp(ctx, *params)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return permit{}, fmt.Errorf("Writ refused this call, as it could not learn the server's tools: %w", err) //nolint:staticcheck // it is a name
 	}
-	if earlier, resumes := p.resume(params); resumes {
-		return earlier, tool.Definition, nil
+	params.definition = tool.Definition
+	if earlier, resumes := p.resume(*params); resumes {
+		return earlier, nil
 	}
 	id := strconv.Itoa(p.next())
 	leave, err := daemon.DecideTool.Ask(ctx, p.daemon, daemon.ToolCall{Link: p.link, ID: id, Tool: tool, Arguments: params.Arguments})
-	if err == nil && !leave.Given {
-		err = errors.New(leave.Text)
-	}
-	if err == nil && p.catalogue.release(tool.Name) {
+	switch {
+	case err != nil:
+		return permit{}, err
+	case leave.Held && tool.Definition != "":
+		// The pins may have changed since the list was made, and the operator must find there what is now on offer.
+		p.catalogue.expire()
+		_, _ = p.lookUp(ctx, *params)
+	case !leave.Held && p.catalogue.release(tool.Name):
 		_ = p.client.Write(ctx, &jsonrpc.Request{Method: toolsChanged})
 	}
-	return permit{id, leave.Hooked, time.Now()}, tool.Definition, err
+	if !leave.Given {
+		err = errors.New(leave.Text)
+	}
+	return permit{id, leave.Hooked, time.Now()}, err
 }
 
 func (p *proxy) next() int {
@@ -150,6 +177,7 @@ func (p *proxy) finish(leave permit, params callParams, response *jsonrpc.Respon
 func (p *proxy) pause(params callParams, state string, leave permit) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	maps.DeleteFunc(p.paused, func(_ string, old permit) bool { return time.Since(old.began) > maxPause })
 	if params.State = state; len(p.paused) < maxOpen {
 		p.paused[params.key()] = leave
 		return true
@@ -166,9 +194,9 @@ func (p *proxy) resume(params callParams) (permit, bool) {
 	defer p.mu.Unlock()
 	leave, paused := p.paused[key]
 	delete(p.paused, key)
-	return leave, paused
+	return leave, paused && time.Since(leave.began) <= maxPause
 }
 
 func (c callParams) key() string {
-	return canon.Digest("writ/mcp-call", fmt.Appendf(nil, "%q %q %s", c.Name, c.State, c.Arguments))
+	return canon.Digest("writ/mcp-call", fmt.Appendf(nil, "%q %q %q %s", c.Name, c.definition, c.State, c.Arguments))
 }

@@ -7,18 +7,24 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// grace is how long a server has to end once its input is closed, and again once it is told to.
-const grace = 2 * time.Second
+const (
+	// grace is how long a server has to end once its input is closed.
+	grace = 2 * time.Second
+	// lastGrace is how long once it is told to. Clients kill the proxy two seconds after they tell it.
+	lastGrace = time.Second
+)
 
 // A Command is a server that speaks on its standard streams.
 type Command struct {
@@ -26,36 +32,24 @@ type Command struct {
 	Log  io.Writer
 }
 
-// Source implements [Upstream].
-func (c Command) Source() string { return strings.Trim(fmt.Sprintf("%q", c.Argv), "[]") }
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// launchers are the words of a command line that say how a server starts, and not which it is.
-var launchers = strings.Fields(`npx bunx pnpm pnpx yarn dlx npm exec node bun deno tsx uv uvx pipx python python3 go cargo docker podman
-	java dotnet env sh bash cmd c run tool index main server cli app dist build src bin lib`)
-
-// namePart drops a version, a tag and a file's ending.
-var namePart = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,63}`)
-
-// Name implements [Upstream].
-func (c Command) Name() string {
-	for i, word := range c.Argv {
-		if strings.HasPrefix(word, "-") || strings.Contains(word, "=") || i > 0 && slices.Contains([]string{"-e", "-v", "--env", "--volume"}, c.Argv[i-1]) {
-			continue
-		}
-		for _, part := range slices.Backward(strings.Split(filepath.ToSlash(word), "/")) {
-			if name := namePart.FindString(part); name != "" && !slices.Contains(launchers, name) {
-				return name
-			}
+// Source implements [Upstream]. It quotes little, so that a secret is known by the option before it.
+func (c Command) Source() string {
+	words := slices.Clone(c.Argv)
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			words[i] = strconv.Quote(word)
 		}
 	}
-	return "server"
+	return strings.Join(words, " ")
 }
 
 // Connect implements [sdk.Transport].
 func (c Command) Connect(ctx context.Context) (sdk.Connection, error) {
-	life, end := context.WithCancel(context.Background())
+	life, end := context.WithCancel(ctx)
 	cmd := exec.CommandContext(life, c.Argv[0], c.Argv[1:]...)
-	cmd.Stderr, cmd.WaitDelay = c.Log, grace
+	cmd.Stderr, cmd.WaitDelay, cmd.SysProcAttr = c.Log, lastGrace, mortal()
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	input, _ := cmd.StdinPipe() // Start fails too if these do
 	output, _ := cmd.StdoutPipe()
@@ -99,7 +93,7 @@ func (m *messages) Read(into []byte) (int, error) {
 			return 0, io.EOF
 		}
 		line := bytes.TrimSpace(bytes.TrimPrefix(m.lines.Bytes(), []byte("\uFEFF")))
-		if (bytes.HasPrefix(line, []byte("{")) || bytes.HasPrefix(line, []byte("[{"))) && bytes.Contains(line, []byte(`"jsonrpc"`)) {
+		if isMessage(line) {
 			m.rest = append(slices.Clip(line), '\n')
 		} else if len(line) > 0 {
 			fmt.Fprintf(m.log, "%s\n", line)
@@ -108,4 +102,23 @@ func (m *messages) Read(into []byte) (int, error) {
 	n := copy(into, m.rest)
 	m.rest = m.rest[n:]
 	return n, nil
+}
+
+type envelope struct {
+	Version string         `json:"jsonrpc"`
+	Method  string         `json:"method"`
+	ID      jsontext.Value `json:"id"`
+}
+
+// isMessage is false for a log line that quotes a message, and for an error that answers no request.
+func isMessage(line []byte) bool {
+	all := make([]envelope, 1)
+	var into any = &all[0]
+	if bytes.HasPrefix(line, []byte("[")) {
+		into = &all
+	}
+	return json.Unmarshal(line, into, lenientText, jsontext.AllowDuplicateNames(true)) == nil && len(all) > 0 &&
+		!slices.ContainsFunc(all, func(e envelope) bool {
+			return e.Version != "2.0" || e.Method == "" && e.ID.Kind() != '"' && e.ID.Kind() != '0'
+		})
 }

@@ -41,6 +41,7 @@ type proxy struct {
 	log            io.Writer
 	work           sync.WaitGroup
 	catalogue      catalogue
+	handing        sync.Mutex // held while a call leaves deciding, so that no cancellation overtakes it
 
 	mu       sync.Mutex
 	awaited  map[jsonrpc.ID]func(*jsonrpc.Response) // requests that are with the server
@@ -63,6 +64,7 @@ func Proxy(ctx context.Context, d daemon.Client, name string, upstream Upstream,
 	}
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
+	context.AfterFunc(ctx, func() { _ = p.server.Close() }) // or a write to a server that has stopped reading never ends
 	p.work.Go(func() { end(relay(ctx, p.server, p.fromServer, "server")) })
 	err = relay(ctx, p.client, p.fromClient, "client")
 	if ctx.Err() == nil && errors.Is(err, io.EOF) {
@@ -173,6 +175,8 @@ var errCancelled = errors.New("the client cancelled the request")
 // cancel stops a call that is still being decided, or else passes the cancellation on.
 func (p *proxy) cancel(ctx context.Context, notice *jsonrpc.Request) {
 	id := cancelledID(notice)
+	p.handing.Lock()
+	defer p.handing.Unlock()
 	p.mu.Lock()
 	if stop := p.deciding[id]; stop != nil {
 		stop()
@@ -193,9 +197,12 @@ func cancelledID(notice *jsonrpc.Request) jsonrpc.ID {
 	return id
 }
 
+// errRejected is what the SDK wraps round any fault of HTTP. It says nothing of the cause.
+var errRejected = &jsonrpc.Error{Code: -32005}
+
 // failure keeps the server's own error, if that is the cause.
 func failure(id jsonrpc.ID, cause error) *jsonrpc.Response {
-	if own, ok := errors.AsType[*jsonrpc.Error](cause); ok {
+	if own, ok := errors.AsType[*jsonrpc.Error](cause); ok && !errors.Is(own, errRejected) {
 		return &jsonrpc.Response{ID: id, Error: own}
 	}
 	return &jsonrpc.Response{ID: id, Error: &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: cause.Error()}}

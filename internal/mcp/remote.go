@@ -2,12 +2,8 @@ package mcp
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,17 +22,14 @@ type Remote struct {
 // Source implements [Upstream].
 func (r Remote) Source() string { return r.URL.String() }
 
-// Name implements [Upstream].
-func (r Remote) Name() string {
-	return strings.Trim(strings.ReplaceAll(r.URL.Hostname(), ":", "-"), "-")
-}
-
 // Connect implements [sdk.Transport].
 func (r Remote) Connect(ctx context.Context) (sdk.Connection, error) {
 	c := &remoteConn{Remote: r, incoming: make(chan received)}
 	c.life, c.end = context.WithCancel(ctx)
 	var err error
-	c.Connection, err = (&sdk.StreamableClientTransport{Endpoint: r.URL.String(), HTTPClient: &http.Client{Transport: c}, MaxEventSize: maxMessage}).Connect(ctx)
+	// The SDK quotes its endpoint in errors, which the model may read. So only RoundTrip knows the address, which may hold a key.
+	endpoint := url.URL{Scheme: r.URL.Scheme, Host: r.URL.Host}
+	c.Connection, err = (&sdk.StreamableClientTransport{Endpoint: endpoint.String(), HTTPClient: &http.Client{Transport: c}, MaxEventSize: maxMessage}).Connect(ctx)
 	if err == nil {
 		go c.receive()
 	}
@@ -75,13 +68,12 @@ func (c *remoteConn) Write(ctx context.Context, message jsonrpc.Message) error {
 		return nil
 	}
 	if isRequest && request.Method == "notifications/cancelled" {
-		defer c.forget(cancelledID(request)) // where there is no session, only hanging up cancels
+		defer c.forget(cancelledID(request))
+		if c.version.Load() == nil {
+			return nil // where there is no session, only hanging up cancels
+		}
 	}
-	err := c.Connection.Write(ctx, message)
-	if err == nil && isRequest && request.Method == "notifications/initialized" {
-		c.listen()
-	}
-	return err
+	return c.Connection.Write(ctx, message)
 }
 
 func (c *remoteConn) begin(ctx context.Context, request *jsonrpc.Request) {
@@ -90,7 +82,7 @@ func (c *remoteConn) begin(ctx context.Context, request *jsonrpc.Request) {
 	go func() {
 		if err := c.Connection.Write(ctx, request); err != nil {
 			c.forget(request.ID)
-			c.deliver(received{message: failure(request.ID, hideAddress(err))})
+			c.deliver(received{message: failure(request.ID, err)})
 		}
 	}()
 }
@@ -120,9 +112,10 @@ func (c *remoteConn) receive() {
 				time.AfterFunc(time.Second, c.listen)
 			} else if c.initialize.Load() == response.ID && json.Unmarshal(response.Result, &result) == nil {
 				c.version.Store(result.Version)
+				c.listen()
 			}
 		}
-		if c.deliver(received{message, hideAddress(err)}); err != nil {
+		if c.deliver(received{message, err}); err != nil {
 			return
 		}
 	}
@@ -146,41 +139,5 @@ func (c *remoteConn) Read(ctx context.Context) (jsonrpc.Message, error) {
 
 func (c *remoteConn) Close() error {
 	defer c.end()
-	return hideAddress(c.Connection.Close())
-}
-
-// RoundTrip adds the headers. They may hold a credential, so it follows no redirect to another site.
-func (c *remoteConn) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Host != c.URL.Host || request.URL.Scheme != c.URL.Scheme {
-		return nil, fmt.Errorf("the server redirects to %s: if that is right, give that address", request.URL.Host)
-	}
-	request = request.Clone(request.Context())
-	params, _ := request.Context().Value(paramsKey{}).(func() http.Header)
-	if version, _ := c.version.Load().(string); version != "" && request.Header.Get(versionHeader) == "" {
-		request.Header.Set(versionHeader, version)
-	} else if params != nil && request.Header.Get(versionHeader) >= firstWithParamHeaders {
-		maps.Copy(request.Header, params())
-	}
-	maps.Copy(request.Header, c.Header)
-	if request.Context().Value(listenID) == nil || request.Method == http.MethodGet {
-		return http.DefaultTransport.RoundTrip(request)
-	}
-	request.Method, request.Body, request.GetBody, request.ContentLength = http.MethodGet, nil, nil, 0
-	request.Header.Del("Content-Type")
-	request.Header.Set("Accept", "text/event-stream")
-	response, err := http.DefaultTransport.RoundTrip(request)
-	if err == nil && (response.StatusCode != http.StatusOK || !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")) {
-		return nil, errors.Join(errors.New("the server has no stream of its own"), response.Body.Close())
-	}
-	return response, err
-}
-
-const versionHeader = "Mcp-Protocol-Version"
-
-// hideAddress keeps a key in the address out of an error, which the model may read.
-func hideAddress(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("cannot reach the server: %w", failed.Err)
-	}
-	return err
+	return c.Connection.Close()
 }

@@ -49,7 +49,7 @@ func (c *catalogue) note(tool pin.Tool, masked bool) {
 	if c.masked == nil {
 		c.masked = map[string]bool{}
 	}
-	c.tools[tool.Name], c.masked[tool.Name] = tool, masked
+	c.tools[tool.Name], c.masked[tool.Name] = tool, masked || c.masked[tool.Name]
 }
 
 func (c *catalogue) expire() {
@@ -80,7 +80,7 @@ func (p *proxy) vetList(ctx context.Context, response *jsonrpc.Response) *jsonrp
 	if errors.Join(json.Unmarshal(response.Result, &page, json.MatchCaseInsensitiveNames(true)), json.Unmarshal(response.Result, &members)) != nil {
 		return failure(response.ID, errors.New("the server's list of tools is malformed"))
 	}
-	shown, err := p.vet(ctx, page.Tools)
+	_, shown, err := p.vet(ctx, page.Tools)
 	if err != nil {
 		return failure(response.ID, err)
 	}
@@ -97,16 +97,16 @@ func (p *proxy) vetList(ctx context.Context, response *jsonrpc.Response) *jsonrp
 // plainName is too short and too bare to carry much of a prompt.
 var plainName = regexp.MustCompile(`^[\w.-]{1,64}$`)
 
-func (p *proxy) vet(ctx context.Context, definitions []jsontext.Value) (shown []jsontext.Value, err error) {
-	tools := make([]pin.Tool, len(definitions))
+func (p *proxy) vet(ctx context.Context, definitions []jsontext.Value) (tools []pin.Tool, shown []jsontext.Value, err error) {
+	tools = make([]pin.Tool, len(definitions))
 	for i, definition := range definitions {
 		if tools[i], err = pin.Read(definition); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	standings, err := daemon.OfferTools.Ask(ctx, p.daemon, daemon.Listing{Link: p.link, Tools: tools})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	notice := "Writ holds this tool until the user has seen how it changed: `writ mcp accept " + p.link.Server + "`."
 	for i, standing := range standings {
@@ -122,7 +122,7 @@ func (p *proxy) vet(ctx context.Context, definitions []jsontext.Value) (shown []
 		}
 		fmt.Fprintf(p.log, "writ: %q: %s\n", tools[i].Name, notice)
 	}
-	return shown, nil
+	return tools, shown, nil
 }
 
 // lookUp returns the tool of a call, with no definition if the server does not list it.
@@ -133,21 +133,19 @@ func (p *proxy) lookUp(ctx context.Context, call callParams) (pin.Tool, error) {
 	}
 	p.catalogue.listing.Lock()
 	defer p.catalogue.listing.Unlock()
-	if _, known := p.catalogue.find(call.Name); !known {
-		if err := p.listAll(ctx, call.Meta); err != nil {
-			return pin.Tool{}, err
-		}
+	if tool, known := p.catalogue.find(call.Name); known {
+		return tool, nil
 	}
-	tool, _ := p.catalogue.find(call.Name)
-	tool.Name = call.Name
-	return tool, nil
+	return p.listAll(ctx, call)
 }
 
-func (p *proxy) listAll(ctx context.Context, meta map[string]jsontext.Value) error {
+// listAll keeps the call's tool as it passes, since the server may expire the catalogue at any moment.
+func (p *proxy) listAll(ctx context.Context, call callParams) (pin.Tool, error) {
+	wanted := pin.Tool{Name: call.Name}
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
 	// Where there is no session, each request says who the client is.
-	meta = maps.Clone(meta)
+	meta := maps.Clone(call.Meta)
 	maps.DeleteFunc(meta, func(key string, _ jsontext.Value) bool { return !strings.HasPrefix(key, "io.modelcontextprotocol/") })
 	params := struct {
 		Cursor string                    `json:"cursor,omitempty"`
@@ -159,14 +157,20 @@ func (p *proxy) listAll(ctx context.Context, meta map[string]jsontext.Value) err
 			Next  string           `json:"nextCursor"`
 		}
 		if err := p.request(ctx, "tools/list", params, &page); err != nil {
-			return err
+			return wanted, err
 		}
-		if _, err := p.vet(ctx, page.Tools); err != nil || page.Next == "" {
-			return err
+		tools, _, err := p.vet(ctx, page.Tools)
+		for _, tool := range tools {
+			if tool.Name == call.Name {
+				wanted = tool
+			}
+		}
+		if err != nil || page.Next == "" {
+			return wanted, err
 		}
 		params.Cursor = page.Next
 	}
-	return fmt.Errorf("its list has over %d pages", maxPages)
+	return wanted, fmt.Errorf("its list has over %d pages", maxPages)
 }
 
 // request asks the server something on the proxy's own account.

@@ -5,6 +5,7 @@
 package pin
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -85,6 +86,9 @@ func Offer(tx *ledger.Tx, s Server, run string, tools []Tool) (standings []Stand
 	}
 	record := Record{Server: s.Name, By: ByFirstUse}
 	for _, tool := range tools {
+		if read, err := Read(jsontext.Value(tool.Definition)); err != nil || read != tool {
+			return nil, cmp.Or(err, errors.New("a tool is not as its definition says"))
+		}
 		var pinned, offered string
 		err := tx.Row("SELECT pinned, offered FROM pins WHERE server = ? AND tool = ?", s.Name, tool.Name).Scan(&pinned, &offered)
 		isNew := errors.Is(err, sql.ErrNoRows)
@@ -102,6 +106,9 @@ func Offer(tx *ledger.Tx, s Server, run string, tools []Tool) (standings []Stand
 		case tool.Definition != pinned && tool.Definition != offered:
 			err = set(tx, s.Name, tool.Name, pinned, tool.Definition)
 			record.Held = append(record.Held, entryOf(tool))
+		case tool.Definition == pinned && offered != "":
+			err = set(tx, s.Name, tool.Name, pinned, "")
+			record.Reverted = append(record.Reverted, entryOf(tool))
 		}
 		if err != nil {
 			return nil, err
@@ -110,7 +117,7 @@ func Offer(tx *ledger.Tx, s Server, run string, tools []Tool) (standings []Stand
 			standings[len(standings)-1] = Standing{true, pinned}
 		}
 	}
-	if record.Pinned != nil || record.Held != nil {
+	if record.Pinned != nil || record.Held != nil || record.Reverted != nil {
 		_, err = tx.Append(record)
 	}
 	return standings, err

@@ -14,6 +14,7 @@ type Record struct {
 	By        string  `json:"by"`
 	Pinned    []Entry `json:"pinned,omitempty"`
 	Held      []Entry `json:"held,omitempty"`
+	Reverted  []Entry `json:"reverted,omitempty"` // as pinned again, so no longer held
 	Forgotten bool    `json:"forgotten,omitzero"`
 }
 
