@@ -106,6 +106,7 @@ func TestEachFailureComesWithAFixThatWorks(t *testing.T) {
 		"permissions": {
 			{check: "permissions.state", cause: `chmod 755 "$STATE"`},
 			{check: "permissions.keys", cause: `chmod 644 "$STATE/operator.key" "$STATE"/authority/root-*`},
+			{check: "permissions.keys", cause: `chmod 0 "$STATE/digest.key"`},
 			{check: "permissions.sockets", cause: `chmod 777 "$STATE/operator.sock"`},
 			{check: "permissions.config", cause: `chmod 666 "$CONFIG/config.yaml"`},
 			{check: "permissions.programs", cause: `chmod 777 "$BIN"`},
@@ -152,7 +153,11 @@ func TestTheDoctorSetsNothingUp(t *testing.T) {
 	if !slices.Equal(failed, []string{"setup", "claude.installed"}) || findings["daemon"].Status != doctor.Skipped || findings["policy"].Status != doctor.Pass {
 		t.Errorf("got %+v", findings)
 	}
-	p.sh(`test ! -e "$STATE" && test ! -e "$CONFIG"`)
+	p.sh(`test ! -e "$STATE" && test ! -e "$CONFIG" && echo "{ broken" > ~/.claude/settings.json`)
+	if f := p.expect("claude.installed", doctor.Fail); !strings.Contains(f.Detail, "settings.json:1") {
+		t.Errorf("got %+v", f)
+	}
+	p.sh("echo {} > ~/.claude/settings.json")
 	p.cure(ailment{check: "authority.commission", cause: "writ status", skips: "authority.root"})
 
 	// Only the agent's own call counts, and no number of test calls.

@@ -54,9 +54,13 @@ type hookOf struct {
 func (h hookOf) install() string { return "writ init --agent " + h.Agent }
 
 func (h hookOf) isInstalled(context.Context) Finding {
-	switch where, _, err := h.Installed(h.hook); {
+	where, _, err := h.Installed(h.hook)
+	if where == "" && err == nil {
+		_, err = h.Install(h.hook) // only a plan, which shows whether the fix would work
+	}
+	switch {
 	case err != nil:
-		return found(Fail, "%s cannot read its hooks: %v", h.Title(), err).fixedBy("Correct the file, and then put the hooks in.", h.install())
+		return found(Fail, "%s runs without Writ: %v", h.Title(), err).fixedBy("Correct the file, and then put the hooks in.", h.install())
 	case where == "":
 		return found(Fail, "%s runs without Writ, as %s does not have the hooks.", h.Title(), h.File).fixedBy("Put them in.", h.install())
 	default:

@@ -37,7 +37,7 @@ func secretAt(path, cost string) func(context.Context) Finding {
 		case err == nil:
 			return found(Pass, "It is there, and of the right length.")
 		case errors.Is(err, fs.ErrPermission):
-			return found(Fail, "%v", err).fixedBy("Give the file back to this user.", "")
+			return found(Fail, "%v", err).fixedBy("Make the file readable by this user.", "")
 		}
 		return found(Fail, "%v", err).fixedBy("Have the daemon make a new one. "+cost, "writ stop && rm -f "+word(path)+" && writ status")
 	}

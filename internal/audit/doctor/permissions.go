@@ -104,6 +104,8 @@ func exposure(path string, need secrecy) Finding {
 			fixedBy("Run Writ as that user, or make the file yours.", fmt.Sprintf("sudo chown %d %s", os.Geteuid(), word(path)))
 	case need == private && mode&0o077 != 0:
 		return found(Fail, "%s is open to other users (mode %o).", path, mode.Perm()).fixedBy(fix, chmod(owner, "go=", path))
+	case need == private && (mode&0o400 == 0 || mode.IsDir() && mode&0o700 != 0o700):
+		return found(Fail, "%s is closed to you (mode %o).", path, mode.Perm()).fixedBy("Open it to yourself.", chmod(owner, "u+rwX", path))
 	case mode.IsDir() && mode&fs.ModeSticky != 0: // as in /tmp, nobody can swap another's file
 	case mode&0o002 != 0:
 		return found(Fail, "Any user can change %s (mode %o).", path, mode.Perm()).fixedBy(fix, chmod(owner, "go-w", path))
