@@ -63,16 +63,17 @@ func main() {
 }
 
 // shell runs a command if Writ allows it, and returns what the model should hear.
-func (r run) shell(proposed string) string {
+func (r run) shell(command string) string {
 	call := rand.Text()
-	// Writ's command, if it gives one, overwrites the model's. So the box cannot be left out.
-	verdict := answer{Command: proposed}
-	err := r.hook("pre", map[string]any{"call": call, "tool": "shell", "input": map[string]string{"command": proposed}}, &verdict)
-	if err != nil || verdict.Decision != "allow" {
+	var verdict answer
+	err := r.hook("pre", map[string]any{"call": call, "tool": "shell", "input": map[string]string{"command": command}}, &verdict)
+	if err == nil && verdict.Decision == "replace" {
+		command = verdict.Command // this one runs it in the box
+	} else if err != nil || verdict.Decision != "allow" {
 		return cmp.Or(verdict.Message, fmt.Sprint("Writ did not allow this: ", err))
 	}
 
-	output, err := exec.Command("sh", "-c", verdict.Command).CombinedOutput()
+	output, err := exec.Command("sh", "-c", command).CombinedOutput()
 	result := map[string]any{"call": call, "status": "ok"}
 	if err != nil {
 		result["status"], output = "failed", fmt.Appendln(output, err)

@@ -22,6 +22,9 @@ const (
 	Stop   Event = "stop"
 )
 
+// Aside is what a message is read as if it calls for nothing, like a sub-agent's stop.
+const Aside Event = "aside"
+
 // A Process is what the hook knows of the process that the agent started for it.
 type Process struct {
 	Dir string

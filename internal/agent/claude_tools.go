@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -15,7 +14,7 @@ import (
 // PowerShell is not a POSIX shell, a Skill can run commands that reach no hook,
 // and the workflow, work tree, schedule and messaging tools act on the world.
 var claudeTools = toolTable{
-	"Bash":         {op: claudeShell, cosmetic: []string{"description", "timeout"}, switches: []string{"run_in_background", "dangerouslyDisableSandbox"}},
+	"Bash":         {op: runCommand, cosmetic: []string{"description", "timeout"}, switches: []string{"run_in_background", "dangerouslyDisableSandbox"}},
 	"Monitor":      {op: claudeMonitor, cosmetic: []string{"description", "timeout_ms"}},
 	"Read":         {op: claudeRead},
 	"Write":        {op: claudeWrite},
@@ -23,8 +22,8 @@ var claudeTools = toolTable{
 	"NotebookEdit": {op: claudeNotebookEdit},
 	"Glob":         {op: claudeGlob},
 	"Grep":         {op: claudeGrep},
-	"WebFetch":     {op: claudeFetch},
-	"WebSearch":    {op: claudeSearchWeb},
+	"WebFetch":     {op: fetchURL},
+	"WebSearch":    {op: searchWeb},
 	"Agent":        {op: claudeSubagent, cosmetic: []string{"description"}},
 	"Task":         {op: claudeSubagent, cosmetic: []string{"description"}},
 
@@ -46,16 +45,12 @@ var claudeTools = toolTable{
 	"ToolSearch":       inert,
 }
 
-func claudeShell(args *arguments) action.Op {
-	return action.Shell{Command: args.text("command")}
-}
-
 // claudeMonitor follows either a command or a WebSocket.
 func claudeMonitor(args *arguments) action.Op {
 	if args.has("ws") {
 		return nil
 	}
-	return claudeShell(args)
+	return runCommand(args)
 }
 
 func claudeRead(args *arguments) action.Op {
@@ -64,18 +59,16 @@ func claudeRead(args *arguments) action.Op {
 
 func claudeWrite(args *arguments) action.Op {
 	content := args.text("content")
-	return claudeChange(args, func(string) (string, bool) { return content, true })
+	return overwriting(claudePath(args, args.nonEmpty("file_path")), content)
 }
 
 func claudeEdit(args *arguments) action.Op {
 	before, after, everywhere := args.text("old_string"), args.text("new_string"), args.flag("replace_all")
-	return claudeChange(args, func(old string) (string, bool) {
-		if before == "" { // creates the file
-			return after, old == ""
-		}
-		matches := strings.Count(old, before)
-		return strings.ReplaceAll(old, before, after), matches == 1 || everywhere && matches > 1
-	})
+	path := claudePath(args, args.nonEmpty("file_path"))
+	if before == "" { // creates the file
+		return action.ChangeFiles{Changes: []action.Change{{Path: path, Rewrite: func(old string) (string, bool) { return after, old == "" }}}}
+	}
+	return substituting(path, before, after, everywhere)
 }
 
 func claudeNotebookEdit(args *arguments) action.Op {
@@ -84,11 +77,6 @@ func claudeNotebookEdit(args *arguments) action.Op {
 		Path:  claudePath(args, args.nonEmpty("notebook_path")),
 		Patch: "+" + strings.ReplaceAll(source, "\n", "\n+") + "\n",
 	}}}
-}
-
-func claudeChange(args *arguments, rewrite func(string) (string, bool)) action.Op {
-	path := claudePath(args, args.nonEmpty("file_path"))
-	return action.ChangeFiles{Changes: []action.Change{{Path: path, Rewrite: rewrite}}}
 }
 
 // claudeGlob moves the fixed start of a pattern into the path, since a pattern
@@ -123,14 +111,6 @@ func isGlobList(glob string) bool {
 	})
 }
 
-func claudeFetch(args *arguments) action.Op {
-	return action.Fetch{URL: args.nonEmpty("url")}
-}
-
-func claudeSearchWeb(args *arguments) action.Op {
-	return action.SearchWeb{Query: args.text("query")}
-}
-
 // claudeSubagent is inert because the sub-agent's own calls reach the hook. An
 // isolated one makes a git work tree, or runs on another machine.
 func claudeSubagent(args *arguments) action.Op {
@@ -155,9 +135,4 @@ func claudePath(args *arguments, path string) string {
 		args.fail(errors.New("a path starts with ~, and HOME is not set"))
 	}
 	return filepath.Join(home, path[1:])
-}
-
-// isScriptSpace reports whether JavaScript counts r as white space.
-func isScriptSpace(r rune) bool {
-	return r == '\uFEFF' || unicode.IsSpace(r) && r != '\u0085'
 }

@@ -1,10 +1,8 @@
 package agent
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/writ/writ/internal/guard/action"
 )
@@ -48,13 +46,13 @@ func codexShell(args *arguments) action.Op {
 	if !isPatch {
 		return action.Shell{Command: command}
 	}
-	changes := codexParsePatch(args, doc.patch)
+	changes := patchChanges(args, doc.patch)
 
 	// If Codex did leave this to a shell, these could lead to other files.
 	if slices.ContainsFunc(changes, climbs) || doc.dir != "" && args.env["CDPATH"] != "" {
 		return action.Shell{Command: command}
 	}
-	return codexChanges(args, codexPath(args, args.dir, doc.dir), changes)
+	return codexChanges(args, unambiguousPath(args, args.dir, doc.dir), changes)
 }
 
 func climbs(change action.Change) bool {
@@ -62,40 +60,20 @@ func climbs(change action.Change) bool {
 }
 
 func codexPatch(args *arguments) action.Op {
-	return codexChanges(args, args.dir, codexParsePatch(args, args.text("command")))
-}
-
-func codexParsePatch(args *arguments, patch string) []action.Change {
-	changes, err := parsePatch(patch)
-	if err != nil {
-		args.fail(err)
-	}
-	return changes
+	return codexChanges(args, args.dir, patchChanges(args, args.text("command")))
 }
 
 func codexChanges(args *arguments, dir string, changes []action.Change) action.Op {
 	for i := range changes {
 		change := &changes[i]
-		change.Path = codexPath(args, dir, change.Path)
+		change.Path = unambiguousPath(args, dir, change.Path)
 		if change.MoveTo != "" {
-			change.MoveTo = codexPath(args, dir, change.MoveTo)
+			change.MoveTo = unambiguousPath(args, dir, change.MoveTo)
 		}
 	}
 	return action.ChangeFiles{Changes: changes}
 }
 
 func codexViewImage(args *arguments) action.Op {
-	return action.ReadFile{Path: codexPath(args, args.dir, args.nonEmpty("path"))}
-}
-
-// codexPath refuses a path that may not mean what it says. Codex drops tabs and
-// carriage returns from the middle of one, and its versions differ over ~.
-func codexPath(args *arguments, dir, path string) string {
-	switch {
-	case strings.ContainsFunc(path, unicode.IsControl):
-		args.fail(fmt.Errorf("the path %.200q holds a control character", path))
-	case startsAtHome(path):
-		args.fail(fmt.Errorf("the path %.200q starts with ~; write it in full", path))
-	}
-	return resolve(dir, path)
+	return action.ReadFile{Path: unambiguousPath(args, args.dir, args.nonEmpty("path"))}
 }

@@ -18,9 +18,6 @@ import (
 // copilot is the adapter for Copilot CLI.
 type copilot struct{}
 
-// Aside is what a message is read as if it calls for nothing, like a sub-agent's stop.
-const Aside Event = "aside"
-
 // A copilotPayload holds both of Copilot's formats. It uses the envelope's for
 // a hook whose event is spelled as Claude Code spells it, except at a prompt.
 type copilotPayload struct {

@@ -26,8 +26,8 @@ var copilotTools = toolTable{
 	"apply_patch": {op: copilotPatch},
 	"grep":        {op: copilotGrep}, "rg": {op: copilotGrep}, "Grep": {op: copilotGrep},
 	"glob": {op: copilotGlob}, "Glob": {op: copilotGlob},
-	"web_fetch": {op: claudeFetch}, "WebFetch": {op: claudeFetch},
-	"web_search": {op: claudeSearchWeb}, "WebSearch": {op: claudeSearchWeb},
+	"web_fetch": {op: fetchURL}, "WebFetch": {op: fetchURL},
+	"web_search": {op: searchWeb}, "WebSearch": {op: searchWeb},
 
 	"ask_user": inert, "AskUserQuestion": inert,
 	"update_todo": inert, "TodoWrite": inert,
@@ -40,7 +40,7 @@ var copilotTools = toolTable{
 	"task": inert, "Agent": inert, "list_agents": inert, "read_agent": inert, "write_agent": inert,
 }
 
-var copilotShell = tool{op: claudeShell, cosmetic: []string{"description", "initial_wait"}, switches: []string{"detach"}}
+var copilotShell = tool{op: runCommand, cosmetic: []string{"description", "initial_wait"}, switches: []string{"detach"}}
 
 // barePatch is the name under which a patch, which comes as a bare string, is put among arguments.
 const barePatch = "input"
@@ -122,7 +122,7 @@ func copilotPatch(args *arguments) action.Op {
 	if strayHeader.MatchString(patch) {
 		args.fail(errors.New("a header in the patch is indented, or follows a line end that is not LF or CRLF: start each on a line of its own"))
 	}
-	changes := codexParsePatch(args, patch)
+	changes := patchChanges(args, patch)
 	path := func(path string) string {
 		if path != strings.TrimFunc(path, isScriptSpace) || strings.ContainsFunc(path, unicode.IsControl) {
 			args.fail(fmt.Errorf("the path %.200q starts or ends with a space, or holds a control character", path))

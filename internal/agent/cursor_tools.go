@@ -102,5 +102,5 @@ func cursorPath(args *arguments, path string) string {
 	if path != strings.TrimFunc(path, isScriptSpace) || strings.HasPrefix(path, "file:") {
 		args.fail(fmt.Errorf("the path %.200q may not mean what it says; write it plainly and in full", path))
 	}
-	return codexPath(args, args.dir, withoutURISlash(path))
+	return unambiguousPath(args, args.dir, withoutURISlash(path))
 }

@@ -23,7 +23,7 @@ var geminiTools = toolTable{
 	"glob":              {op: geminiGlob, cosmetic: []string{geminiOrdering}},
 	"grep_search":       {op: geminiGrep, cosmetic: []string{geminiOrdering}},
 	"web_fetch":         {op: geminiFetch, cosmetic: []string{geminiOrdering}},
-	"google_web_search": {op: claudeSearchWeb, cosmetic: []string{geminiOrdering}},
+	"google_web_search": {op: searchWeb, cosmetic: []string{geminiOrdering}},
 
 	"search_file_content": {op: geminiGrep, cosmetic: []string{geminiOrdering}},
 

@@ -95,13 +95,16 @@ func (generic) Objects(Message, Process, []string) (Decision, string) { return A
 
 // Reply always prints an object, so that silence can only mean a fault.
 func (generic) Reply(to Message, answer Answer) Reply {
-	switch {
+	switch runs := answer.Decision == Permit || answer.Decision == Abstain; {
 	case to.Event == Stop && answer.Text != "":
 		return genericAnswer{Decision: "continue", Message: answer.Text}.reply()
 	case to.Event != Pre:
 		return genericAnswer{Message: answer.Text}.reply()
-	case answer.Decision == Permit || answer.Decision == Abstain:
-		return genericAnswer{Decision: "allow", Command: answer.Command}.reply()
+	case runs && answer.Command != "":
+		// Its own word, so that an agent which knows only "allow" does not run the original outside the box.
+		return genericAnswer{Decision: "replace", Command: answer.Command}.reply()
+	case runs:
+		return genericAnswer{Decision: "allow"}.reply()
 	}
 	reason := cmp.Or(strings.TrimSpace(answer.Text), "Writ refused this call.")
 	reply := refuse(reason)

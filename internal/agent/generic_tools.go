@@ -12,14 +12,14 @@ import (
 // genericTools leave a path as it was given. The guard then judges each thing
 // that an agent could take it to mean.
 var genericTools = toolTable{
-	"shell":  genericTool(claudeShell, "command"),
+	"shell":  genericTool(runCommand, "command"),
 	"read":   genericTool(genericRead, "path"),
 	"list":   genericTool(genericList, "path"),
 	"search": genericTool(genericSearch, "path", "pattern"),
 	"write":  genericTool(genericWrite, "path", "content"),
 	"edit":   genericTool(genericEdit, "path", "old", "new"),
 	"delete": genericTool(genericDelete, "path"),
-	"fetch":  genericTool(claudeFetch, "url"),
+	"fetch":  genericTool(fetchURL, "url"),
 	"mcp":    genericTool(genericMCP, "server", "tool", "arguments"),
 }
 
@@ -62,16 +62,4 @@ func genericDelete(args *arguments) action.Op {
 
 func genericMCP(args *arguments) action.Op {
 	return action.CallMCP{Server: args.nonEmpty("server"), Tool: args.nonEmpty("tool")}
-}
-
-func overwriting(path, content string) action.Op {
-	return action.ChangeFiles{Changes: []action.Change{{Path: path, Rewrite: func(string) (string, bool) { return content, true }}}}
-}
-
-// substituting replaces a text that occurs once, or else everywhere.
-func substituting(path, before, after string, everywhere bool) action.Op {
-	return action.ChangeFiles{Changes: []action.Change{{Path: path, Rewrite: func(old string) (string, bool) {
-		matches := strings.Count(old, before)
-		return strings.ReplaceAll(old, before, after), matches == 1 || everywhere && matches > 1
-	}}}}
 }

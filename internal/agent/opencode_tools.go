@@ -14,15 +14,15 @@ import (
 // opencodeTools leaves some tools out on purpose, so that they are reviewed:
 // lsp starts language servers, execute runs a program, and MCP resources come from a server.
 var opencodeTools = toolTable{
-	"bash":        {op: claudeShell, cosmetic: []string{"description", "timeout"}},
+	"bash":        {op: runCommand, cosmetic: []string{"description", "timeout"}},
 	"read":        {op: opencodeRead},
 	"write":       {op: opencodeWrite},
 	"edit":        {op: opencodeEdit, switches: []string{"replaceAll"}},
 	"apply_patch": {op: opencodePatch},
 	"glob":        {op: opencodeGlob},
 	"grep":        {op: opencodeGrep},
-	"webfetch":    {op: claudeFetch, cosmetic: []string{"timeout"}},
-	"websearch":   {op: claudeSearchWeb},
+	"webfetch":    {op: fetchURL, cosmetic: []string{"timeout"}},
+	"websearch":   {op: searchWeb},
 	"task":        {op: opencodeTask, cosmetic: []string{"description"}},
 
 	"invalid":   inert,
@@ -57,7 +57,7 @@ func opencodePatch(args *arguments) action.Op {
 			args.fail(errors.New("a path in the patch holds a control character"))
 		}
 	}
-	changes := codexParsePatch(args, patch)
+	changes := patchChanges(args, patch)
 	for i := range changes {
 		change := &changes[i]
 		change.Path = resolve(args.dir, strings.TrimFunc(change.Path, isScriptSpace))

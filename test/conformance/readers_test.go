@@ -143,6 +143,8 @@ func cursorVerdict(out writtest.Output) outcome {
 func genericVerdict(out writtest.Output) outcome {
 	reply := objectIn(out.Stdout)
 	if out.Exit == 0 && reply.text("decision") == "allow" {
+		return outcome{fate: runs}
+	} else if out.Exit == 0 && reply.text("decision") == "replace" {
 		return outcome{fate: runs, command: reply.text("command")}
 	}
 	return outcome{fate: blocked, text: reply.text("message")}

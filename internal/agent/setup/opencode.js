@@ -180,10 +180,11 @@ export const Writ = async ({ client, directory: dir }) => {
       const { run, answer } = await propose(call, args).catch((/** @type {unknown} */ cause) => {
         throw new Error(`Writ refused this call because it could not decide it: ${cause}. Tell the user. \`writ doctor\` shows what is wrong.`);
       });
-      if (answer.decision !== "allow") throw new Error(String(answer.message || "Writ refused this call."));
-      if ("command" in answer) {
+      if (answer.decision === "replace") {
         proposed.set(answer.command, args.command);
         args.command = answer.command;
+      } else if (answer.decision !== "allow") {
+        throw new Error(String(answer.message || "Writ refused this call."));
       }
       running.set(keyOf(call), run);
     },
