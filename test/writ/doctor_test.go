@@ -81,66 +81,88 @@ type ailment struct {
 	check, cause string
 	byHand       string // the cure, where the fix is no command
 	skips        string // a check that cannot then be made
+	keeps        string // a file that the fix must set aside
 }
 
-// cure sees a check fail, applies the printed fix, and sees all pass.
-func (p patient) cure(a ailment, flags ...string) {
+// A round is ailments that a patient has at once.
+type round []ailment
+
+// cure sees each check fail, applies the printed fixes, and sees all pass.
+func (p patient) cure(ailments round, flags ...string) {
 	p.T.Helper()
-	p.sh(a.cause)
+	for _, a := range ailments {
+		p.sh(a.cause)
+	}
 	findings, _ := p.examine(flags...)
-	f := findings[a.check]
-	if f.Status != doctor.Fail || (f.Command == "") == (a.byHand == "") {
-		p.T.Fatalf("after %s, got %+v", a.cause, f)
+	for _, a := range ailments {
+		f := findings[a.check]
+		if f.Status != doctor.Fail || (f.Command == "") == (a.byHand == "") {
+			p.T.Fatalf("after %s, got %+v", a.cause, f)
+		}
+		if a.skips != "" && findings[a.skips].Status != doctor.Skipped {
+			p.T.Errorf("after %s, got %+v", a.cause, findings[a.skips])
+		}
+		p.sh(strings.ReplaceAll(f.Command, " init", " init --yes") + a.byHand)
+		if a.keeps != "" {
+			p.sh(`test -f "$STATE"/damaged-*/` + a.keeps)
+		}
 	}
-	if a.skips != "" && findings[a.skips].Status != doctor.Skipped {
-		p.T.Errorf("after %s, got %+v", a.cause, findings[a.skips])
-	}
-	p.sh(strings.ReplaceAll(f.Command, " init", " init --yes") + a.byHand)
-	if findings, failed := p.examine(); len(failed) > 0 || findings[a.check].Status != doctor.Pass {
-		p.T.Fatalf("after %s and %s, %v fail: %+v", a.cause, f.Command, failed, findings)
+	findings, failed := p.examine()
+	if len(failed) > 0 || slices.ContainsFunc(ailments, func(a ailment) bool { return findings[a.check].Status != doctor.Pass }) {
+		p.T.Fatalf("after the cure of %+v, %v fail: %+v", ailments, failed, findings)
 	}
 }
 
 func TestEachFailureComesWithAFixThatWorks(t *testing.T) {
-	for name, ailments := range map[string][]ailment{
-		"permissions": {
-			{check: "permissions.state", cause: `chmod 755 "$STATE"`},
-			{check: "permissions.keys", cause: `chmod 644 "$STATE/operator.key" "$STATE"/authority/root-*`},
-			{check: "permissions.keys", cause: `chmod 0 "$STATE/digest.key"`},
-			{check: "permissions.sockets", cause: `chmod 777 "$STATE/operator.sock"`},
-			{check: "permissions.config", cause: `chmod 666 "$CONFIG/config.yaml"`},
-			{check: "permissions.programs", cause: `chmod 777 "$BIN"`},
-			{check: "permissions.settings", cause: `chmod 666 ~/.claude/settings.json`},
-		},
+	t.Parallel()
+	for name, rounds := range map[string][]round{
 		"keys": {
-			{check: "keys.digest", cause: `writ stop && rm "$STATE/digest.key"`, skips: "daemon"},
-			{check: "keys.credential", cause: `writ stop && echo short > "$STATE/operator.key"`, skips: "claude.fires"},
-			{check: "authority.key", cause: `for key in "$STATE"/authority/instance-*; do echo junk > "$key"; done`},
-			{check: "authority.root", cause: `rm "$STATE"/authority/root-*`},
-			{check: "authority.hold", cause: `writ stop && cp "$BIN/writ-hook" new && echo >> new && mv new "$BIN/writ-hook"`, skips: "claude.fires"},
+			{
+				{check: "keys.digest", cause: `writ stop && echo >> "$STATE/digest.key"`, skips: "daemon", keeps: "digest.key"},
+				{check: "keys.credential", cause: `rm "$STATE/operator.key"`, skips: "claude.fires"},
+			},
+			{
+				{check: "permissions.keys", cause: `chmod 0 "$STATE/digest.key"`},
+				{check: "authority.root", cause: `rm "$STATE"/authority/root-*`},
+			},
+			{{check: "authority.key", cause: `for key in "$STATE"/authority/instance-*; do echo junk > "$key"; done`}},
+			{{check: "authority.hold", cause: `writ stop && cp "$BIN/writ-hook" new && echo >> new && mv new "$BIN/writ-hook"`, skips: "claude.fires"}},
 		},
 		"ledger": {
-			{check: "ledger.checkpoint", cause: `writ stop && echo junk > "$STATE/authority/checkpoint"`},
-			{check: "ledger.checkpoint", cause: `writ stop && cp "$STATE/ledger.db" old && writ checkpoint && writ stop && cp old "$STATE/ledger.db"`},
-			{check: "ledger", cause: `writ stop && echo "this is no database" > "$STATE/ledger.db"`, skips: "daemon"},
+			// A daemon would sign another checkpoint, and the loss would never show again.
+			{{check: "ledger.checkpoint", cause: `writ stop && rm "$STATE/authority/checkpoint"`, skips: "daemon"}},
+			{{check: "ledger.checkpoint", cause: `writ stop && echo junk > "$STATE/authority/checkpoint"`, keeps: "checkpoint"}},
+			{{check: "ledger.checkpoint", cause: `writ stop && cp "$STATE/ledger.db" old && writ checkpoint && writ stop && cp old "$STATE/ledger.db"`}},
+			{{check: "ledger", cause: `writ stop && : > "$STATE/ledger.db"`}},
+			{{check: "ledger", cause: `writ stop && echo "this is no database" > "$STATE/ledger.db"`, skips: "daemon"}},
 			// The third page is the root of an index.
-			{check: "ledger.pages", cause: `writ stop && dd if=/dev/zero of="$STATE/ledger.db" bs=4096 seek=2 count=1 conv=notrunc`, skips: "daemon"},
+			{{check: "ledger.pages", cause: `writ stop && dd if=/dev/zero of="$STATE/ledger.db" bs=4096 seek=2 count=1 conv=notrunc`, skips: "daemon"}},
 		},
-		"rules and hooks": {
-			{check: "config", cause: `echo "profil: strict" > "$CONFIG/config.yaml"`, byHand: `rm "$CONFIG/config.yaml"`, skips: "policy"},
-			{check: "policy", cause: `mkdir -p .writ/policy && echo "forbid (" > .writ/policy/a.cedar`, byHand: "rm -r .writ", skips: "claude.fires"},
-			{check: "claude.installed", cause: `echo {} > ~/.claude/settings.json`, skips: "claude.enabled"},
-			{check: "claude.current", cause: `sed -i 's|claude stop|claude post|' ~/.claude/settings.json`},
-			{check: "claude.fires", cause: `sed -i 's|a bin/writ-hook|gone/writ-hook|' ~/.claude/settings.json`},
-			{check: "claude.enabled", cause: `echo '{"disableAllHooks": true}' > .claude/settings.json`, byHand: "echo {} > .claude/settings.json"},
-			{check: "daemon.build", cause: `writ stop && cp -r "$BIN" other && echo >> other/writ && other/writ authority upgrade`},
+		"permissions, rules and hooks": {
+			{
+				{check: "permissions.state", cause: `chmod 755 "$STATE"`},
+				{check: "permissions.keys", cause: `chmod 644 "$STATE/operator.key" "$STATE"/authority/root-*`},
+				{check: "permissions.sockets", cause: `chmod 777 "$STATE/operator.sock"`},
+				{check: "permissions.config", cause: `chmod 666 "$CONFIG/config.yaml"`},
+				{check: "permissions.programs", cause: `chmod 777 "$BIN"`},
+				{check: "permissions.settings", cause: `chmod 666 ~/.claude/settings.json`},
+				{check: "policy", cause: `mkdir -p .writ/policy && echo "forbid (" > .writ/policy/a.cedar`, byHand: "rm -r .writ", skips: "claude.fires"},
+				{check: "claude.enabled", cause: `echo '{"disableAllHooks": true}' > .claude/settings.json`, byHand: "echo {} > .claude/settings.json"},
+				{check: "claude.current", cause: `sed -i 's|claude stop|claude post|' ~/.claude/settings.json`},
+			},
+			{
+				{check: "config", cause: `echo "profil: strict" > "$CONFIG/config.yaml"`, byHand: `rm "$CONFIG/config.yaml"`, skips: "policy"},
+				{check: "claude.installed", cause: `echo {} > ~/.claude/settings.json`, skips: "claude.enabled"},
+			},
+			{{check: "claude.fires", cause: `sed -i 's|a bin/writ-hook|gone/writ-hook|' ~/.claude/settings.json`}},
+			{{check: "daemon.build", cause: `writ stop && cp -r "$BIN" other && echo >> other/writ && other/writ authority upgrade`}},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newPatient(t).setUp()
-			for _, a := range ailments {
-				p.cure(a)
+			for _, ailments := range rounds {
+				p.cure(ailments)
 			}
 		})
 	}
@@ -158,23 +180,28 @@ func TestTheDoctorSetsNothingUp(t *testing.T) {
 		t.Errorf("got %+v", f)
 	}
 	p.sh("echo {} > ~/.claude/settings.json")
-	p.cure(ailment{check: "authority.commission", cause: "writ status", skips: "authority.root"})
-
-	// Only the agent's own call counts, and no number of test calls.
-	p.expect("claude.heard", doctor.Warn)
-	p.Run(p.Payload("run", "call", "Bash", map[string]any{"command": "ls"}), "writ-hook", "claude", "pre")
-	p.expect("claude.heard", doctor.Pass)
+	p.cure(round{{check: "authority.commission", cause: "writ status", skips: "authority.root"}})
 
 	guardtest.WriteFile(t, filepath.Join(p.Project, ".writ/policy/a.cedar"), "@id(\"open\")\n@reason(\"Ours.\")\npermit (principal, action, resource);\n")
-	p.sh(p.expect("policy.trust", doctor.Warn).Command + " --yes")
-	p.expect("policy.trust", doctor.Pass)
+	findings, _ = p.examine()
+	// Only the agent's own call counts, and no number of test calls.
+	p.Run(p.Payload("run", "call", "Bash", map[string]any{"command": "ls"}), "writ-hook", "claude", "pre")
+	p.sh(findings["policy.trust"].Command + " --yes")
+	after, _ := p.examine()
+	for _, check := range []string{"claude.heard", "policy.trust"} {
+		if findings[check].Status != doctor.Warn || after[check].Status != doctor.Pass {
+			t.Errorf("got %+v, and then %+v", findings[check], after[check])
+		}
+	}
 }
 
 func TestTheDoctorOutlastsWhatHangs(t *testing.T) {
 	t.Parallel()
 	p := newPatient(t).setUp()
-	p.cure(ailment{check: "daemon", cause: fmt.Sprint("kill -STOP ", daemonID(p.User)), skips: "authority.hold"}, "--timeout", "3s")
-	p.cure(ailment{check: "config", cause: `rm "$CONFIG/config.yaml" && mkfifo "$CONFIG/config.yaml"`, byHand: `rm "$CONFIG/config.yaml"`}, "--timeout", "3s")
+	p.cure(round{
+		{check: "config", cause: `rm "$CONFIG/config.yaml" && mkfifo "$CONFIG/config.yaml"`, byHand: `rm "$CONFIG/config.yaml"`},
+		{check: "daemon", cause: fmt.Sprint("kill -STOP ", daemonID(p.User)), skips: "authority.hold"},
+	}, "--timeout", "3s")
 }
 
 func TestTheDoctorWarnsBeforeALockedRootsCommissionEnds(t *testing.T) {
@@ -182,8 +209,11 @@ func TestTheDoctorWarnsBeforeALockedRootsCommissionEnds(t *testing.T) {
 	p := newPatient(t)
 	p.sh("echo 'a long enough passphrase' > words")
 	p.setUp("--custody", "passphrase", "--passphrase-file", "words", "--days", "3")
-	p.expect("authority.root", doctor.Skipped)
-	p.sh(p.expect("authority.commission", doctor.Warn).Command + " --passphrase-file words")
+	findings, _ := p.examine()
+	if findings["authority.root"].Status != doctor.Skipped || findings["authority.commission"].Status != doctor.Warn {
+		t.Fatalf("got %+v", findings)
+	}
+	p.sh(findings["authority.commission"].Command + " --passphrase-file words")
 	p.expect("authority.commission", doctor.Pass)
 }
 
@@ -195,7 +225,7 @@ func TestTheDoctorTriesTheBox(t *testing.T) {
 	}
 	const withoutNamespaces = "bwrap --dev-bind / / --unshare-user --disable-userns "
 	p.sh(withoutNamespaces + `writ doctor --json | grep '"check":"sandbox","status":"fail".*"fix":".*namespaces'`)
-	p.cure(ailment{check: "sandbox.daemon", cause: "writ stop && " + withoutNamespaces + "writ status"})
+	p.cure(round{{check: "sandbox.daemon", cause: "writ stop && " + withoutNamespaces + "writ status"}})
 }
 
 func TestTheDoctorSeesADiskFill(t *testing.T) {

@@ -112,7 +112,7 @@ func Examine(ctx context.Context, s Subject) iter.Seq[Finding] {
 }
 
 // checks lists them in order. Files come before the daemon, whose start would
-// replace a missing key and write to a damaged ledger.
+// replace a missing key or checkpoint, and write to a damaged ledger.
 func (e *exam) checks() []check {
 	needs := func(names ...string) []string { return names }
 	return append([]check{
@@ -122,13 +122,13 @@ func (e *exam) checks() []check {
 		{name: "permissions.config", run: e.configIsSafe},
 		{name: "permissions.programs", run: e.programsAreSafe},
 		{name: "permissions.settings", run: e.settingsAreSafe},
-		{name: "keys.digest", needs: needs("setup"), run: secretAt(e.Dirs.Key(), "Open requests and approvals then end.")},
-		{name: "keys.credential", needs: needs("setup"), run: secretAt(e.Dirs.Credential(), "Nothing else is lost.")},
+		{name: "keys.digest", needs: needs("setup"), run: e.secretAt(e.Dirs.Key(), "Open requests and approvals then end.")},
+		{name: "keys.credential", needs: needs("setup"), run: e.secretAt(e.Dirs.Credential(), "Nothing else is lost.")},
 		{name: "ledger", needs: needs("setup"), run: e.ledgerOpens},
 		{name: "ledger.pages", needs: needs("ledger"), run: e.pagesAreSound, untimed: e.Full},
 		{name: "ledger.checkpoint", needs: needs("ledger"), run: e.agreesWithCheckpoint},
 		{name: "ledger.disk", needs: needs("setup"), run: e.diskHasRoom},
-		{name: "daemon", needs: needs("keys.digest", "keys.credential", "ledger.pages"), run: e.daemonAnswers, whenLate: restart},
+		{name: "daemon", needs: needs("keys.digest", "keys.credential", "ledger.pages", "ledger.checkpoint"), run: e.daemonAnswers, whenLate: restart},
 		{name: "daemon.build", needs: needs("daemon"), run: e.daemonIsThisBuild},
 		{name: "permissions.sockets", needs: needs("daemon"), run: e.socketsAreSafe},
 		{name: "authority.commission", needs: needs("ledger"), run: e.commissionIsInForce},

@@ -30,17 +30,25 @@ func (e *exam) isSetUp(context.Context) Finding {
 }
 
 // secretAt checks a key that the daemon makes if there is none. cost is what follows from a new one.
-func secretAt(path, cost string) func(context.Context) Finding {
+func (e *exam) secretAt(path, cost string) func(context.Context) Finding {
 	return func(context.Context) Finding {
 		_, err := keys.Read(path)
 		switch {
 		case err == nil:
 			return found(Pass, "It is there, and of the right length.")
 		case errors.Is(err, fs.ErrPermission):
-			return found(Fail, "%v", err).fixedBy("Make the file readable by this user.", "")
+			return closed(err)
 		}
-		return found(Fail, "%v", err).fixedBy("Have the daemon make a new one. "+cost, "writ stop && rm -f "+word(path)+" && writ status")
+		command := restart.Command
+		if !absent(path) {
+			command += " && " + e.setAside(word(path))
+		}
+		return found(Fail, "%v", err).fixedBy("Put your copy back, or have a new one made. "+cost, command+" && writ status")
 	}
+}
+
+func closed(err error) Finding {
+	return found(Fail, "%v", err).fixedBy("Make the file readable by this user.", "")
 }
 
 func (e *exam) keyring() authority.Keyring { return authority.Keyring(e.Dirs.Authority()) }
@@ -95,7 +103,7 @@ func (e *exam) instanceKeyIsWhole(c *format.Commission) Finding {
 	if hold, held := errors.AsType[*authority.Hold](err); held {
 		return found(Fail, "No new daemon can sign, as %s.", hold.Why).fixedBy("Go on under a new key.", holdCommands[hold.Kind])
 	} else if err != nil {
-		return found(Fail, "%v", err).fixedBy("Make the file readable by this user.", "")
+		return closed(err)
 	}
 	return found(Pass, "The key %.16s is the commission's.", c.Key.ID())
 }

@@ -40,11 +40,15 @@ func (e *exam) afterLoss() string {
 	return holdCommands[authority.LostRecords]
 }
 
+// setAside is the command that moves files to a new folder. No fix deletes what may yet be mended, or be evidence.
+func (e *exam) setAside(files string) string {
+	return fmt.Sprintf(`mv %s "$(mktemp -d %s)"`, files, word(filepath.Join(e.Dirs.State, "damaged-XXXXXX")))
+}
+
 func (e *exam) damagedLedger(err error) Finding {
-	aside := fmt.Sprintf(`mv %s* "$(mktemp -d %s)"`, word(e.Dirs.Ledger()), word(filepath.Join(e.Dirs.State, "damaged-XXXXXX")))
 	return found(Fail, "The ledger is damaged: %v", err).fixedBy(
 		"Run `writ stop` and put a backup in its place. With none, set it aside and start a new one; the root signs that records were lost.",
-		"writ stop && "+aside+" && "+e.afterLoss())
+		"writ stop && "+e.setAside(word(e.Dirs.Ledger())+"*")+" && "+e.afterLoss())
 }
 
 // ledgerOpens offers to set a ledger aside only if SQLite calls it damaged: one that is newer, locked or another user's is not.
@@ -54,7 +58,10 @@ func (e *exam) ledgerOpens(context.Context) Finding {
 	case errors.Is(err, fs.ErrNotExist):
 		return found(Fail, "%s is gone.", e.Dirs.Ledger()).fixedBy("Put it back, or go on without it.", "writ stop && "+e.afterLoss())
 	case errors.Is(err, ledger.ErrOutdated):
-		return found(Fail, "It is empty, or in an older format.").fixedBy("A new daemon brings it up to date.", "writ stop && writ status")
+		if info, err := os.Stat(e.Dirs.Ledger()); err == nil && info.Size() == 0 {
+			return e.damagedLedger(errors.New("its file is empty"))
+		}
+		return found(Fail, "It is in an older format.").fixedBy("A new daemon brings it up to date.", "writ stop && writ status")
 	case err != nil:
 		return e.unreadableLedger(err)
 	}
@@ -100,11 +107,13 @@ func (e *exam) pagesAreSound(context.Context) Finding {
 func (e *exam) agreesWithCheckpoint(context.Context) Finding {
 	const signAgain = "writ checkpoint > /dev/null"
 	damaged := func(err error) Finding {
-		return found(Fail, "%v", err).fixedBy("If you kept none, sign the ledger as it now is.", "rm "+word(e.keyring().CheckpointFile())+" && "+signAgain)
+		return found(Fail, "%v", err).fixedBy("If you kept none, sign the ledger as it now is.", e.setAside(word(e.keyring().CheckpointFile()))+" && "+signAgain)
 	}
 	last, err := e.keyring().LastCheckpoint()
 	all, _ := e.commissions()
 	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return closed(err)
 	case err != nil:
 		return damaged(err)
 	case last == nil && len(all) == 0:
