@@ -68,15 +68,14 @@ func (l Lab) Check(ctx context.Context, family string) (ACL, error) {
 	case saved.granted().Lacking() != nil:
 		return saved, fmt.Errorf("an entry in %s denies what the grant would allow: find out who set it", saved)
 	}
+	var parent ACL
 	if !saved.protected() {
-		// Any write makes such a folder inherit afresh.
-		parent, err := readACL(l.Machine, l.Machine.Packages())
-		if err != nil {
+		if parent, err = readACL(l.Machine, l.Machine.Packages()); err != nil {
 			return saved, err
 		}
-		if slices.ContainsFunc(trustees, func(t trustee) bool { return saved.lacks(t) && !parent.lacks(t) }) {
-			return saved, fmt.Errorf("the folder would inherit the grant at the first change, which could not be undone; to accept that, run `icacls \"%s\" /inheritance:e`", l.folderOf(family))
-		}
+	}
+	if !saved.inheritsFrom(parent) {
+		return saved, fmt.Errorf("the folder's inherited entries are not those of its parent, so any write would change them, which could not be undone; to accept that, run `icacls \"%s\" /inheritance:e`", l.folderOf(family))
 	}
 	_, err = readLog(ctx, l.Machine)
 	return saved, err

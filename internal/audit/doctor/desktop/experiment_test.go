@@ -181,7 +181,10 @@ func TestAnExperimentThatCannotBeginChangesNothing(t *testing.T) {
 	for want, prepare := range map[string]func(*simulated){
 		"already has the grant": func(m *simulated) { m.acl = healthy },
 		"denies":                func(m *simulated) { m.acl = "D:P(D;;SD;;;WD)" },
-		"would inherit":         func(m *simulated) { m.acl = "D:AI" + user },
+		"would change":          func(m *simulated) { m.acl = "D:AI" + user },
+		"of its parent":         func(m *simulated) { m.acl, m.parent = "D:AI"+user, "D:(A;OICI;FR;;;BU)" },
+		"not be undone":         func(m *simulated) { m.acl, m.parent = "D:AI(A;OICIID;FR;;;BU)", "D:" },
+		"/inheritance:e":        func(m *simulated) { m.acl = "D:PAI(A;OICIID;FR;;;BU)" },
 		"no <Event>":            func(m *simulated) { m.log = "junk" },
 		"[7] still run":         func(m *simulated) { m.launched, m.runsFor = time.Now(), time.Hour },
 	} {
@@ -193,6 +196,14 @@ func TestAnExperimentThatCannotBeginChangesNothing(t *testing.T) {
 				t.Errorf("%s: %v, %s", want, err, m.acl)
 			}
 		})
+	}
+}
+
+func TestAFolderThatInheritsAsItShouldCanBeTried(t *testing.T) {
+	m, lab := simulate(t)
+	m.acl, m.parent = "D:AI"+user+"(A;ID;FA;;;BU)(A;OICIIOID;GA;;;BU)", "D:P(A;;FA;;;SY)(A;OINP;FA;;;BA)(A;OICI;GA;;;BU)"
+	if _, err := lab.Check(t.Context(), claude); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -65,6 +65,21 @@ func (a ACL) granted() ACL {
 	return ACL{a.flags, slices.Concat(a.entries[:at], added, a.entries[at:])}
 }
 
+// inheritsFrom reports whether the inherited entries are those that Windows works out afresh at each write.
+func (a ACL) inheritsFrom(parent ACL) bool {
+	gist := func(entries []entry, counts func(flags uint32) bool) (all []entry) {
+		for _, e := range entries {
+			if counts(e.flags) {
+				all = append(all, entry{kind: e.kind, sid: e.sid, rights: e.rights & fullControl})
+			}
+		}
+		return slices.Compact(all) // one with generic rights is passed on as two
+	}
+	return slices.Equal(
+		gist(a.entries, func(f uint32) bool { return f&inherited != 0 }),
+		gist(parent.entries, func(f uint32) bool { return f&containerInherit != 0 || f&(objectInherit|noPropagate) == objectInherit }))
+}
+
 // same leaves out the flags that Windows sets by itself on a write.
 func (a ACL) same(b ACL) bool {
 	return a.protected() == b.protected() && a.null() == b.null() && slices.Equal(a.entries, b.entries)
