@@ -25,6 +25,8 @@ func (s Subject) targets() []setup.Target {
 	})
 }
 
+var noHook = found(Skipped, "Writ installs no hook for this agent, and governs only the calls that its program sends.")
+
 func (e *exam) agentChecks() (checks []check) {
 	for _, target := range e.targets {
 		h, name := hookOf{target, e.Hook}, target.Agent+"."
@@ -37,7 +39,9 @@ func (e *exam) agentChecks() (checks []check) {
 			check{name: name + "heard", needs: []string{installed, "ledger.pages"}, run: func(context.Context) Finding { return e.wasHeard(target) }},
 		)
 	}
-	if checks == nil {
+	if checks == nil && len(e.Agents) > 0 {
+		return []check{{name: "agents", run: func(context.Context) Finding { return noHook }}}
+	} else if checks == nil {
 		return []check{{name: "agents", run: func(context.Context) Finding {
 			return found(Skipped, "No agent that takes Writ's hooks was found, so no hook was checked.").fixedBy("Install one, and then its hooks.", "writ init")
 		}}}

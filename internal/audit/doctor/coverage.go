@@ -54,7 +54,7 @@ func (s Subject) hookState(ctx context.Context, name string) Finding {
 	targets := s.Machine.Targets()
 	i := slices.IndexFunc(targets, func(t setup.Target) bool { return t.Agent == name })
 	if i < 0 {
-		return found(Skipped, "Writ installs no hook for it, so this holds only for the calls that its program sends.")
+		return noHook
 	}
 	h := hookOf{targets[i], s.Hook}
 	return s.attempt(ctx, check{run: func(ctx context.Context) Finding {

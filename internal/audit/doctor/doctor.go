@@ -15,6 +15,7 @@ import (
 	"github.com/writ/writ/internal/agent/setup"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/verify/format"
 )
@@ -29,6 +30,8 @@ const (
 	Fail    Status = "fail"
 	Skipped Status = "skipped" // it was not checked, or not all of it
 )
+
+const maxDetail = 8 << 10
 
 // A Finding is the result of one check.
 type Finding struct {
@@ -103,6 +106,7 @@ func Examine(ctx context.Context, s Subject) iter.Seq[Finding] {
 				finding = found(Skipped, "Not checked, as %s failed.", causes[c.name])
 			} else if finding = e.attempt(ctx, c); finding.Status == Fail {
 				causes[c.name] = c.name
+				finding.Detail = redact.Text(finding.Detail, maxDetail) // an error may quote a file
 			}
 			if finding.Check = c.name; !yield(finding) {
 				return
@@ -138,6 +142,7 @@ func (e *exam) checks() []check {
 		{name: "config", run: e.configParses},
 		{name: "policy", needs: needs("config"), run: e.policyCompiles},
 		{name: "policy.trust", needs: needs("policy", "ledger"), run: e.repositoryIsTrusted},
+		{name: "mcp", needs: needs("ledger.pages"), run: e.noToolIsHeld},
 		{name: "sandbox", run: e.boxHolds},
 		{name: "sandbox.daemon", needs: needs("sandbox", "daemon"), run: e.daemonHasBox},
 	}, e.agentChecks()...)

@@ -13,9 +13,6 @@ import (
 	"github.com/writ/writ/verify/format"
 )
 
-// expiryNotice is how long before a commission ends its operator is reminded.
-const expiryNotice = 30 * 24 * time.Hour
-
 func absent(path string) bool {
 	_, err := os.Lstat(path)
 	return errors.Is(err, fs.ErrNotExist)
@@ -80,7 +77,7 @@ func validity(c *format.Commission, now time.Time) Finding {
 	switch {
 	case !c.Covers(format.TimeOf(now)):
 		return found(Fail, "It is valid only from %.10s to %.10s.", c.NotBefore, c.NotAfter).fixedBy("If the clock is right, renew it.", renew)
-	case c.Custody != format.File && !c.Covers(format.TimeOf(now.Add(expiryNotice))):
+	case authority.NeedsReminder(c.Custody, c.NotAfter, now):
 		return found(Warn, "It ends on %.10s, and every call is refused from then.", c.NotAfter).fixedBy("Renew it.", renew)
 	}
 	return found(Pass, "Commission %d is valid until %.10s.", c.Serial, c.NotAfter)
