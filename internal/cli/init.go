@@ -252,7 +252,7 @@ func (p *printer) afterInit(found, proved bool) {
 	case !found:
 		p.linef("No agent was found, so none is governed. Install one and run `writ init` again, or name it with --agent.")
 	case !proved:
-		p.linef("\nThe hooks are in place, and may block every call. Try `writ status`, or take them out with `writ uninstall`.")
+		p.linef("\nThe hooks are in place, and may block every call. Try `writ doctor`, or take them out with `writ uninstall`.")
 	default:
 		p.linef("\nRestart any agent that is running. `writ watch` shows its requests as they come.")
 		if os.Getenv("WRIT_HOME") != "" {

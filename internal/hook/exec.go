@@ -34,7 +34,7 @@ func redeem(program string, args []string) int {
 func perform(program string, call Call) int {
 	conn, err := place(program, &call)
 	if err != nil {
-		complain("Writ did not run this command: " + err.Error() + ". `writ status` shows what is wrong.")
+		complain("Writ did not run this command: " + err.Error() + ". `writ doctor` shows what is wrong.")
 		return NotRun
 	}
 	last, err := newRelay(conn, call).run()

@@ -14,7 +14,7 @@ func Failure(agent, event string, cause error) Response {
 	}
 	reason := "Writ refused this call because it could not decide it: " + printable(cause.Error()) + "."
 	if !errors.Is(cause, ErrTooLarge) {
-		reason += " Tell the user. `writ status` shows what is wrong, `writ stop` restarts the daemon, and `writ uninstall` takes the hooks out."
+		reason += " Tell the user. `writ doctor` shows what is wrong, `writ stop` restarts the daemon, and `writ uninstall` takes the hooks out."
 	}
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(reason)
 	return Response{
