@@ -140,22 +140,16 @@ func (l Lab) phase(ctx context.Context, j *Journal, name string, acl ACL) (err e
 
 // awaitCold leaves the quitting to the operator, since the app may hold unsaved work.
 func (l Lab) awaitCold(ctx context.Context, family string) error {
-	var told bool
-	var ids []uint32
-	cold, err := until(ctx, quitLimit, func() (bool, error) {
-		processes, err := l.Machine.Processes(family)
-		ids = nil
-		for _, p := range processes {
-			ids = append(ids, p.ID)
+	var running []Process
+	cold, err := until(ctx, quitLimit, func() (_ bool, err error) {
+		told := running != nil
+		if running, err = l.Machine.Processes(family); running != nil && !told {
+			l.Say("Quit the app, from its tray icon too. Waiting for its processes to end.")
 		}
-		if ids != nil && !told {
-			told = true
-			l.Say(fmt.Sprintf("Quit the app, from its tray icon too. Waiting for processes %v to end.", ids))
-		}
-		return ids == nil, err
+		return running == nil, err
 	})
 	if err == nil && !cold {
-		err = fmt.Errorf("processes %v still run after %v: end them in Task Manager, and run this again", ids, quitLimit)
+		err = fmt.Errorf("process %d still runs after %v: end it in Task Manager, and run this again", running[0].ID, quitLimit)
 	}
 	return err
 }

@@ -186,7 +186,7 @@ func TestAnExperimentThatCannotBeginChangesNothing(t *testing.T) {
 		"not be undone":         func(m *simulated) { m.acl, m.parent = "D:AI(A;OICIID;FR;;;BU)", "D:" },
 		"/inheritance:e":        func(m *simulated) { m.acl = "D:PAI(A;OICIID;FR;;;BU)" },
 		"no <Event>":            func(m *simulated) { m.log = "junk" },
-		"[7] still run":         func(m *simulated) { m.launched, m.runsFor = time.Now(), time.Hour },
+		"process 7 still runs":  func(m *simulated) { m.launched, m.runsFor = time.Now(), time.Hour },
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			m, lab := simulate(t)

@@ -28,7 +28,7 @@ func (a ACL) holds(t trustee, r reach) bool {
 		case e.flags&r.needs != r.needs || e.flags&r.barred != 0:
 		case e.kind == "A" && e.sid == t.sid && (r.needs == 0 || e.flags&noPropagate == 0):
 			wanted &^= e.rights
-		case !allows[e.kind] && e.rights&wanted != 0 && (e.sid == t.sid || slices.Contains(t.groups, e.sid)):
+		case e.denies() && e.rights&wanted != 0 && (e.sid == t.sid || slices.Contains(t.groups, e.sid)):
 			return false
 		}
 	}

@@ -68,11 +68,8 @@ func Known(asked string) error {
 // Only returns the one installed package family that was asked for.
 func Only(m Machine, asked string) (string, error) {
 	families, err := installed(m, asked)
-	switch {
-	case len(families) == 0:
-		return "", errors.Join(fmt.Errorf("found no folder of %s in %s", orEither(asked), m.Packages()), err)
-	case len(families) > 1:
-		return "", fmt.Errorf("an experiment is on one package: name one of %s", strings.Join(families, ", "))
+	if len(families) != 1 {
+		return "", errors.Join(fmt.Errorf("an experiment needs one package of %s, and %s has %q", orEither(asked), m.Packages(), families), err)
 	}
 	return families[0], err
 }

@@ -32,8 +32,6 @@ const (
 )
 
 var (
-	// allows says of each type of entry whether it allows or denies.
-	allows     = map[string]bool{"A": true, "OA": true, "XA": true, "ZA": true, "D": false, "OD": false, "XD": false}
 	entryFlags = map[string]uint32{"OI": objectInherit, "CI": containerInherit, "NP": noPropagate, "IO": inheritOnly, "ID": inherited, "CR": 0x20, "SA": 0x40, "FA": 0x80}
 	// Windows spells a mask with whichever names fit its bits, even those meant for other kinds of object.
 	rights = map[string]uint32{
@@ -47,8 +45,9 @@ var (
 	aliases       = map[string]string{"S-1-5-18": "SY", "S-1-5-32-544": "BA", "S-1-1-0": "WD", "S-1-5-11": "AU"}
 
 	sidPattern = `(?:[A-Z]{2}|S-1(?:-(?:0x[[:xdigit:]]{12}|\d+))+)`
-	wholeSID   = regexp.MustCompile(`^` + sidPattern + `$`)
 	beforeACL  = regexp.MustCompile(`^(?:O:` + sidPattern + `)?(?:G:` + sidPattern + `)?D:((?:P|AR|AI|NO_ACCESS_CONTROL)*)`)
+	// Type, flags, rights, two GUIDs, SID, and perhaps a condition, which has no semicolon outside its quotes.
+	firstEntry = regexp.MustCompile(`^\(([OX]?[AD]|ZA);(\w*);(\w*);[\w-]*;[\w-]*;(` + sidPattern + `)(?:;\((?:"[^"]*"|[^";])*\))?\)`)
 )
 
 // ParseSDDL reads the ACL out of a security descriptor string.
@@ -57,77 +56,38 @@ func ParseSDDL(sddl string) (ACL, error) {
 	if start == nil {
 		return ACL{}, errors.New("the SDDL has no D: part after its owner and group")
 	}
-	acl, rest := ACL{flags: start[1]}, sddl[len(start[0]):]
-	for rest != "" && !strings.HasPrefix(rest, "S:") {
-		text := bracketed(rest)
-		if text == "" {
+	acl := ACL{flags: start[1]}
+	for rest := sddl[len(start[0]):]; rest != "" && !strings.HasPrefix(rest, "S:"); {
+		fields := firstEntry.FindStringSubmatch(rest)
+		if fields == nil || acl.null() {
 			return ACL{}, fmt.Errorf("the SDDL has no whole entry at %.40q", rest)
 		}
-		e, err := parseEntry(text)
-		if err != nil {
-			return ACL{}, fmt.Errorf("the SDDL entry %.80q has %w", text, err)
+		flags, flagsKnown := mask(fields[2], entryFlags)
+		access, accessKnown := mask(fields[3], rights)
+		if !flagsKnown || !accessKnown {
+			return ACL{}, fmt.Errorf("the SDDL entry %.80q has an unknown flag or right", fields[0])
 		}
-		acl.entries, rest = append(acl.entries, e), rest[len(text):]
-	}
-	if acl.null() && acl.entries != nil {
-		return ACL{}, errors.New("the SDDL has both NO_ACCESS_CONTROL and entries")
+		for generic, onFiles := range genericRights {
+			if access&rights[generic] != 0 {
+				access |= rights[onFiles]
+			}
+		}
+		acl.entries = append(acl.entries, entry{fields[0], fields[1], cmp.Or(aliases[fields[4]], fields[4]), flags, access})
+		rest = rest[len(fields[0]):]
 	}
 	return acl, nil
 }
 
-// bracketed returns the entry that text begins with. A condition in it may nest and quote brackets.
-func bracketed(text string) string {
-	depth, quoted := 0, false
-	for i := 0; i < len(text) && text[0] == '('; i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '(' && !quoted:
-			depth++
-		case c == ')' && !quoted:
-			if depth--; depth == 0 {
-				return text[:i+1]
-			}
-		}
+// mask reads a number, or names of two letters each.
+func mask(text string, names map[string]uint32) (sum uint32, ok bool) {
+	if number, err := strconv.ParseUint(text, 0, 32); err == nil {
+		return uint32(number), true
 	}
-	return ""
-}
-
-func parseEntry(text string) (entry, error) {
-	fields := strings.SplitN(text[1:len(text)-1], ";", 7)
-	if len(fields) < 6 {
-		return entry{}, errors.New("fewer than six fields")
-	}
-	e := entry{text: text, kind: fields[0], sid: cmp.Or(aliases[fields[5]], fields[5])}
-	if _, known := allows[e.kind]; !known {
-		return e, errors.New("an unknown type")
-	}
-	if !wholeSID.MatchString(e.sid) {
-		return e, errors.New("no SID")
-	}
-	var ok bool
-	if e.flags, ok = sumOfPairs(fields[1], entryFlags); !ok {
-		return e, errors.New("an unknown flag")
-	}
-	if number, err := strconv.ParseUint(fields[2], 0, 32); err == nil {
-		e.rights = uint32(number)
-	} else if e.rights, ok = sumOfPairs(fields[2], rights); !ok {
-		return e, errors.New("an unknown right")
-	}
-	for generic, onFiles := range genericRights {
-		if e.rights&rights[generic] != 0 {
-			e.rights |= rights[onFiles]
-		}
-	}
-	return e, nil
-}
-
-func sumOfPairs(text string, table map[string]uint32) (sum uint32, ok bool) {
 	for pair := range slices.Chunk([]byte(text), 2) {
-		if table[string(pair)] == 0 {
+		if names[string(pair)] == 0 {
 			return 0, false
 		}
-		sum |= table[string(pair)]
+		sum |= names[string(pair)]
 	}
 	return sum, true
 }
@@ -139,6 +99,8 @@ func (a ACL) String() string {
 	}
 	return strings.Join(parts, "")
 }
+
+func (e entry) denies() bool { return strings.HasSuffix(e.kind, "D") }
 
 // null reports whether there is no list at all, which lets everybody do everything.
 func (a ACL) null() bool { return strings.Contains(a.flags, "NO_ACCESS_CONTROL") }

@@ -75,7 +75,7 @@ func FuzzSDDL(f *testing.F) {
 				t.Fatalf("%s reads back as %s, %v", want, got, err)
 			}
 		}
-		denies := slices.ContainsFunc(acl.entries, func(e entry) bool { return !allows[e.kind] })
+		denies := slices.ContainsFunc(acl.entries, entry.denies)
 		if !denies && granted.Lacking() != nil {
 			t.Fatalf("%s still lacks the grant", granted)
 		}
