@@ -50,12 +50,17 @@ type eventXML struct {
 	} `xml:"EventData>Data"`
 }
 
+var errEmpty = errors.New("it is empty, as both a quiet log and a failed export leave it")
+
 // parseEvents reads <Event> elements, with or without a root, and keeps those about launches.
 func parseEvents(text string) (events []Event, err error) {
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	// The text is already decoded, whatever its declaration says.
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	isLog := strings.TrimSpace(text) == "" // as wevtutil prints no events
+	if strings.TrimSpace(text) == "" {
+		return nil, errEmpty
+	}
+	isLog := false
 	for {
 		token, err := decoder.Token()
 		switch {

@@ -24,7 +24,7 @@ func FromFiles(aclFile, eventsFile string) (Evidence, error) {
 		}
 	}
 	if eventsFile != "" {
-		if e.Events, e.LogFault = parseFile(eventsFile, parseEvents); e.LogFault != nil {
+		if e.Events, e.LogFault = parseFile(eventsFile, parseEvents); e.LogFault != nil && !errors.Is(e.LogFault, errEmpty) {
 			return e, fmt.Errorf("%w; save the log with `wevtutil qe %s /f:xml > FILE`", e.LogFault, channel)
 		}
 	}

@@ -115,5 +115,9 @@ func readLog(ctx context.Context, m Machine) ([]Event, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", channel, err)
 	}
-	return parseEvents(decode(data))
+	events, err := parseEvents(decode(data))
+	if errors.Is(err, errEmpty) { // wevtutil succeeded, so the log is quiet
+		return nil, nil
+	}
+	return events, err
 }
