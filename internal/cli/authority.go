@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -147,9 +148,6 @@ func (p *printer) code(label string, code format.Code) {
 	}
 }
 
-// expiryNotice is how long before a commission ends its operator is reminded.
-const expiryNotice = 30 * day
-
 // signing says in a line or two whether the ledger is being signed.
 func (p *printer) signing(s authority.Summary) {
 	switch c := s.Commission; {
@@ -161,9 +159,9 @@ func (p *printer) signing(s authority.Summary) {
 	case c == nil:
 	default:
 		if s.Checkpoint != nil {
-			p.field("signed", fmt.Sprintf("%s, under a root in %s custody", plural(int(s.Checkpoint.Size), "record"), c.Custody))
+			p.field("signed", fmt.Sprintf("%s, under a root in %s custody", words.Plural(int(s.Checkpoint.Size), "record"), c.Custody))
 		}
-		if c.Custody != format.File && c.NotAfter < format.TimeOf(time.Now().Add(expiryNotice)) {
+		if authority.NeedsReminder(c.Custody, c.NotAfter, time.Now()) {
 			p.field("", p.paint(yellow, fmt.Sprintf("every call will be refused from %.10s, unless you run `writ authority renew`", c.NotAfter)))
 		}
 	}

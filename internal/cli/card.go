@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/guard"
-	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/narrate"
+	"github.com/writ/writ/internal/words"
 )
 
 // shortHash is as much of a hash as a person compares.
@@ -31,19 +32,14 @@ func (p *printer) verdict(d policy.Decision) styled {
 // pass for Writ's, and Writ's account comes last, so none can push it off the screen.
 func (p *printer) card(c guard.Card) {
 	p.linef("%s  %s wants to use %s", p.paint(bold, "Request "+c.ID), c.Agent, c.Tool)
-	p.quoted(c.Preview, strings.HasPrefix(c.Preview, "--- ") || strings.HasPrefix(c.Preview, "*** "))
+	p.quoted(c.Preview, narrate.IsDiff(c))
 	p.field("in", c.Dir)
 	p.explanation(c.Question, c.Decision)
-	switch {
-	case c.Shell && !c.Boxed:
-		p.field("box", p.paint(red, "none: it would have all of your user's powers"))
-	case c.Shell && len(c.Gets) == 0:
-		p.field("box", "the usual one")
-	case c.Shell:
-		p.field("box", "opened to "+strings.Join(c.Gets, "; "))
+	if c.Shell {
+		p.field("box", p.paint(map[bool]style{false: red}[c.Boxed], narrate.Box(c)))
 	}
 	p.field("hash", c.ActionHash[:shortHash])
-	p.field("expires", "in "+roughly(time.Until(c.Expires)))
+	p.field("expires", "in "+words.Roughly(time.Until(c.Expires)))
 }
 
 func (p *printer) quoted(text string, isDiff bool) {
@@ -63,12 +59,9 @@ func (p *printer) quoted(text string, isDiff bool) {
 // explanation shows effects, the verdict, and the rules behind it.
 func (p *printer) explanation(q policy.Question, d policy.Decision) {
 	label := "would"
-	for _, e := range q.Effects {
-		// A program that is proven harmless says no more than its reads and writes do.
-		if e.Kind != action.Execute || !e.Has(action.Reader) && !e.Has(action.Modelled) || len(q.Effects) == 1 {
-			p.field(label, e.Describe(q.Workspace))
-			label = ""
-		}
+	for _, phrase := range narrate.Effects(q) {
+		p.field(label, phrase)
+		label = ""
 	}
 	p.field("verdict", p.verdict(d))
 	label = "because"
@@ -84,14 +77,4 @@ func (p *printer) explanation(q policy.Question, d policy.Decision) {
 
 func (p *printer) field(label string, value any) {
 	p.linef("  %s %s", p.paint(dim, fmt.Sprintf("%-9s", label)), value)
-}
-
-func roughly(d time.Duration) string {
-	switch {
-	case d > 90*time.Minute:
-		return plural(int(d.Round(time.Hour).Hours()), "hour")
-	case d > 90*time.Second:
-		return plural(int(d.Round(time.Minute).Minutes()), "minute")
-	}
-	return plural(int(d.Round(time.Second).Seconds()), "second")
 }

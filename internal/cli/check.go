@@ -23,6 +23,7 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/internal/words"
 )
 
 func newCheck(a *app) *cobra.Command {
@@ -147,7 +148,7 @@ func (c *checker) payloads(input io.Reader) error {
 		}
 		switch {
 		case errors.Is(err, io.EOF) && failures > 0:
-			return fmt.Errorf("%s could not be judged", plural(failures, "payload"))
+			return fmt.Errorf("%s could not be judged", words.Plural(failures, "payload"))
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:

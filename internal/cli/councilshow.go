@@ -18,6 +18,7 @@ import (
 	councilreport "github.com/writ/writ/internal/council/report"
 	"github.com/writ/writ/internal/council/sitting"
 	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/narrate"
 )
 
 var formatOfExtension = map[string]string{".md": "markdown", ".html": "html", ".htm": "html", ".json": "json", ".txt": "text"}
@@ -101,30 +102,9 @@ func newCouncilList(a *app) *cobra.Command {
 				a.out.linef("The council has not sat yet. Ask it: writ council QUESTION")
 			}
 			for _, l := range all {
-				a.out.linef("%s  %s  %-11s  %s", l.ID, a.out.paint(dim, l.Began.Local().Format(time.DateTime)), l.Status, matterOf(l.Question, l.Compares))
+				a.out.linef("%s  %s  %-11s  %s", l.ID, a.out.paint(dim, l.Began.Local().Format(time.DateTime)), l.Status, narrate.Matter(l.Question, l.Compares))
 			}
 			return nil
 		},
 	}
-}
-
-func matterOf(question string, compares int) string {
-	if compares > 0 {
-		return "a comparison of " + plural(compares, "claim")
-	}
-	return shorten(question)
-}
-
-func init() { maps.Copy(recordLines, councilLines) }
-
-var councilLines = map[string]func([]byte) (logLine, error){
-	"council": lineFor(func(r council.OpeningRecord) logLine {
-		return logLine{text: r.Sitting + ": " + matterOf(r.Question, len(r.Claims))}
-	}),
-	"reply": lineFor(func(r council.ReplyRecord) logLine {
-		return logLine{text: fmt.Sprintf("%s: %s, by %s: %s", r.Sitting, strings.TrimSpace(string(r.Stage)+" "+r.About), r.Seat, cmp.Or(string(r.Cause), plural(r.Tokens(), "token")))}
-	}),
-	"conclusion": lineFor(func(r council.ConclusionRecord) logLine {
-		return logLine{label: "council", text: fmt.Sprintf("%s: %s", r.Sitting, r.Status)}
-	}),
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/writ/writ/internal/agent"
 	"github.com/writ/writ/internal/audit/doctor"
+	"github.com/writ/writ/internal/words"
 )
 
 const (
@@ -79,7 +80,7 @@ func (p *printer) coverage(all []doctor.Coverage) {
 	for _, c := range all {
 		summary := fmt.Sprintf("%d governed, %d observed, %d unseen", c.Governed, c.Observed, c.Unseen)
 		if c.Hook.Status == doctor.Fail {
-			summary = fmt.Sprintf("all %d unseen, while its hook is missing or switched off", c.Unseen)
+			summary = fmt.Sprintf("all %d count as unseen, until its hook is sure to be called", c.Unseen)
 		}
 		p.linef("%s %s", fmt.Sprintf("%-9s", c.Agent), summary)
 	}
@@ -125,7 +126,7 @@ func (p *printer) tally(t doctor.Tally) {
 	p.field("read", t.Transcript)
 	p.field("calls", fmt.Sprintf("%d: %d recorded, %d in known gaps, %d unexplained", t.Calls, t.Recorded, t.KnownGaps, t.Unexplained))
 	for _, m := range t.Missing {
-		calls := plural(m.Count, "call") + " of " + m.Tool
+		calls := words.Plural(m.Count, "call") + " of " + m.Tool
 		switch {
 		case m.Gap != "":
 			p.field("known gap", p.paint(yellow, calls+": "+m.Gap))
@@ -136,7 +137,7 @@ func (p *printer) tally(t doctor.Tally) {
 		}
 	}
 	if t.Decisions > t.Recorded {
-		p.field("ledger", plural(t.Decisions-t.Recorded, "more decision")+" than the transcript shows")
+		p.field("ledger", words.Plural(t.Decisions-t.Recorded, "more decision")+" than the transcript shows")
 	}
 	if t.Unexplained > 0 {
 		p.linef("\nThose calls ran without Writ, or were refused because it could not decide them.")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/agent/setup"
 	"github.com/writ/writ/internal/audit/doctor"
 	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/words"
 )
 
 // doctorPatience outlasts the limits that the box's self-test and the agents' own programs have.
@@ -27,6 +29,7 @@ func newDoctor(a *app) *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	agents := command.Flags().StringSlice("agent", nil, "check this agent's hook, and no other's")
+	all := command.Flags().Bool("all", false, "list every check, and not only those that need a look")
 	full := command.Flags().Bool("full", false, "read all of a large ledger, however long it takes")
 	patience := command.Flags().Duration("timeout", doctorPatience, "how long one check may take")
 	command.RunE = func(*cobra.Command, []string) error {
@@ -38,7 +41,7 @@ func newDoctor(a *app) *cobra.Command {
 			return err
 		}
 		subject.Full, subject.Patience = *full, *patience
-		return a.examine(command.Context(), subject)
+		return a.examine(command.Context(), subject, *all)
 	}
 	command.AddCommand(newDoctorCoverage(a), newDoctorDesktop(a))
 	return command
@@ -56,12 +59,17 @@ func (a *app) subject(agents []string) (doctor.Subject, error) {
 	}, cmp.Or(err, oneOf("agent", agents, agentNames()))
 }
 
-func (a *app) examine(ctx context.Context, subject doctor.Subject) (err error) {
+func (a *app) examine(ctx context.Context, subject doctor.Subject, all bool) (err error) {
+	var findings, skipped []doctor.Finding
 	counts := map[doctor.Status]int{}
 	for finding := range doctor.Examine(ctx, subject) {
-		if counts[finding.Status]++; a.json {
+		findings = append(findings, finding)
+		switch counts[finding.Status]++; {
+		case a.json:
 			err = a.out.json(finding)
-		} else {
+		case !all && finding.Status == doctor.Skipped && finding.Fix == "":
+			skipped = append(skipped, finding)
+		case all || finding.Status != doctor.Pass:
 			a.out.diagnosis(finding)
 		}
 		if err = cmp.Or(err, a.out.flush()); err != nil {
@@ -69,12 +77,43 @@ func (a *app) examine(ctx context.Context, subject doctor.Subject) (err error) {
 		}
 	}
 	if !a.json {
-		a.out.linef("\n%d passed, %d failed, %d skipped, %s.", counts[doctor.Pass], counts[doctor.Fail], counts[doctor.Skipped], plural(counts[doctor.Warn], "warning"))
+		if !all {
+			a.out.skipped(skipped)
+			a.out.passed(findings)
+		}
+		a.out.linef("\n%d passed, %d failed, %d skipped, %s.", counts[doctor.Pass], counts[doctor.Fail], counts[doctor.Skipped], words.Plural(counts[doctor.Warn], "warning"))
 	}
 	if counts[doctor.Fail] > 0 {
 		return errNo
 	}
 	return nil
+}
+
+// skipped gives each reason once.
+func (p *printer) skipped(findings []doctor.Finding) {
+	for len(findings) > 0 {
+		first, before := findings[0], len(findings)
+		findings = slices.DeleteFunc(findings, func(f doctor.Finding) bool { return f.Detail == first.Detail })
+		if alike := before - len(findings); alike > 1 {
+			first.Check = words.Plural(alike, "check")
+		}
+		p.diagnosis(first)
+	}
+}
+
+// passed names the parts of the set-up in which every check did.
+func (p *printer) passed(findings []doctor.Finding) {
+	var parts []string
+	flawed := map[string]bool{}
+	for _, f := range findings {
+		part, _, _ := strings.Cut(f.Check, ".")
+		if flawed[part] = flawed[part] || f.Status != doctor.Pass; !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	if parts = slices.DeleteFunc(parts, func(part string) bool { return flawed[part] }); len(parts) > 0 {
+		p.linef("%s %s", p.paint(green, "pass   "), strings.Join(parts, ", "))
+	}
 }
 
 var diagnosisStyles = map[doctor.Status]style{doctor.Pass: green, doctor.Warn: yellow, doctor.Fail: red, doctor.Skipped: dim}

@@ -14,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/durable"
+	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
 )
@@ -61,7 +62,7 @@ func (a *app) export(ctx context.Context, output string, scope export.Scope) err
 			"file": output, "scope": report.Scope, "records": report.Records, "checkpoint": report.Checkpoint, "zeros": report.Zeros,
 		})
 	}
-	a.out.linef("Wrote %s: %d of %s, signed under the root %s.", output, report.Records, plural(int(report.Checkpoint.Size), "record"), report.Root[:shortHash])
+	a.out.linef("Wrote %s: %d of %s, signed under the root %s.", output, report.Records, words.Plural(int(report.Checkpoint.Size), "record"), report.Root[:shortHash])
 	if report.Code == format.Breach {
 		a.out.linef("%s", a.out.paint(red, "It shows a breach, which `writ-verify` will list."))
 	}

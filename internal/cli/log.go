@@ -14,6 +14,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/narrate"
 )
 
 const (
@@ -42,7 +43,7 @@ func newLog(a *app) *cobra.Command {
 			if filter.Since, err = parseSince(since); err != nil {
 				return err
 			}
-			if err := errors.Join(oneOf("type", filter.Types, recordTypes()), oneOf("verdict", filter.Verdicts, policy.Verdicts)); err != nil {
+			if err := errors.Join(oneOf("type", filter.Types, narrate.Types()), oneOf("verdict", filter.Verdicts, policy.Verdicts)); err != nil {
 				return err
 			}
 			if !command.Flags().Changed("last") && !a.json {
@@ -52,7 +53,7 @@ func newLog(a *app) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringSliceVar(&filter.Types, "type", nil, fmt.Sprintf("only these types of record: %v", recordTypes()))
+	flags.StringSliceVar(&filter.Types, "type", nil, fmt.Sprintf("only these types of record: %v", narrate.Types()))
 	flags.StringSliceVar(&filter.Verdicts, "verdict", nil, "only decisions with these verdicts")
 	flags.StringVar(&filter.Run, "run", "", "only the run whose id starts with this")
 	flags.StringVar(&since, "since", "", "only since this long ago, such as 30m, or this date or time")
@@ -139,4 +140,18 @@ func (a *app) log(ctx context.Context, filter ledger.Filter, last int, follow bo
 		}
 		time.Sleep(followGap)
 	}
+}
+
+func (a *app) printRecord(record ledger.Record) error {
+	if a.json {
+		a.out.raw(record.Body)
+		return nil
+	}
+	line, err := narrate.Record(record)
+	if err != nil {
+		return err
+	}
+	when := fmt.Sprintf("%s  %-8.8s", record.Time.Format(time.DateTime), record.Run)
+	a.out.linef("%5d  %s  %s  %s", record.Index, a.out.paint(dim, when), a.out.paint(verdictStyles[line.Verdict], fmt.Sprintf("%-7s", line.Label)), line.Text)
+	return nil
 }

@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/guard/pin"
+	"github.com/writ/writ/internal/words"
 )
 
 func newMCPList(a *app) *cobra.Command {
@@ -26,7 +26,7 @@ func newMCPList(a *app) *cobra.Command {
 			}
 			for _, s := range servers {
 				if a.out.server(s); len(s.Changes) > 0 {
-					a.out.field("held", a.out.paint(yellow, fmt.Sprintf("%s: writ mcp accept %s", plural(len(s.Changes), "tool"), s.Name)))
+					a.out.field("held", a.out.paint(yellow, fmt.Sprintf("%s: writ mcp accept %s", words.Plural(len(s.Changes), "tool"), s.Name)))
 				}
 			}
 			return nil
@@ -37,7 +37,7 @@ func newMCPList(a *app) *cobra.Command {
 var standingWords = map[bool]string{true: "trusted", false: "untrusted"}
 
 func (p *printer) server(s pin.Summary) {
-	p.linef("%s  %s pinned, %d of them called read-only", p.paint(bold, s.Name), plural(len(s.Tools), "tool"), len(s.ReadOnly))
+	p.linef("%s  %s pinned, %d of them called read-only", p.paint(bold, s.Name), words.Plural(len(s.Tools), "tool"), len(s.ReadOnly))
 	for _, origin := range s.Origins {
 		p.field(standingWords[origin.Trusted], "as "+origin.Source)
 	}
@@ -68,7 +68,7 @@ func (p *printer) toolChanges(s pin.Summary) string {
 		p.linef("\n%s %s", p.paint(bold, change.Tool), map[bool]string{true: "is new", false: "has changed"}[change.New])
 		p.quoted(change.Diff, true)
 	}
-	return "Accept " + plural(len(s.Changes), "change") + "?"
+	return "Accept " + words.Plural(len(s.Changes), "change") + "?"
 }
 
 func newServerChoices(a *app) (commands []*cobra.Command) {
@@ -107,20 +107,4 @@ func (a *app) choose(command *cobra.Command, c serverChoice, name string, yes bo
 	}
 	a.out.linef("%s", c.done)
 	return nil
-}
-
-func init() { maps.Copy(recordLines, serverLines) }
-
-var serverLines = map[string]func([]byte) (logLine, error){
-	"pin": lineFor(func(r pin.Record) logLine {
-		if r.Forgotten {
-			return logLine{text: r.Server + ": forgotten"}
-		} else if r.Pinned == nil && r.Held == nil {
-			return logLine{text: fmt.Sprintf("%s: %d as pinned again", r.Server, len(r.Reverted))}
-		}
-		return logLine{text: fmt.Sprintf("%s: %d pinned by %s, %d held", r.Server, len(r.Pinned), r.By, len(r.Held))}
-	}),
-	"server": lineFor(func(r pin.ServerRecord) logLine {
-		return logLine{text: fmt.Sprintf("%s is %s as %s", r.Name, standingWords[r.Trusted], shorten(r.Source))}
-	}),
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -123,9 +124,9 @@ func (a *app) signOffline(rootPath, requestPath, id, output string, s signing, y
 // request prints whole hashes, as they are there to be compared.
 func (p *printer) request(r authority.Request, days int) {
 	c := r.Commission
-	p.linef("Commission %d of the ledger %s, which has %s", c.Serial, c.Ledger, plural(int(c.Head.Size), "record"))
+	p.linef("Commission %d of the ledger %s, which has %s", c.Serial, c.Ledger, words.Plural(int(c.Head.Size), "record"))
 	p.field("tenant", c.Tenant)
-	p.field("valid", "for "+plural(days, "day"))
+	p.field("valid", "for "+words.Plural(days, "day"))
 	if r.NewRoot {
 		p.field("root", "this one takes the ledger on")
 	}
@@ -135,7 +136,7 @@ func (p *printer) request(r authority.Request, days int) {
 		p.field(program, c.Code[program])
 	}
 	for _, revocation := range c.Revokes {
-		p.field("revokes", fmt.Sprintf("%s, sparing %s", revocation.Key, plural(len(revocation.Spared), "checkpoint")))
+		p.field("revokes", fmt.Sprintf("%s, sparing %s", revocation.Key, words.Plural(len(revocation.Spared), "checkpoint")))
 	}
 	if c.Lost != nil {
 		p.field("lost", p.paint(red, fmt.Sprintf("the ledger no longer reaches a checkpoint of %d records", c.Lost.Size)))

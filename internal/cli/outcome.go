@@ -14,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/gate"
 	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/words"
 )
 
 func newOutcome(a *app) *cobra.Command {
@@ -140,7 +141,7 @@ func (p *printer) plan(o *outcome.Outcome) {
 
 func (p *printer) offer(o gate.Offer) {
 	p.plan(o.Outcome)
-	p.field("base", fmt.Sprintf("%.12s on %s, with %s since", o.Terms.Base, o.Terms.Branch, plural(o.Changed, "changed file")))
+	p.field("base", fmt.Sprintf("%.12s on %s, with %s since", o.Terms.Base, o.Terms.Branch, words.Plural(o.Changed, "changed file")))
 	p.field("rules", cmp.Or(strings.Join(o.Rules, " "), "none: `writ rules init` offers some"))
 	list(p, "commands", o.Commands)
 	list(p, "installed", o.Installed)

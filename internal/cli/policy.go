@@ -11,6 +11,7 @@ import (
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/words"
 )
 
 func newPolicy(a *app) *cobra.Command {
@@ -119,7 +120,7 @@ func newPolicyLint(a *app) *cobra.Command {
 			for _, position := range report.Untrusted {
 				a.out.linef("%s: this permit does nothing until you run `writ policy trust`", position)
 			}
-			a.out.linef("%s, no errors.", plural(report.Rules, "rule"))
+			a.out.linef("%s, no errors.", words.Plural(report.Rules, "rule"))
 		}
 		if err == nil && !report.OK {
 			return errNo

@@ -7,13 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/narrate"
+	"github.com/writ/writ/internal/words"
 )
 
 const casesFile = "tests.yaml"
@@ -91,7 +92,7 @@ func (c *checker) runCases(file string) (results []caseResult, err error) {
 			return nil, fmt.Errorf("%s: case %d: %s", file, i+1, got.Reasons[0].Message)
 		}
 		results = append(results, caseResult{
-			File: file, Call: brief(one.Tool, one.Command, got.Question),
+			File: file, Call: narrate.Action(one.Tool, one.Command, got.Question),
 			Want: one.Want, Verdict: got.Verdict, Reasons: got.Reasons, Passed: got.Verdict == one.Want,
 		})
 	}
@@ -106,20 +107,12 @@ func (c *checker) printResults(results []caseResult) error {
 		}
 	} else {
 		for _, r := range failed {
-			c.out.linef("%s %s: want %s, got %s by %s", c.out.paint(red, "FAIL"), r.Call, r.Want, r.Verdict, ruleNames(r.Reasons))
+			c.out.linef("%s %s: want %s, got %s by %s", c.out.paint(red, "FAIL"), r.Call, r.Want, r.Verdict, narrate.Rules(r.Reasons))
 		}
-		c.out.linef("%d of %s passed.", len(results)-len(failed), plural(len(results), "case"))
+		c.out.linef("%d of %s passed.", len(results)-len(failed), words.Plural(len(results), "case"))
 	}
 	if len(failed) > 0 {
 		return errNo
 	}
 	return nil
-}
-
-func ruleNames(reasons []policy.Reason) string {
-	names := make([]string, len(reasons))
-	for i, reason := range reasons {
-		names[i] = reason.Rule
-	}
-	return strings.Join(names, ", ")
 }

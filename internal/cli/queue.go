@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/narrate"
 )
 
 func newPending(a *app) *cobra.Command {
@@ -110,15 +110,6 @@ func (a *app) answer(ctx context.Context, answer approval.Answer) error {
 }
 
 func (p *printer) answered(c guard.Card, choice approval.Choice) {
-	what := brief(c.Tool, c.Summary, c.Question)
-	switch choice {
-	case approval.Reject:
-		p.linef("%s %s: %s", p.paint(red, "Rejected"), c.ID, what)
-	case approval.Always:
-		p.linef("%s %s in %s. `writ policy show` lists the rule.", p.paint(green, "Always allowing"), c.Always.Covers, c.Workspace)
-	case approval.ForRun:
-		p.linef("%s %s for the rest of the run: %s", p.paint(green, "Approved"), c.ID, what)
-	default:
-		p.linef("%s %s to run once, within %s: %s", p.paint(green, "Approved"), c.ID, roughly(time.Until(c.Expires)), what)
-	}
+	first, rest, _ := strings.Cut(narrate.Answer(c, choice), " ")
+	p.linef("%s %s", p.paint(map[bool]style{true: red, false: green}[choice == approval.Reject], first), rest)
 }

@@ -92,7 +92,7 @@ func newRoot(a *app) *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	group("Set up", newDemo(a), newInit(a), newDoctor(a), newUninstall(a), newStop(a))
-	group("Answer requests", newWatch(a), newPending(a), newApprove(a), newReject(a))
+	group("Answer requests", newConsole(a), newWatch(a), newPending(a), newApprove(a), newReject(a))
 	group("Hold work to a plan", newOutcome(a), newGate(a), newComplete(a), newWaive(a), newPacket(a), newRules(a), newMatrix(a), newAdmit(a))
 	group("Ask several models", newCouncil(a), newSeats(a))
 	group("Govern MCP servers", newMCP(a))

@@ -10,6 +10,7 @@ import (
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/hook"
+	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -54,9 +55,9 @@ func newOpen(a *app) *cobra.Command {
 		case a.json:
 			return a.out.json(open)
 		case period == 0:
-			a.out.linef("Closed %s to %s.", plural(len(hosts), "host"), c.workspace)
+			a.out.linef("Closed %s to %s.", words.Plural(len(hosts), "host"), c.workspace)
 		default:
-			a.out.linef("Opened %s to %s for %s.", plural(len(hosts), "host"), c.workspace, roughly(period))
+			a.out.linef("Opened %s to %s for %s.", words.Plural(len(hosts), "host"), c.workspace, words.Roughly(period))
 		}
 		return nil
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/writ/writ/internal/host/model"
 	"github.com/writ/writ/internal/host/model/seat"
 	"github.com/writ/writ/internal/host/terminal"
+	"github.com/writ/writ/internal/words"
 )
 
 // A seatRow is a seat or an offer of one, as it is listed.
@@ -61,7 +62,7 @@ func (a *app) showSeats(seats, all []model.Seat, noTest bool) error {
 func testSeats(seats []model.Seat, rows []seatRow) (answer error) {
 	ctx, cancel := interruptible()
 	defer cancel()
-	progress("testing " + plural(len(seats), "seat"))
+	progress("testing " + words.Plural(len(seats), "seat"))
 	for i, trial := range model.Probe(ctx, seats, os.Environ()) {
 		row := &rows[i]
 		row.Status, row.LatencyMS, row.InputTokens, row.OutputTokens = "ok", new(trial.Latency.Milliseconds()), trial.InputTokens, trial.OutputTokens

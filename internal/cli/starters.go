@@ -19,6 +19,7 @@ import (
 	"github.com/writ/writ/internal/gate/rule"
 	"github.com/writ/writ/internal/gate/sarif"
 	"github.com/writ/writ/internal/host/git"
+	"github.com/writ/writ/internal/words"
 )
 
 // onWorkTree makes a command's action out of one that looks at the files here, with no daemon.
@@ -159,7 +160,7 @@ func (a *app) printRulesCheck(rules []rule.Rule, findings []finding.Finding, asS
 	case a.json:
 		return a.out.json(map[string]any{"result": result, "findings": findings, "left_to_the_gate": notChecked})
 	}
-	a.out.linef("%s %s: %s", a.out.paint(resultMarks[result].style, resultMarks[result].sign), plural(len(rules), "rule"), result)
+	a.out.linef("%s %s: %s", a.out.paint(resultMarks[result].style, resultMarks[result].sign), words.Plural(len(rules), "rule"), result)
 	a.out.findings(findings)
 	if notChecked != nil {
 		a.out.linef("Only the gate runs or judges: %s", strings.Join(notChecked, " "))

@@ -14,6 +14,8 @@ import (
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/narrate"
+	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -102,7 +104,7 @@ func (a *app) status(ctx context.Context, s status) (err error) {
 		a.out.linef("\nWaiting for `writ approve` or `writ reject`:")
 	}
 	for _, card := range waiting {
-		a.out.linef("  %s  %s  %s", card.ID, a.out.verdict(card.Decision), brief(card.Tool, card.Summary, card.Question))
+		a.out.linef("  %s  %s  %s", card.ID, a.out.verdict(card.Decision), narrate.Action(card.Tool, card.Summary, card.Question))
 	}
 	return answer
 }
@@ -113,7 +115,7 @@ func (a *app) printStatus(s status) {
 	if s.Daemon.Watching {
 		watching = "an operator is watching"
 	}
-	out.field("daemon", fmt.Sprintf("process %d, up %s; %s", s.Daemon.PID, roughly(time.Since(s.Daemon.Started)), watching))
+	out.field("daemon", fmt.Sprintf("process %d, up %s; %s", s.Daemon.PID, words.Roughly(time.Since(s.Daemon.Started)), watching))
 	if s.PolicyError != "" {
 		out.field("policy", out.paint(red, "broken, so every call is denied: "+s.PolicyError))
 	} else {
@@ -127,9 +129,9 @@ func (a *app) printStatus(s status) {
 	if len(s.OpenHosts) > 0 {
 		out.field("open to", strings.Join(s.OpenHosts, " "))
 	}
-	out.field("ledger", fmt.Sprintf("%s, root %s", plural(int(s.Ledger.Size), "record"), s.Ledger.Root[:shortHash]))
+	out.field("ledger", fmt.Sprintf("%s, root %s", words.Plural(int(s.Ledger.Size), "record"), s.Ledger.Root[:shortHash]))
 	out.signing(s.Daemon.Authority)
-	out.linef("\nIn the last %s, over %s:", roughly(time.Since(s.Since)), plural(s.Runs, "new run"))
+	out.linef("\nIn the last %s, over %s:", words.Roughly(time.Since(s.Since)), words.Plural(s.Runs, "new run"))
 	out.field("ran", fmt.Sprintf("%d allowed, %d contained, %d approved", s.Allowed, s.Contained, s.Approved))
 	out.field("asked", strconv.Itoa(s.Asked))
 	out.field("denied", strconv.Itoa(s.Denied))

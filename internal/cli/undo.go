@@ -14,6 +14,8 @@ import (
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/guard/undo"
+	"github.com/writ/writ/internal/narrate"
+	"github.com/writ/writ/internal/words"
 )
 
 // maxListed is how many lines of one sort a preview shows. JSON has them all.
@@ -85,7 +87,7 @@ func (a *app) undo(ctx context.Context, request undo.Request, yes bool) error {
 func (a *app) agreeAndUndo(ctx context.Context, request undo.Request, plan *undo.Plan, yes bool) (_ *undo.Result, err error) {
 	if n := plan.Conflicts(); n > 0 && !request.Force {
 		if !a.json {
-			a.out.linef("Nothing was changed, because of %s. Add --force to go ahead; that too can be undone.", plural(n, "conflict"))
+			a.out.linef("Nothing was changed, because of %s. Add --force to go ahead; that too can be undone.", words.Plural(n, "conflict"))
 		}
 		return nil, nil
 	}
@@ -131,14 +133,14 @@ func (a *app) listSteps(ctx context.Context, request undo.Request) error {
 }
 
 func (p *printer) undoStep(step *undo.Step) {
-	state := plural(step.Changed, "path")
+	state := words.Plural(step.Changed, "path")
 	if step.Undone {
 		state = "undone"
 	} else if step.Unfinished {
 		state = "unfinished"
 	}
 	when := fmt.Sprintf("%s  %-8.8s", step.Time.Local().Format(time.DateTime), step.Run)
-	p.linef("%s  %s  %-10s  %s", p.paint(bold, step.ID), p.paint(dim, when), state, brief("", step.Summary, policy.Question{}))
+	p.linef("%s  %s  %-10s  %s", p.paint(bold, step.ID), p.paint(dim, when), state, narrate.Action("", step.Summary, policy.Question{}))
 }
 
 var verbStyles = map[undo.Verb]style{undo.Restore: green, undo.Revert: yellow, undo.Remove: red}
@@ -167,7 +169,7 @@ func (p *printer) undoPlan(plan *undo.Plan) {
 		p.linef("This includes any edit that you or another program made while a command ran. The undo can itself be undone.")
 	}
 	if plan.Others > 0 {
-		p.linef("This leaves %s that changed later. --all puts those back too.", plural(plan.Others, "other path"))
+		p.linef("This leaves %s that changed later. --all puts those back too.", words.Plural(plan.Others, "other path"))
 	}
 }
 
@@ -190,14 +192,14 @@ func (p *printer) undoResult(result *undo.Result) {
 	p.undoNotes("failed", result.Failed)
 	switch {
 	case len(result.Failed) > 0:
-		p.linef("Put back %s, but not %d more. Run it again to try those.", plural(result.Restored, "path"), len(result.Failed))
+		p.linef("Put back %s, but not %d more. Run it again to try those.", words.Plural(result.Restored, "path"), len(result.Failed))
 		if result.Restored > 0 {
 			p.linef("`writ undo %s` reverses this.", result.ID)
 		}
 	case result.Restored == 0:
 		p.linef("Nothing could be put back. The next `writ undo` goes further back.")
 	default:
-		p.linef("%s %s. `writ undo %s` reverses this, and brings back all that it removed or overwrote.", p.paint(green, "Put back"), plural(result.Restored, "path"), result.ID)
+		p.linef("%s %s. `writ undo %s` reverses this, and brings back all that it removed or overwrote.", p.paint(green, "Put back"), words.Plural(result.Restored, "path"), result.ID)
 	}
 }
 

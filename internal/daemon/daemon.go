@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/console"
 	"github.com/writ/writ/internal/council"
 	"github.com/writ/writ/internal/edge"
 	"github.com/writ/writ/internal/evidence/authority"
@@ -45,6 +46,7 @@ type server struct {
 	guard      *guard.Guard
 	gate       *gate.Gate
 	council    *council.Council
+	console    *console.Console
 	instance   *authority.Instance
 	edge       *edge.Server
 	waivers    agent.Waivers
@@ -120,6 +122,8 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 	defer s.end(nil)
 	s.gate.Life = ctx
 	s.council = &council.Council{Ledger: s.guard.Ledger, Key: s.guard.Key, Life: ctx}
+	s.console = &console.Console{Guard: s.guard, Gate: s.gate, Council: s.council, Instance: s.instance, Life: ctx, IsRefusal: isRefusal, Crashed: s.crashed}
+	defer s.console.Close()
 	operators, err := listen(s.dirs.OperatorSocket())
 	if err != nil {
 		return err
@@ -140,6 +144,7 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 	work.Go(func() { _ = api.Serve(operators) })
 	work.Go(func() { s.serveAgents(ctx, agents, &work) })
 	work.Go(func() { s.gate.Repair(ctx) })
+	work.Go(s.console.Resume)
 	ready()
 
 	s.keepHouse(ctx)
@@ -178,6 +183,7 @@ func (s *server) keepHouse(ctx context.Context) {
 			s.guard.Journal.Tidy()
 			s.edge.Tidy(time.Now())
 			s.gate.Tidy()
+			s.console.Tidy()
 			s.tend()
 		}
 		// One large call would otherwise hold its memory for minutes.

@@ -10,6 +10,7 @@ import (
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/host/terminal"
+	"github.com/writ/writ/internal/words"
 )
 
 // maxReasons and maxQuoted keep an answer short: it is spent from the model's context.
@@ -90,9 +91,4 @@ func note(text string) string {
 	return " Their note: “" + text + "”"
 }
 
-func shorten(text string) string {
-	if len(text) <= maxQuoted {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxQuoted], "") + "…"
-}
+func shorten(text string) string { return words.Shorten(text, maxQuoted) }

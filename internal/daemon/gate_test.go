@@ -16,7 +16,7 @@ func TestABoxsChannelRefusesEachOfTheOperatorsOperations(t *testing.T) {
 			continue
 		}
 		var answer bytes.Buffer
-		new(server).operate(t.Context(), &answer, func() {}, name, []byte(`{"Operator":true}`), "/project")
+		new(server).operate(t.Context(), &answer, func() {}, name, []byte(`{"Operator":true}`), caller{workspace: "/project"})
 		if !strings.Contains(answer.String(), "only the operator") {
 			t.Errorf("%s gives %s", name, &answer)
 		}

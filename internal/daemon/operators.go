@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/writ/writ/internal/console/device"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/gate"
 	"github.com/writ/writ/internal/guard"
@@ -34,7 +35,7 @@ var anyBytes = jsontext.AllowInvalidUTF8(true)
 // refusals are the errors that mean no, as against a fault.
 var refusals = []error{
 	approval.ErrNotFound, approval.ErrStale, approval.ErrAnswered, approval.ErrHighRisk, policy.ErrNoNarrowRule, guard.ErrRulesChanged,
-	undo.ErrNothing, undo.ErrConflict, undo.ErrStale, pin.ErrStale,
+	undo.ErrNothing, undo.ErrConflict, undo.ErrStale, pin.ErrStale, device.ErrUnknown,
 }
 
 func isRefusal(err error) bool {
@@ -73,7 +74,7 @@ func (s *server) operatorAPI() http.Handler {
 		summary, err := s.instance.Summary()
 		return Status{PID: os.Getpid(), Program: s.build.writ.path, Started: s.started, Watching: watching, NoBox: s.boxFault(), Authority: summary}, err
 	})
-	handle(mux, "pending", func(none) ([]guard.Card, error) { return s.cards(nil) })
+	handle(mux, "pending", func(none) ([]guard.Card, error) { return s.guard.Cards() })
 	handle(mux, "answer", s.guard.Answer)
 	handle(mux, "trust", func(trust guard.TrustRecord) (none, error) { return none{}, s.guard.Trust(trust) })
 	handle(mux, "open", func(open guard.HostsRecord) (none, error) { return none{}, s.guard.OpenHosts(open) })
@@ -133,58 +134,22 @@ func handle[In, Out any](mux *http.ServeMux, name string, operation func(In) (Ou
 	})
 }
 
-// cards returns the open requests. Those that known reports are left bare.
-func (s *server) cards(known func(*approval.Request) bool) ([]guard.Card, error) {
-	requests, err := s.guard.Pending()
-	if err != nil {
-		return nil, err
-	}
-	var cards []guard.Card
-	for _, request := range requests {
-		if known != nil && known(request) {
-			cards = append(cards, guard.Card{Request: *request})
-		} else if card, err := s.guard.Card(request); err == nil {
-			cards = append(cards, card)
-		} else if !errors.Is(err, approval.ErrNotFound) { // it may have been used this instant
-			return nil, err
-		}
-	}
-	return cards, nil
-}
-
 // watch streams the queue. For as long as it does, hooks may wait for an answer.
 func (s *server) watch(w http.ResponseWriter, r *http.Request) {
 	defer s.guard.Desk.Arrive(time.Now())()
 	encoder := jsontext.NewEncoder(w, anyBytes)
 	send := func(change Change) { _ = json.MarshalEncode(encoder, change) }
 	send(Change{})
-
-	shown := map[string]string{} // action hashes, by request
-	known := func(r *approval.Request) bool { return shown[r.ID] == r.ActionHash }
-	for {
-		changed := s.guard.Desk.Changed()
-		cards, err := s.cards(known)
-		if err != nil {
-			return
+	_ = s.guard.Follow(r.Context(), func(closed []string, opened []guard.Card) {
+		for _, id := range closed {
+			send(Change{Closed: id})
 		}
-		for id := range shown {
-			if !slices.ContainsFunc(cards, func(c guard.Card) bool { return c.ID == id && known(&c.Request) }) {
-				delete(shown, id)
-				send(Change{Closed: id})
-			}
-		}
-		for _, card := range cards {
-			if !known(&card.Request) {
-				shown[card.ID] = card.ActionHash
-				send(Change{Opened: &card})
-			}
+		for _, card := range opened {
+			send(Change{Opened: &card})
 		}
 		_ = http.NewResponseController(w).Flush()
-		select {
-		case <-changed:
-		case <-r.Context().Done():
-			send(Change{Stopped: errors.Is(context.Cause(r.Context()), errStopped)})
-			return
-		}
+	})
+	if r.Context().Err() != nil {
+		send(Change{Stopped: errors.Is(context.Cause(r.Context()), errStopped)})
 	}
 }

@@ -109,7 +109,7 @@ var kinds = map[string]*kind{
 	},
 
 	"refusal": inert, "sendback": inert, "matrix": inert, "opinion": inert,
-	"council": inert, "reply": inert, "conclusion": inert, "pin": inert, "server": inert,
+	"council": inert, "reply": inert, "conclusion": inert, "pin": inert, "server": inert, "device": inert,
 	"stop": inert, "hosts": inert, "snapshot": inert, "change": inert, "undo": inert, "prune": inert, "checkpoint": inert,
 }
 

@@ -29,6 +29,7 @@ type AnswerRecord struct {
 	Subject
 	Answer  Choice `json:"answer"`
 	By      string `json:"by"`
+	Device  string `json:"device,omitempty"`
 	Call    string `json:"call,omitempty"` // the one that a prompt was about
 	Note    string `json:"note,omitempty"`
 	Rule    string `json:"rule,omitempty"`

@@ -66,6 +66,8 @@ type Answer struct {
 	// If it is set, and is no longer the request's, the answer is refused.
 	Hash string `json:"hash,omitempty"`
 	Note string `json:"note,omitempty"`
+	// Device names the browser or phone from which it came. Only the console sets it.
+	Device string `json:"-"`
 }
 
 // Check refuses an answer that does not fit the request. The operator may
@@ -97,7 +99,7 @@ func (r *Request) Answer(tx *ledger.Tx, a Answer, rule string, lifetime time.Dur
 	r.State = map[Choice]State{Once: Granted, Always: Granted, ForRun: RunGranted, Reject: Rejected}[a.Choice]
 	r.Expires, r.Note, r.Told = tx.Now.Add(lifetime), a.Note, false
 	_, err := tx.Append(AnswerRecord{
-		Subject: r.Subject(), Answer: a.Choice, By: ByOperator, Note: a.Note, Rule: rule, Expires: r.Expires.Format(format.TimeLayout),
+		Subject: r.Subject(), Answer: a.Choice, By: ByOperator, Device: a.Device, Note: a.Note, Rule: rule, Expires: r.Expires.Format(format.TimeLayout),
 	})
 	return errors.Join(err, r.update(tx))
 }

@@ -65,6 +65,9 @@ func (d Dirs) Snapshots() string { return filepath.Join(d.State, "snapshots") }
 // Gate is the folder of the trees that the gate has looked at.
 func (d Dirs) Gate() string { return filepath.Join(d.State, "gate") }
 
+// Console is the folder of the console's addresses, certificate and index.
+func (d Dirs) Console() string { return filepath.Join(d.State, "console") }
+
 // Key is the secret from which digests and sealed previews are keyed.
 func (d Dirs) Key() string { return filepath.Join(d.State, "digest.key") }
 

@@ -1,0 +1,137 @@
+// Package console is the operator's web console, which the daemon serves. Like the
+// command line it has no rules of its own: it calls the guard, the gate and the council.
+package console
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/writ/writ/internal/console/device"
+	"github.com/writ/writ/internal/council"
+	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/gate"
+	"github.com/writ/writ/internal/guard"
+)
+
+// A Console listens only while some device is signed in or invited. It is safe for concurrent use.
+type Console struct {
+	Guard    *guard.Guard
+	Gate     *gate.Gate
+	Council  *council.Council
+	Instance *authority.Instance
+	// Life ends when the daemon does.
+	Life context.Context
+	// IsRefusal tells a plain no from a fault.
+	IsRefusal func(error) bool
+	// Crashed logs a panic, and returns what to say of it.
+	Crashed func() error
+
+	invitations device.Invitations
+	presence    presence
+	notices     sync.Map // by device: what its next page should say
+	shell       atomic.Pointer[Opening]
+
+	mu      sync.Mutex
+	doors   map[device.Kind]*door
+	mux     *http.ServeMux
+	closers []func()
+	tidied  time.Time
+}
+
+// An Opening is the operator asking for a way in, from their terminal.
+type Opening struct {
+	Dir  string   `json:"dir"`           // whose workspace the pages start with
+	Env  []string `json:"env,omitempty"` // for the gate's checks and seats, kept in memory only
+	Port int      `json:"port,omitzero"`
+}
+
+// A Link is a one-time way in.
+type Link struct {
+	URL     string    `json:"url"`
+	Expires time.Time `json:"expires"`
+}
+
+// Devices returns those that are signed in.
+func (c *Console) Devices() device.Register {
+	return device.Register{Ledger: c.Guard.Ledger, Key: c.Guard.Key, Now: c.Guard.Now}
+}
+
+// Open returns a link that signs one browser in, on loopback.
+func (c *Console) Open(opening Opening) (Link, error) {
+	if hold := c.Instance.Hold(); hold != nil {
+		return Link{}, hold // a sign-in could not be recorded
+	}
+	c.shell.Store(&opening)
+	return c.invite(device.Browser, "", loopbackAt(opening.Port))
+}
+
+// invite opens the door for a kind of device: at an address, or with none where it last was.
+func (c *Console) invite(kind device.Kind, name, address string) (Link, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	d, err := c.openDoor(kind, address)
+	if err != nil {
+		return Link{}, err
+	}
+	invitation := c.invitations.Make(kind, name, c.Guard.Now())
+	return Link{d.origin() + d.base() + "enter?code=" + invitation.Code, invitation.Expires}, nil
+}
+
+// Resume listens where the last daemon did, so that open pages catch up.
+func (c *Console) Resume() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, kind := range []device.Kind{device.Browser, device.Phone} {
+		if c.Devices().Any(kind) {
+			if _, err := c.openDoor(kind, ""); err != nil {
+				slog.Error("cannot serve the console", "to", kind, "why", err)
+			}
+		}
+	}
+}
+
+// Revoke locks a device out at once, its open pages included.
+func (c *Console) Revoke(id string) (device.Device, error) {
+	defer c.Guard.Desk.Announce() // which makes each stream look at its credential
+	return c.Devices().Revoke(id)
+}
+
+// Tidy closes each door that nobody can come through.
+func (c *Console) Tidy() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.Guard.Now()
+	if now.Sub(c.tidied).Abs() < 5*time.Second {
+		return
+	}
+	c.tidied = now
+	for kind, d := range c.doors {
+		if !c.invitations.Any(kind, now) && !c.Devices().Any(kind) {
+			_ = d.server.Close()
+			delete(c.doors, kind)
+		}
+	}
+}
+
+// Close stops serving, once the requests under way have ended.
+func (c *Console) Close() {
+	c.mu.Lock()
+	doors, closers := c.doors, c.closers
+	c.doors, c.closers = nil, nil
+	c.mu.Unlock()
+	grace, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	for _, d := range doors {
+		if errors.Is(d.server.Shutdown(grace), context.DeadlineExceeded) {
+			_ = d.server.Close()
+		}
+	}
+	for _, release := range closers {
+		release()
+	}
+}

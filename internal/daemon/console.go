@@ -1,0 +1,21 @@
+package daemon
+
+import (
+	"context"
+
+	"github.com/writ/writ/internal/console"
+	"github.com/writ/writ/internal/console/device"
+)
+
+// A way into the console is the operator's credential in another form, so only the operator's channel gives one.
+var (
+	OpenConsole = register("console/open", operatorOnly, func(_ context.Context, s *server, opening console.Opening, _ caller) (console.Link, error) {
+		return s.console.Open(opening)
+	})
+	ListDevices = register("console/devices", operatorOnly, func(_ context.Context, s *server, _ string, _ caller) ([]device.Device, error) {
+		return s.console.Devices().All()
+	})
+	RevokeDevice = register("console/revoke", operatorOnly, func(_ context.Context, s *server, id string, _ caller) (device.Device, error) {
+		return s.console.Revoke(id)
+	})
+)
