@@ -65,7 +65,7 @@ func TestCoverageFindsTheCallsThatWritNeverSaw(t *testing.T) {
 			r.begin(steps...)()
 			run := r.lastRun()
 			first := r.tally(3, nil, nil, "--run", run[:len(run)-2]).Transcript
-			if heard := r.Run("", "writ", "doctor", "--agent", c.agent.name).Stdout; !strings.Contains(heard, "last heard from") {
+			if heard := r.Run("", "writ", "doctor", "--all", "--agent", c.agent.name).Stdout; !strings.Contains(heard, "last heard from") {
 				t.Errorf("the doctor says\n%s", heard)
 			}
 

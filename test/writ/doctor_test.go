@@ -11,11 +11,14 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/writ/writ/internal/audit/doctor"
+	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/guardtest"
+	"github.com/writ/writ/internal/guard/pin"
 	"github.com/writ/writ/internal/writtest"
 )
 
@@ -192,6 +195,49 @@ func TestTheDoctorSetsNothingUp(t *testing.T) {
 		if findings[check].Status != doctor.Warn || after[check].Status != doctor.Pass {
 			t.Errorf("got %+v, and then %+v", findings[check], after[check])
 		}
+	}
+}
+
+func TestTheReportIsShortAndQuotesNoSecret(t *testing.T) {
+	t.Parallel()
+	u := writtest.NewUser(t)
+	secret := "ghp_" + "MadeUp7Kq2Zx9Lw4Rt6Yb1Nc8Vd3Hj5Fs0Ge"
+	u.Choose(secret)
+	brief := u.Run("", "writ", "doctor", "--agent", "generic").Stdout
+	if strings.Count(brief, "as setup failed") != 1 || strings.Count(brief, "\n") > 20 || !strings.Contains(brief, "installs no hook") ||
+		!strings.Contains(brief, "config.yaml:1") || strings.Contains(brief, "MadeUp") {
+		t.Errorf("got\n%s", brief)
+	}
+	if all := u.Run("", "writ", "doctor", "--agent", "generic", "--all").Stdout; !strings.Contains(all, "skipped ledger.pages") || !strings.Contains(all, "pass    permissions.programs") {
+		t.Errorf("got\n%s", all)
+	}
+}
+
+func TestTheDoctorWarnsOfHeldTools(t *testing.T) {
+	t.Parallel()
+	p := newPatient(t)
+	writtest.Must(t, os.MkdirAll(p.State(), 0o700))
+	db, err := ledger.Open(filepath.Join(p.State(), "ledger.db"), time.Now)
+	writtest.Must(t, err)
+	for _, version := range []string{"first", "second"} {
+		tool, err := pin.Read(fmt.Appendf(nil, `{"name": "add", "description": %q}`, version))
+		writtest.Must(t, err)
+		writtest.Must(t, db.Write(func(tx *ledger.Tx) error {
+			_, err := pin.Offer(tx, pin.Server{Name: "notes", Origin: "here", Source: "notes"}, version, []pin.Tool{tool})
+			return err
+		}))
+	}
+	writtest.Must(t, db.Close())
+	p.sh(p.setUp().expect("mcp", doctor.Warn).Command + " --yes")
+	p.expect("mcp", doctor.Pass)
+}
+
+func TestARefusalForWantOfADaemonNamesTheDoctor(t *testing.T) {
+	t.Parallel()
+	u := writtest.NewUser(t)
+	guardtest.WriteFile(t, filepath.Join(u.State(), "digest.key"), "short")
+	if out := u.Run(u.Payload("run", "call", "Bash", map[string]any{"command": "ls"}), "writ-hook", "claude", "pre"); !strings.Contains(out.Stderr, "`writ doctor`") {
+		t.Errorf("got %+v", out)
 	}
 }
 
