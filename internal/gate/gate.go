@@ -57,6 +57,36 @@ type Request struct {
 	Env      []string `json:"env,omitempty"`
 
 	Progress func(string) `json:"-"`
+
+	// These come only from the console.
+	Seen       *Seen         `json:"-"`
+	Remembered bool          `json:"-"` // the variables are from earlier, so they replace no seat's key
+	Patience   time.Duration `json:"-"` // how long to wait for the workspace's turn; zero for as long as it takes
+}
+
+// Seen is the outcome as it was shown to the operator, whose decision is about no other. Only a completion is bound to the tree.
+type Seen struct {
+	Version     int
+	Basis, Tree string
+}
+
+// SeenOf returns what binds a decision to the outcome as it now is.
+func SeenOf(o *outcome.Outcome) Seen {
+	seen := Seen{Version: o.Version}
+	if o.Basis != nil {
+		seen.Basis = o.Basis.ID
+	}
+	if o.Round != nil && o.Round.Report != nil {
+		seen.Tree = o.Round.Tree
+	}
+	return seen
+}
+
+const errNotSeen = Refusal("the plan or its approval has changed since it was shown: read it again")
+
+func (s *Seen) hasTermsOf(o *outcome.Outcome) bool {
+	now := SeenOf(o)
+	return s == nil || s.Version == now.Version && s.Basis == now.Basis
 }
 
 // Asker gives a channel the request within a larger one, to say who made it.
@@ -133,8 +163,14 @@ func atDesk[T any](ctx context.Context, g *Gate, r Request, work func(*desk) (T,
 	if len(d.turn) > 0 {
 		r.say("waiting for the gate that is running here")
 	}
+	var tooLong <-chan time.Time
+	if r.Patience > 0 {
+		tooLong = time.After(r.Patience)
+	}
 	select {
 	case d.turn <- struct{}{}:
+	case <-tooLong:
+		return result, refuse("a gate is running in this workspace: try again when it has ended")
 	case <-ctx.Done():
 		return result, ctx.Err()
 	}
@@ -156,6 +192,8 @@ func onOpen[T any](ctx context.Context, g *Gate, r Request, work func(*desk, *ou
 			return result, err
 		} else if !o.Open() {
 			return result, refuse("the outcome %s is %s", o.ID, o.State)
+		} else if !r.Seen.hasTermsOf(o) {
+			return result, errNotSeen
 		}
 		return work(d, o)
 	})
@@ -190,6 +228,12 @@ func (g *Gate) Governing(workspace string) (*outcome.Outcome, error) {
 // Scope returns what work in a workspace may change, or nil if no outcome bounds it.
 func (g *Gate) Scope(workspace string) (*action.Scope, error) {
 	return outcome.ScopeOf(g.Governing(workspace))
+}
+
+// Replayed returns how far the ledger's replay has got, and has it go on. Asking keeps it in memory.
+func (g *Gate) Replayed() follow.Tally {
+	g.lastUse.Store(g.Guard.Now().Unix())
+	return g.follower.Glance(g.Life, g.Guard.Ledger.Reader)
 }
 
 // Tidy frees what has long been idle.

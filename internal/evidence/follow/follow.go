@@ -2,8 +2,13 @@
 package follow
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/ledger"
@@ -12,8 +17,13 @@ import (
 	"github.com/writ/writ/verify/replay"
 )
 
-// maxKept is how many of the latest findings are remembered.
-const maxKept = 10_000
+const (
+	// maxKept is how many of the latest findings are remembered.
+	maxKept      = 10_000
+	publishEvery = 1000 // records
+)
+
+var errFault = errors.New("the replay met a fault, which is in the daemon's log")
 
 // A Follower checks no signature. Its zero value is ready, and it is safe for concurrent use.
 type Follower struct {
@@ -22,33 +32,70 @@ type Follower struct {
 	next        uint64
 	commissions int
 	findings    []replay.Finding
+	refused     error // a record stays as it is, so only a new commission makes another try worth its time
+
+	tally atomic.Pointer[Tally]
+	pass  atomic.Pointer[pass]
+}
+
+// A Tally is what the first Replayed records add up to. It says nothing of the others.
+type Tally struct {
+	Replayed uint64
+	Zeros    format.Zeros
+	Findings []replay.Finding // the latest, oldest first
+	Stopped  error            // why it got no further
 }
 
 // Breaches returns the findings so far, oldest first. Only the first call reads the whole ledger.
-func (f *Follower) Breaches(db *ledger.Reader) (_ []replay.Finding, err error) {
+func (f *Follower) Breaches(db *ledger.Reader) ([]replay.Finding, error) {
+	tally := f.catchUp(context.Background(), db)
+	if tally.Stopped != nil {
+		return nil, tally.Stopped
+	}
+	return tally.Findings, nil
+}
+
+func (f *Follower) catchUp(ctx context.Context, db *ledger.Reader) Tally {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	return f.publish(f.advance(ctx, db))
+}
+
+func (f *Follower) advance(ctx context.Context, db *ledger.Reader) error {
 	// In this order, every commission among the records is known.
 	size, err := ledger.Size(db)
 	if err == nil {
 		err = f.prepare(db)
 	}
-	if err != nil {
-		return nil, err
+	if err != nil || f.refused != nil {
+		return cmp.Or(err, f.refused)
 	}
 	var parsed replay.Record
 	for record, err := range db.Records(ledger.Filter{From: f.next}) {
-		if err != nil {
-			return nil, err
-		} else if record.Index >= size {
-			break
+		if err = cmp.Or(err, ctx.Err()); err != nil || record.Index >= size {
+			return err
 		}
+		if record.Index%publishEvery == 0 {
+			f.publish(nil)
+		}
+		f.refused = errFault // which stands if the step panics
 		if err := f.step(record, &parsed); err != nil {
-			f.replay = nil
-			return nil, fmt.Errorf("the ledger does not replay at record %d: %w", record.Index, err)
+			f.refused = fmt.Errorf("the ledger does not replay at record %d: %w", record.Index, err)
+			return f.refused
 		}
+		f.refused = nil
 	}
-	return f.findings, nil
+	return nil
+}
+
+// publish lets others read the tally while the replay goes on.
+func (f *Follower) publish(stopped error) Tally {
+	tally := Tally{Stopped: stopped}
+	if f.replay != nil {
+		tally = Tally{f.next, f.replay.Zeros, slices.Clip(f.findings), stopped}
+	}
+	f.tally.Store(&tally)
+	return tally
 }
 
 func (f *Follower) prepare(db *ledger.Reader) error {
@@ -64,7 +111,7 @@ func (f *Follower) prepare(db *ledger.Reader) error {
 	for _, c := range append(signed, format.Signed{}) { // a replay needs one, and a new ledger has none
 		commissions = append(commissions, replay.Summarize(&c))
 	}
-	f.replay, f.next, f.commissions, f.findings = replay.New(format.WholeLedger, commissions), 0, len(signed), nil
+	f.replay, f.next, f.commissions, f.findings, f.refused = replay.New(format.WholeLedger, commissions), 0, len(signed), nil, nil
 	return nil
 }
 
@@ -86,4 +133,5 @@ func (f *Follower) Forget() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.replay, f.findings = nil, nil
+	f.publish(nil)
 }
