@@ -36,6 +36,7 @@ var sections = []struct {
 	{"verify", (*lab).verify},
 	{"gate", (*lab).gate},
 	{"council", (*lab).council},
+	{"mcp", (*lab).mcp},
 	{"commands", (*lab).commands},
 }
 

@@ -1,0 +1,2 @@
+// Package mcp tests `writ mcp` from the built programs, with real and scripted servers.
+package mcp
