@@ -16,6 +16,7 @@ import (
 	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/gate/sarif"
 	"github.com/writ/writ/internal/host/terminal"
+	"github.com/writ/writ/internal/narrate"
 )
 
 // here is a request about this folder's workspace, and the outcome that args name, if any.
@@ -96,7 +97,6 @@ var resultMarks = map[finding.Result]struct {
 }{finding.Pass: {green, "✓"}, finding.ReviewRequired: {yellow, "?"}, finding.Fail: {red, "✗"}}
 
 func (p *printer) report(r outcome.Report) {
-	failed := false
 	for name, g := range r.Gates.All {
 		mark := resultMarks[g.Result]
 		p.linef("%s %-10s  %s  %s", p.paint(mark.style, mark.sign), name, p.paint(mark.style, fmt.Sprintf("%-15s", g.Result)), p.paint(dim, g.Summary))
@@ -104,15 +104,14 @@ func (p *printer) report(r outcome.Report) {
 		if g.More > 0 {
 			p.linef("    and %d more", g.More)
 		}
-		failed = failed || g.Result == finding.Fail
 	}
 	if len(r.LeftOut) > 0 {
-		p.linef("  %s", p.paint(dim, "Left out of the tree, as untracked and named like secrets: "+strings.Join(r.LeftOut, " ")))
+		p.linef("  %s", p.paint(dim, narrate.LeftOut(r)))
 	}
 	switch {
 	case r.Clear:
 		p.linef("\n%s %s is clear, on the tree %.12s. The operator can admit it: writ complete", p.paint(green, "✓"), r.Outcome, r.Tree)
-	case failed:
+	case r.Result() == finding.Fail:
 		p.linef("\n%s %s is not clear.", p.paint(red, "✗"), r.Outcome)
 	default:
 		p.linef("\n%s %s is not clear yet: it needs the operator.", p.paint(yellow, "?"), r.Outcome)
@@ -155,26 +154,11 @@ func newComplete(a *app) *cobra.Command {
 				return a.out.json(o)
 			}
 			a.out.linef("%s Completed %s.", a.out.paint(green, "✓"), o.ID)
-			if a.out.completion(o.Completion); o.Completion.OnTop {
-				a.out.linef("Your branch does not have this tree yet. This commits exactly it, and changes no file: git reset %s%s", gate.CanonicalRefs, o.Completion.Branch)
+			if a.out.entries(narrate.Completion(o.Completion)...); o.Completion.OnTop {
+				a.out.linef("%s %s", narrate.NotCommitted, narrate.CommitCommand(o.Completion))
 			}
 			return nil
 		},
-	}
-}
-
-func (p *printer) completion(c *outcome.Completion) {
-	p.field("commit", fmt.Sprintf("%.12s, as %s%s", c.Commit, gate.CanonicalRefs, c.Branch))
-	p.field("evidence", fmt.Sprintf("in %s, for any commit of the tree %.12s", gate.NotesRef, c.Tree))
-	for _, f := range c.Failures {
-		p.field("failed", strings.TrimSpace(fmt.Sprintf("earlier, in %s: %s %s", f.Gate, f.Rule, f.File)))
-	}
-	p.waivers(c.Waivers)
-}
-
-func (p *printer) waivers(waivers []outcome.Waiver) {
-	for _, w := range waivers {
-		p.field("waived", w)
 	}
 }
 
@@ -191,7 +175,7 @@ func newWaive(a *app) *cobra.Command {
 			if err != nil || a.json {
 				return cmp.Or(err, jsonLines(a, waivers))
 			}
-			a.out.waivers(waivers)
+			a.out.entries(narrate.Waivers(waivers))
 			a.out.linef("Run `writ gate` again.")
 			return nil
 		},

@@ -14,7 +14,7 @@ import (
 	"github.com/writ/writ/internal/gate"
 	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/guard/action"
-	"github.com/writ/writ/internal/words"
+	"github.com/writ/writ/internal/narrate"
 )
 
 func newOutcome(a *app) *cobra.Command {
@@ -90,7 +90,8 @@ func newOutcomeApprove(a *app) *cobra.Command {
 			} else if a.json {
 				return a.out.json(offer)
 			}
-			a.out.offer(offer)
+			a.out.plan(offer.Outcome)
+			a.out.entries(narrate.Offer(offer)...)
 			if asksFirst {
 				if agreed, err := a.confirm("\nApprove it?"); err != nil || !agreed {
 					return cmp.Or(err, errNo)
@@ -116,65 +117,23 @@ func newOutcomeApprove(a *app) *cobra.Command {
 	return command
 }
 
-// list prints a field for each item, with the label on the first.
-func list[T any](p *printer, label string, items []T) {
-	for _, item := range items {
-		for line := range strings.Lines(strings.TrimSpace(fmt.Sprint(item))) {
-			p.field(label, strings.TrimSuffix(line, "\n"))
-			label = ""
+// entries prints a field for each line, with the label on the first.
+func (p *printer) entries(entries ...narrate.Entry) {
+	for _, e := range entries {
+		for line := range strings.Lines(strings.Join(e.Items, "\n")) {
+			if line = strings.TrimSuffix(line, "\n"); e.Warns {
+				p.field(e.Label, p.paint(yellow, line))
+			} else {
+				p.field(e.Label, line)
+			}
+			e.Label = ""
 		}
 	}
 }
 
 func (p *printer) plan(o *outcome.Outcome) {
 	p.linef("%s  version %d, proposed by the %s", p.paint(bold, "Outcome "+o.ID), o.Version, o.ProposedBy)
-	list(p, "goal", []string{o.Plan.Goal})
-	list(p, "route", o.Plan.Route)
-	list(p, "scope", o.Plan.Scope)
-	list(p, "deferred", o.Plan.Deferred)
-	list(p, "criteria", o.Plan.Criteria)
-	list(p, "checks", o.Plan.Checks)
-	for _, advance := range o.Plan.Advances {
-		p.field("advances", strings.TrimSpace(fmt.Sprintf("%s / %s  %s %s", advance.Area, advance.Concern, strings.Join(advance.Closes, " "), advance.State)))
-	}
-}
-
-func (p *printer) offer(o gate.Offer) {
-	p.plan(o.Outcome)
-	p.field("base", fmt.Sprintf("%.12s on %s, with %s since", o.Terms.Base, o.Terms.Branch, words.Plural(o.Changed, "changed file")))
-	p.field("rules", cmp.Or(strings.Join(o.Rules, " "), "none: `writ rules init` offers some"))
-	list(p, "commands", o.Commands)
-	list(p, "installed", o.Installed)
-	for _, accept := range o.Terms.Accepted {
-		p.field("takes in", accept.Path)
-	}
-	for _, path := range o.Outside {
-		p.field("outside", p.paint(yellow, path+" is changed already, and the gate will refuse it"))
-	}
-	for _, path := range o.Ungated {
-		p.field("ungated", p.paint(yellow, path+" changed between the last completion and the base, and no gate will look at that"))
-	}
-	if o.NoBox != "" {
-		p.field("box", p.paint(yellow, "none, so the checks will need `writ gate --uncontained`"))
-	}
-}
-
-// opinions prints each seat's verdicts, where a rule asked for several.
-func (p *printer) opinions(review *outcome.Review) {
-	if review == nil {
-		return
-	}
-	var lines []string
-	for _, issued := range review.Packets {
-		for i, seat := range issued.Panel() {
-			var verdicts []string
-			for _, j := range issued.Opinions[i].Judgments {
-				verdicts = append(verdicts, j.Question+" "+string(j.Verdict))
-			}
-			lines = append(lines, fmt.Sprintf("%.12s, by %s: %s", issued.Digest, seat, strings.Join(verdicts, ", ")))
-		}
-	}
-	list(p, "opinions", lines)
+	p.entries(narrate.Plan(o.Plan)...)
 }
 
 func newOutcomeShow(a *app) *cobra.Command {
@@ -193,13 +152,8 @@ func newOutcomeShow(a *app) *cobra.Command {
 			if a.out.field("state", o.State); o.Draft != nil {
 				a.out.field("draft", "an agent proposes another plan: `writ outcome approve --preview` shows it, and opening this one again drops it")
 			}
-			if b := o.Basis; b != nil {
-				a.out.field("basis", fmt.Sprintf("%.16s: version %d, from %.12s on %s", b.ID, b.Terms.Version, b.Terms.Base, b.Terms.Branch))
-			}
-			if o.Completion != nil {
-				a.out.completion(o.Completion)
-			} else if a.out.waivers(o.Waivers); o.Round != nil && o.Round.Report != nil {
-				a.out.opinions(o.Round.Review)
+			if a.out.entries(narrate.Standing(o)...); o.Round != nil && o.Round.Report != nil {
+				a.out.entries(narrate.Opinions(o.Round.Review))
 				a.out.linef("\nAt the last gate:")
 				a.out.report(*o.Round.Report)
 			}

@@ -42,7 +42,9 @@ const shortestHash = 12
 
 // Approve fixes a basis: this version of the plan, a base commit, and the rules and dependencies as they now are.
 func (g *Gate) Approve(ctx context.Context, a Approval) (Offer, error) {
-	g.keepSeatKeys(a.Request)
+	if !a.Preview {
+		g.keepSeatKeys(a.Request)
+	}
 	return onOpen(ctx, g, a.Request, func(d *desk, o *outcome.Outcome) (Offer, error) {
 		if other, err := g.Governing(o.Workspace); err != nil {
 			return Offer{}, err

@@ -53,6 +53,10 @@ func (g *Gate) recheck(ctx context.Context, d *desk, o *outcome.Outcome, r Reque
 		return nil, refuse("version %d of %s is not approved", o.Version, o.ID)
 	case o.Round == nil || o.Round.Report == nil:
 		return nil, refuse("no gate has run on this work: run `writ gate`")
+	case !r.Seen.hasTermsOf(o):
+		return nil, errNotSeen
+	case r.Seen != nil && r.Seen.Tree != o.Round.Tree:
+		return nil, refuse("the last gate is of another tree than the one that was shown: read its result first")
 	}
 	x, err := g.observe(ctx, d, r, o.Basis)
 	switch {

@@ -26,9 +26,18 @@ const (
 // keepSeatKeys remembers, in memory only, what the seats need of an operator's
 // variables. The daemon has none of its own, and never takes an agent's.
 func (g *Gate) keepSeatKeys(r Request) {
-	if rules, err := g.Guard.Rules(r.Workspace); err == nil && r.Operator {
-		g.seatEnv.Store(new(model.Needs(rules.Seats, r.Env)))
+	rules, err := g.Guard.Rules(r.Workspace)
+	if err != nil || !r.Operator || r.Remembered && len(r.Env) == 0 {
+		return
 	}
+	env := model.Needs(rules.Seats, r.Env)
+	if kept := g.seatEnv.Load(); kept != nil && r.Remembered {
+		env = append(slices.DeleteFunc(env, func(entry string) bool {
+			name, _, _ := strings.Cut(entry, "=")
+			return slices.ContainsFunc(*kept, func(newer string) bool { return strings.HasPrefix(newer, name+"=") })
+		}), *kept...)
+	}
+	g.seatEnv.Store(&env)
 }
 
 // candidates returns the configured seats, in order.

@@ -182,6 +182,17 @@ type Report struct {
 	LeftOut   []string   `json:"left_out,omitempty"` // untracked files with a secret's name
 }
 
+// Result is the worst of the four.
+func (r Report) Result() finding.Result {
+	worst := finding.Pass
+	for _, gate := range r.Gates.All {
+		if worst != finding.Fail && gate.Result != finding.Pass {
+			worst = gate.Result
+		}
+	}
+	return worst
+}
+
 // Gates are the four.
 type Gates struct {
 	Governance Gate `json:"governance"`
