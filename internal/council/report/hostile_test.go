@@ -3,6 +3,7 @@ package report
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
@@ -82,7 +83,9 @@ func TestHostileTextInTheTerminal(t *testing.T) {
 func TestHostileTextOnThePage(t *testing.T) {
 	elements := strings.Fields("html head meta title style body main h1 h2 section article p bdi a code pre blockquote table thead tbody tr th td")
 	attributes := strings.Fields("lang charset http-equiv content name class id href dir scope data-head")
-	for _, d := range filled(hostileText) {
+	var s sitting.Sitting
+	fill(reflect.ValueOf(&s).Elem(), hostileText)
+	for _, d := range append(filled(hostileText), Verdicts(&s, url.Values{}.Get)) {
 		page := d.HTML()
 		if page != terminal.Block(page) {
 			t.Error("the page has hidden characters")

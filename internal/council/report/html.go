@@ -24,17 +24,37 @@ func (d Document) HTML() string {
 	anchors := d.anchors()
 	style := strings.ReplaceAll(pageStyle, "\r\n", "\n") // a browser hashes it so
 	digest := sha256.Sum256([]byte(style))
-	t := template.Must(template.New("page").Funcs(template.FuncMap{
-		"kind":     func(b block) string { return reflect.TypeOf(b).Name() },
-		"anchored": func(id string) bool { return anchors[id] },
-		"join":     func(lines []string) string { return strings.Join(lines, "\n") },
-		"prose":    prose,
-	}).Parse(page))
-	var out strings.Builder
-	if err := t.Execute(&out, map[string]any{
+	return render(templates("", func(id string) bool { return anchors[id] }), "page", map[string]any{
 		"Title": d.title, "Sections": d.sections,
 		"Style": template.CSS(style), "StyleDigest": base64.StdEncoding.EncodeToString(digest[:]),
-	}); err != nil {
+	})
+}
+
+// A Fragment is a document for another page to frame and to style. Its markup is all Writ's own.
+type Fragment struct {
+	Title      string
+	Head, Body template.HTML // what the sitting was asked and how it stands; and the rest
+}
+
+// Fragment links each claim's id to the page that shows the stage of checks.
+func (d Document) Fragment(checksPage string) Fragment {
+	t := templates(checksPage, func(string) bool { return true })
+	return Fragment{d.title, template.HTML(render(t, "sections", d.sections[:1])), template.HTML(render(t, "sections", d.sections[1:]))}
+}
+
+func templates(claimsPage string, anchored func(id string) bool) *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{
+		"kind":       func(b block) string { return reflect.TypeOf(b).Name() },
+		"anchored":   anchored,
+		"claimsPage": func() string { return claimsPage },
+		"join":       func(lines []string) string { return strings.Join(lines, "\n") },
+		"prose":      prose,
+	}).Parse(page))
+}
+
+func render(t *template.Template, part string, data any) string {
+	var out strings.Builder
+	if err := t.ExecuteTemplate(&out, part, data); err != nil {
 		panic(err) // the template is fixed, and no sitting can make it fail
 	}
 	return out.String()

@@ -50,7 +50,7 @@ func summary(s *sitting.Sitting, whole bool) Document {
 		d.add("For a person to look at", flags(s))
 		d.add("Corrections", corrections(s))
 		d.add("Remaining disagreement", disagreement(s))
-		d.add("Claims", claims(s, !whole))
+		d.add("Claims", claims(s, s.Claims, !whole))
 	}
 	d.add("Failures", failures(s.Failures))
 	d.add("Tokens", tokens(s))
@@ -61,15 +61,14 @@ func summary(s *sitting.Sitting, whole bool) Document {
 func begin(s *sitting.Sitting, whole bool) Document {
 	const brief = 240
 	d := Document{title: plain.of("Council sitting " + s.ID).Text}
-	state := stateOf(s)
-	blocks := []block{line{state.tone.label(spaced(s.Status)), aside.f("%s · %s",
+	blocks := []block{line{statusLabel(s.Status), aside.f("%s · %s",
 		count(len(s.Seats), "seat"), s.Began.UTC().Format(time.DateOnly+" 15:04 UTC"))}}
 	if question := []rune(s.Question); !whole && len(question) > brief {
 		blocks = append(blocks, item(note("Question, in part"), quoted(string(question[:brief])+"…"), attachments(s.Context)))
 	} else if len(question) > 0 {
 		blocks = append(blocks, item(note("Question"), quoted(s.Question), attachments(s.Context)))
 	}
-	d.add("", slices.Concat(blocks, standing(s, state)))
+	d.add("", slices.Concat(blocks, standing(s, stateOf(s.Status))))
 	return d
 }
 

@@ -18,6 +18,9 @@ var stageViews = map[sitting.Stage]struct {
 	sitting.Synthesizing: {"Stage 5: synthesis", synthesis},
 }
 
+// StageTitle heads one of Stages.
+func StageTitle(stage sitting.Stage) string { return stageViews[stage].title }
+
 func shownWith(stage sitting.Stage) sitting.Stage {
 	if stage == sitting.Merging {
 		return sitting.Extracting

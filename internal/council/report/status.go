@@ -23,8 +23,16 @@ var states = map[sitting.Status]state{
 	sitting.Running:     {caution, "This sitting is still running."},
 }
 
-func stateOf(s *sitting.Sitting) state {
-	if known, ok := states[s.Status]; ok {
+func statusLabel(status sitting.Status) span { return stateOf(status).tone.label(spaced(status)) }
+
+// Status names a status, and gives the class that its label has in a [Fragment].
+func Status(status sitting.Status) (text, class string) {
+	l := statusLabel(status)
+	return l.Text, fmt.Sprint(l.Role, " ", l.Tone)
+}
+
+func stateOf(status sitting.Status) state {
+	if known, ok := states[status]; ok {
 		return known
 	}
 	return state{caution, "This sitting has not finished."}
@@ -39,7 +47,10 @@ func standing(s *sitting.Sitting, state state) []block {
 		return []block{say("%s", state.why)}
 	}
 	next := line{plain.of("To go on, run"), command.of("writ council resume " + s.ID)}
-	if s.Status == sitting.OverBudget {
+	switch s.Status {
+	case sitting.Running:
+		next[0] = plain.of("If it stops, run")
+	case sitting.OverBudget:
 		next = line{plain.f("To go on, choose an N above %s and run", number(s.Budget)), command.f("writ council resume %s --budget N", s.ID)}
 	}
 	return []block{say("%s %s", state.why, progress(s)), next}

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/writ/writ/internal/council/sitting"
 )
@@ -111,50 +109,6 @@ func conflicts(s *sitting.Sitting) []block {
 		}
 		return e
 	})
-}
-
-// claims is the table of them all. Ids lead to it when the document has no checks to lead to.
-func claims(s *sitting.Sitting, anchored bool) (blocks []block) {
-	if len(s.Claims) > 0 {
-		t := table{Head: []string{"Id", "Verdict", "Authors", "Checked by"}, Quoted: "Claim"}
-		for _, c := range s.Claims {
-			checkers := mapped(c.Checks, func(check sitting.Check) string {
-				if check.Failure != "" {
-					return check.Seat + " (failed)"
-				}
-				return check.Seat
-			})
-			r := row{Quote: quotedLine(c.Text), Cells: cells(
-				claimID.of(c.ID), claimVerdict(&c), plain.of(authors(c)), plain.of(cmp.Or(strings.Join(checkers, ", "), "nobody")))}
-			if anchored {
-				r.Anchor = anchor(c.ID)
-			}
-			t.Rows = append(t.Rows, r)
-		}
-		blocks = []block{tally(mapped(t.Rows, func(r row) span { return r.Cells[1][0] })), t}
-	}
-	for _, a := range s.Answers {
-		if len(s.Claims) > 0 || s.Status.Final() {
-			blocks = append(blocks, gaps(a)...)
-		}
-	}
-	return blocks
-}
-
-func tally(verdicts []span) (l line) {
-	groups := grouped(verdicts, func(v span) span { return v })
-	slices.SortStableFunc(groups, func(a, b []span) int { return len(b) - len(a) })
-	for _, alike := range groups {
-		l = append(l, alike[0].Tone.label(number(len(alike))+" "+alike[0].Text))
-	}
-	return l
-}
-
-func authors(c sitting.Claim) string {
-	if len(c.Authors) == 0 {
-		return c.Author
-	}
-	return strings.Join(c.Authors, ", ")
 }
 
 // gaps says where an answer's claims may not be all that it claimed.
