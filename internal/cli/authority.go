@@ -1,15 +1,13 @@
 package cli
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/evidence/authority"
-	"github.com/writ/writ/internal/words"
+	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -122,50 +120,22 @@ func newAuthorityShow(a *app) *cobra.Command {
 
 func (p *printer) authority(s authority.Summary) {
 	p.signing(s)
-	c := s.Commission
-	if c == nil {
-		return
-	}
-	p.field("ledger", fmt.Sprintf("%s, of tenant %s", c.Ledger, c.Tenant))
-	p.field("valid", fmt.Sprintf("from %.10s to %.10s, as commission %d", c.NotBefore, c.NotAfter, c.Serial))
-	p.identity(c.Identity)
-	if !maps.Equal(c.Code, s.Running.Code) {
-		p.code("running", s.Running.Code)
-	}
-	for _, key := range s.Keys {
-		p.field(key.Kind, fmt.Sprintf("%.16s  %s", key.ID, key.State))
-	}
+	p.authorityLines(slices.Concat(narrate.Commission(s), narrate.Programs(s), narrate.Keys(s)))
 }
 
-func (p *printer) identity(id authority.Identity) {
-	p.field("product", fmt.Sprintf("%s %s", id.Product.Name, id.Product.Version))
-	p.code("code", id.Code)
-}
+func (p *printer) signing(s authority.Summary) { p.authorityLines(narrate.Signing(s, time.Now())) }
 
-func (p *printer) code(label string, code format.Code) {
-	for _, program := range slices.Sorted(maps.Keys(code)) {
-		p.field(label, fmt.Sprintf("%.16s  %s", code[program], program))
-	}
-}
-
-// signing says in a line or two whether the ledger is being signed.
-func (p *printer) signing(s authority.Summary) {
-	switch c := s.Commission; {
-	case s.Hold != nil:
-		p.field("held", p.paint(red, "every call is refused, as "+s.Hold.Why))
-		p.field("", p.paint(bold, s.Hold.Fix))
-	case c == nil && s.Request == "":
-		p.field("signed", p.paint(yellow, "not yet: `writ init` makes a root"))
-	case c == nil:
-	default:
-		if s.Checkpoint != nil {
-			p.field("signed", fmt.Sprintf("%s, under a root in %s custody", words.Plural(int(s.Checkpoint.Size), "record"), c.Custody))
+func (p *printer) authorityLines(lines []narrate.AuthorityLine) {
+	for _, l := range lines {
+		var text any = l.Text
+		switch l.Tone {
+		case narrate.Stopped:
+			text = p.paint(red, l.Text)
+		case narrate.Remedy:
+			text = p.paint(bold, l.Text)
+		case narrate.Due:
+			text = p.paint(yellow, l.Text)
 		}
-		if authority.NeedsReminder(c.Custody, c.NotAfter, time.Now()) {
-			p.field("", p.paint(yellow, fmt.Sprintf("every call will be refused from %.10s, unless you run `writ authority renew`", c.NotAfter)))
-		}
-	}
-	if s.Request != "" {
-		p.field("request", p.paint(yellow, s.Request+" waits for its commission"))
+		p.field(l.Label, text)
 	}
 }
