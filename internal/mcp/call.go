@@ -159,12 +159,12 @@ func (p *proxy) finish(leave permit, params callParams, response *jsonrpc.Respon
 	}
 	record := guard.ResultRecord{Run: p.link.Run, Call: leave.id, Status: "ok", DurationMS: time.Since(leave.began).Milliseconds()}
 	p.work.Go(func() {
-		_, unseen := errors.AsType[lost](response.Error)
-		if unseen || errors.Is(response.Error, errCancelled) {
+		switch _, unseen := errors.AsType[lost](response.Error); {
+		case unseen || errors.Is(response.Error, errCancelled):
 			record.Status = "unknown"
-		} else if response.Error != nil || json.Unmarshal(response.Result, &result, lenientText) != nil || result.IsError {
+		case response.Error != nil || json.Unmarshal(response.Result, &result, lenientText) != nil || result.IsError:
 			record.Status = "failed"
-		} else if result.Task != nil {
+		case result.Task != nil:
 			record.Status = "unknown" // it goes on in the background
 		}
 		if _, err := daemon.FinishTool.Ask(context.Background(), p.daemon, record); err != nil {
