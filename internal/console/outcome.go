@@ -1,3 +1,141 @@
 package console
 
-func (r router) addOutcome() {}
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/writ/writ/internal/gate"
+	"github.com/writ/writ/internal/gate/outcome"
+	"github.com/writ/writ/internal/narrate"
+)
+
+// gatePatience is how long a page or a form waits for a gate that is running, which may take minutes.
+const gatePatience = 3 * time.Second
+
+func (r router) addOutcome() {
+	runs := &gateRuns{console: r.Console, last: map[string]*gateRun{}}
+	r.closers = append(r.closers, runs.wait)
+	r.page("/outcome", "outcome", func(v *visit) (any, error) { return v.outcomePage(runs) })
+	r.page("/outcome/approve", "outcome-approve", (*visit).approvalPage)
+	r.page("/outcome/packet", "outcome-packet", (*visit).packetPage)
+
+	r.decision("/outcome/approve", (*visit).approveOutcome)
+	r.decision("/outcome/gate", func(v *visit, request gate.Request) (string, error) {
+		return "", runs.start(gate.Checking{Request: request, Again: v.PostForm.Has("again"), Uncontained: v.PostForm.Has("uncontained")})
+	})
+	// A waiver or an answer counts from the next gate, so each starts one, unless one is running.
+	r.decision("/outcome/waive", func(v *visit, request gate.Request) (string, error) {
+		waivers, err := r.Gate.Waive(r.Life, request, []string{v.PostFormValue("finding")}, strings.TrimSpace(v.PostFormValue("note")))
+		if err != nil {
+			return "", err
+		}
+		_ = runs.start(gate.Checking{Request: request})
+		return "Waived " + waivers[0].String(), nil
+	})
+	r.decision("/outcome/answer", func(v *visit, request gate.Request) (string, error) {
+		if err := v.answerPacket(request); err != nil {
+			return "", err
+		}
+		_ = runs.start(gate.Checking{Request: request})
+		return "The answer counts.", nil
+	})
+	r.decision("/outcome/complete", func(_ *visit, request gate.Request) (string, error) {
+		_, err := r.Gate.Complete(r.Life, request)
+		return "Completed " + request.ID + ".", err
+	})
+	r.decision("/outcome/abandon", func(v *visit, request gate.Request) (string, error) {
+		_, err := r.Gate.Abandon(r.Life, request, strings.TrimSpace(v.PostFormValue("note")))
+		return "Abandoned " + request.ID + ".", err
+	})
+}
+
+// decision is a form about one outcome, bound to that outcome as its page showed it.
+func (r router) decision(path string, act func(*visit, gate.Request) (string, error)) {
+	r.form(path, func(v *visit) (string, error) {
+		version, err := strconv.Atoi(v.PostFormValue("version"))
+		if err != nil || v.PostFormValue("w") == "" || v.PostFormValue("id") == "" {
+			return "", refusal("The form must carry the workspace, the outcome and the version that were shown.")
+		}
+		_, request, err := v.aboutOutcome()
+		if err != nil {
+			return "", err
+		}
+		request.Seen = &gate.Seen{Version: version, Basis: v.PostFormValue("basis"), Tree: v.PostFormValue("tree")}
+		return act(v, request)
+	})
+}
+
+// aboutOutcome is a request about the workspace and the outcome that the fields "w" and "id" name.
+func (v *visit) aboutOutcome() (Workspaces, gate.Request, error) {
+	w, err := v.workspaces()
+	request := v.asOperator(w.Chosen, v.FormValue("id"))
+	request.Remembered, request.Patience = true, gatePatience
+	return w, request, err
+}
+
+// A shownOutcome is what each of an outcome's pages says of it.
+type shownOutcome struct{ *outcome.Outcome }
+
+var stateTones = map[outcome.State]string{outcome.Proposed: "warn", outcome.Approved: "calm", outcome.Completed: "good", outcome.Abandoned: "muted"}
+
+func (o shownOutcome) Tone() string              { return stateTones[o.State] }
+func (o shownOutcome) Seen() gate.Seen           { return gate.SeenOf(o.Outcome) }
+func (o shownOutcome) Aim() []narrate.Entry      { return narrate.Aim(o.Plan) }
+func (o shownOutcome) Means() []narrate.Entry    { return narrate.Means(o.Plan) }
+func (o shownOutcome) Standing() []narrate.Entry { return narrate.Standing(o.Outcome) }
+func (o shownOutcome) Waits() bool               { return o.State == outcome.Proposed || o.Draft != nil }
+
+// At is the address of one of the outcome's pages.
+func (o shownOutcome) At(page string, pairs ...any) string {
+	return link(page, append([]any{"w", o.Workspace, "id", o.ID}, pairs...)...)
+}
+
+// Change is how the plan that waits differs from the approved one.
+func (o shownOutcome) Change() (string, error) {
+	if o.Basis == nil || !o.Waits() {
+		return "", nil
+	}
+	return narrate.PlanChange(o.Basis.Plan, cmp.Or(o.Draft, &o.Proposal).Plan)
+}
+
+func (shownOutcome) NotCommitted() string    { return narrate.NotCommitted }
+func (o shownOutcome) CommitCommand() string { return narrate.CommitCommand(o.Completion) }
+
+type outcomePage struct {
+	shownOutcome // with no outcome if the workspace has none
+	Workspaces   Workspaces
+	All          []shownOutcome // newest first
+	Waiting      int            // for an approval
+	Run          gateRun
+	NoBox        bool
+}
+
+func (v *visit) outcomePage(runs *gateRuns) (page outcomePage, err error) {
+	db := v.console.Guard.Ledger
+	var request gate.Request
+	if page.Workspaces, request, err = v.aboutOutcome(); err != nil {
+		return page, err
+	}
+	// The run is read first, so that one which has ended is never shown with the results from before it.
+	run := runs.of(request.Workspace)
+	if page.Outcome, err = outcome.Find(db, request.Workspace, request.ID); errors.Is(err, outcome.ErrNone) && request.ID == "" {
+		return page, nil
+	} else if err != nil {
+		return page, err
+	}
+	if run.isNewsOf(page.Outcome) {
+		page.Run = run
+	}
+	page.NoBox = page.State == outcome.Approved && v.console.Gate.CanContain() != nil
+	all, err := outcome.All(db, request.Workspace)
+	for _, o := range slices.Backward(all) {
+		if page.All = append(page.All, shownOutcome{o}); (shownOutcome{o}).Waits() {
+			page.Waiting++
+		}
+	}
+	return page, err
+}

@@ -12,7 +12,10 @@ import (
 	"github.com/writ/writ/internal/gate/outcome"
 )
 
-func (x *exam) runner() behavior.Runner { return behavior.Runner{Boxes: x.Guard.Boxes} }
+func (g *Gate) runner() behavior.Runner { return behavior.Runner{Boxes: g.Guard.Boxes} }
+
+// CanContain returns why checks have no box here, or nil if they have one.
+func (g *Gate) CanContain() error { return g.runner().CanContain() }
 
 // setting returns where the basis's commands run, and a digest of what they have besides the tree.
 func (x *exam) setting() (s behavior.Setting, digest string, err error) {
