@@ -20,7 +20,7 @@ func newConsole(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "console",
 		Short:   "Approve, inspect and steer from a browser or a phone",
-		Long:    "Print a link that signs one browser in, once, and open it. The daemon serves the console, on this machine only.",
+		Long:    "Print a link that signs one browser in, once, and open it. The daemon serves the console, on this machine only\nuntil you pair a phone.",
 		Example: "  writ console\n  writ console --no-open --port 7070   # then: ssh -L 7070:127.0.0.1:7070 HOST",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -47,6 +47,7 @@ func newConsole(a *app) *cobra.Command {
 	}
 	command.Flags().BoolVar(&noOpen, "no-open", false, "only print the link")
 	command.Flags().IntVar(&opening.Port, "port", 0, "listen on this `PORT`; by default where it last did, or on a free one")
+	command.AddCommand(newPair(a), newDevices(a), newRevokeDevice(a))
 	return command
 }
 

@@ -4,6 +4,7 @@ package console
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -38,6 +39,7 @@ type Console struct {
 
 	mu      sync.Mutex
 	doors   map[device.Kind]*door
+	served  *x509.Certificate // at the phones' door
 	mux     *http.ServeMux
 	closers []func()
 	tidied  time.Time
@@ -78,8 +80,7 @@ func (c *Console) invite(kind device.Kind, name, address string) (Link, error) {
 	if err != nil {
 		return Link{}, err
 	}
-	invitation := c.invitations.Make(kind, name, c.Guard.Now())
-	return Link{d.origin() + d.base() + "enter?code=" + invitation.Code, invitation.Expires}, nil
+	return d.link(c.invitations.Make(kind, name, c.Guard.Now())), nil
 }
 
 // Resume listens where the last daemon did, so that open pages catch up.
@@ -111,10 +112,12 @@ func (c *Console) Tidy() {
 	}
 	c.tidied = now
 	for kind, d := range c.doors {
-		if !c.invitations.Any(kind, now) && !c.Devices().Any(kind) {
+		unused := !c.invitations.Any(kind, now) && !c.Devices().Any(kind)
+		if unused && d.unused { // not at once, so that a revoked page can learn why
 			_ = d.server.Close()
 			delete(c.doors, kind)
 		}
+		d.unused = unused
 	}
 }
 

@@ -33,6 +33,7 @@ type door struct {
 
 	kind   device.Kind
 	server *http.Server
+	unused bool // when it was last looked at
 }
 
 func (d *door) base() string { return "/" + d.Secret + "/" }
@@ -42,6 +43,25 @@ func (d *door) origin() string {
 		return "https://" + d.Address
 	}
 	return "http://" + d.Address
+}
+
+func (d *door) link(invitation device.Invitation) Link {
+	return Link{d.origin() + d.base() + "enter?code=" + invitation.Code, invitation.Expires}
+}
+
+func (c *Console) doorPath(kind device.Kind) string {
+	return filepath.Join(c.Guard.Dirs.Console(), string(kind)+".json")
+}
+
+// lastDoor is empty if there was none, or if its file is damaged, which costs a new sign-in.
+func (c *Console) lastDoor(kind device.Kind) (*door, error) {
+	last := &door{}
+	data, err := os.ReadFile(c.doorPath(kind))
+	if errors.Is(err, fs.ErrNotExist) {
+		return last, nil
+	}
+	_ = json.Unmarshal(data, last)
+	return last, err
 }
 
 func loopbackAt(port int) string {
@@ -59,11 +79,8 @@ func (c *Console) openDoor(kind device.Kind, address string) (*door, error) {
 	if open := c.doors[kind]; open != nil && (address == "" || address == open.Address) {
 		return open, nil
 	}
-	path := filepath.Join(c.Guard.Dirs.Console(), string(kind)+".json")
-	last := door{}
-	if data, err := os.ReadFile(path); err == nil {
-		_ = json.Unmarshal(data, &last) // a damaged one costs a new sign-in
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	last, err := c.lastDoor(kind)
+	if err != nil {
 		return nil, err
 	}
 	listener, err := c.listen(kind, address, last.Address)
@@ -74,7 +91,10 @@ func (c *Console) openDoor(kind device.Kind, address string) (*door, error) {
 	if d.Address != last.Address || d.Secret == "" {
 		d.Secret = strings.ToLower(rand.Text()[:20])
 		data, _ := json.Marshal(d)
-		if err := errors.Join(durable.WriteFile(path, data, 0o600), c.revokeAll(kind)); err != nil {
+		if err = c.revokeAll(kind); err == nil { // first, or a second try would find nothing to do
+			err = durable.WriteFile(c.doorPath(kind), data, 0o600)
+		}
+		if err != nil {
 			return nil, errors.Join(err, listener.Close())
 		}
 	}

@@ -12,6 +12,9 @@ var (
 	OpenConsole = register("console/open", operatorOnly, func(_ context.Context, s *server, opening console.Opening, _ caller) (console.Link, error) {
 		return s.console.Open(opening)
 	})
+	PairPhone = register("console/pair", operatorOnly, func(_ context.Context, s *server, pairing console.Pairing, _ caller) (console.Offer, error) {
+		return s.console.Pair(pairing)
+	})
 	ListDevices = register("console/devices", operatorOnly, func(_ context.Context, s *server, _ string, _ caller) ([]device.Device, error) {
 		return s.console.Devices().All()
 	})
