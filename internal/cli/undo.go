@@ -133,14 +133,8 @@ func (a *app) listSteps(ctx context.Context, request undo.Request) error {
 }
 
 func (p *printer) undoStep(step *undo.Step) {
-	state := words.Plural(step.Changed, "path")
-	if step.Undone {
-		state = "undone"
-	} else if step.Unfinished {
-		state = "unfinished"
-	}
 	when := fmt.Sprintf("%s  %-8.8s", step.Time.Local().Format(time.DateTime), step.Run)
-	p.linef("%s  %s  %-10s  %s", p.paint(bold, step.ID), p.paint(dim, when), state, narrate.Action("", step.Summary, policy.Question{}))
+	p.linef("%s  %s  %-10s  %s", p.paint(bold, step.ID), p.paint(dim, when), narrate.Step(step), narrate.Action("", step.Summary, policy.Question{}))
 }
 
 var verbStyles = map[undo.Verb]style{undo.Restore: green, undo.Revert: yellow, undo.Remove: red}
@@ -165,8 +159,8 @@ func (p *printer) undoPlan(plan *undo.Plan) {
 	}
 	p.undoNotes("leave", plan.Left)
 	p.linef("")
-	if slices.ContainsFunc(plan.Steps, func(step *undo.Step) bool { return step.Scope == undo.WholeWorkspace }) {
-		p.linef("This includes any edit that you or another program made while a command ran. The undo can itself be undone.")
+	if caveat := narrate.Caveat(plan); caveat != "" {
+		p.linef("%s", caveat)
 	}
 	if plan.Others > 0 {
 		p.linef("This leaves %s that changed later. --all puts those back too.", words.Plural(plan.Others, "other path"))
@@ -190,16 +184,12 @@ func (p *printer) undoNotes(label string, notes []undo.Note) {
 
 func (p *printer) undoResult(result *undo.Result) {
 	p.undoNotes("failed", result.Failed)
-	switch {
-	case len(result.Failed) > 0:
-		p.linef("Put back %s, but not %d more. Run it again to try those.", words.Plural(result.Restored, "path"), len(result.Failed))
-		if result.Restored > 0 {
-			p.linef("`writ undo %s` reverses this.", result.ID)
+	for _, line := range narrate.Undone(*result) {
+		if rest, ok := strings.CutPrefix(line, "Put back"); ok && len(result.Failed) == 0 {
+			p.linef("%s%s", p.paint(green, "Put back"), rest)
+		} else {
+			p.linef("%s", line)
 		}
-	case result.Restored == 0:
-		p.linef("Nothing could be put back. The next `writ undo` goes further back.")
-	default:
-		p.linef("%s %s. `writ undo %s` reverses this, and brings back all that it removed or overwrote.", p.paint(green, "Put back"), words.Plural(result.Restored, "path"), result.ID)
 	}
 }
 

@@ -47,12 +47,17 @@ func Answer(c guard.Card, choice approval.Choice) string {
 	case approval.Reject:
 		return fmt.Sprintf("Rejected %s: %s", c.ID, what)
 	case approval.Always:
-		return fmt.Sprintf("Always allowing %s in %s. `writ policy show` lists the rule.", c.Always.Covers, c.Workspace)
+		return Always(*c.Always, c.Workspace)
 	case approval.ForRun:
 		return fmt.Sprintf("Approved %s for the rest of the run: %s", c.ID, what)
 	default:
 		return fmt.Sprintf("Approved %s to run once, within %s: %s", c.ID, words.Roughly(time.Until(c.Expires)), what)
 	}
+}
+
+// Always confirms that a narrow rule was added.
+func Always(rule policy.Narrow, workspace string) string {
+	return fmt.Sprintf("Always allowing %s in %s. `writ policy show` lists the rule.", rule.Covers, workspace)
 }
 
 // Rules names the rules behind a verdict.

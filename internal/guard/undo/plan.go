@@ -91,13 +91,8 @@ func (d *draft) fill(plan *Plan) {
 	}
 	for _, path := range slices.SortedFunc(maps.Keys(d.moves), snapshot.Path.Compare) {
 		m := d.moves[path]
-		item := Item{Path: d.w.display(path), Verb: Revert, Folder: m.To.Kind == snapshot.Folder, Conflict: m.conflict}
-		item.Git = d.w.inGitFolder(path)
-		if m.From.Kind == snapshot.Absent {
-			item.Verb = Restore
-		} else if m.To.Kind == snapshot.Absent {
-			item.Verb, item.Folder = Remove, m.From.Kind == snapshot.Folder
-		}
+		item := d.w.item(path, m.From, m.To)
+		item.Conflict = m.conflict
 		plan.Changes, plan.edits = append(plan.Changes, item), append(plan.edits, m.Edit)
 		bound = fmt.Appendf(bound, "%q %q %s %s\n", path, m.conflict, spell(m.From), spell(m.To))
 	}
@@ -105,6 +100,17 @@ func (d *draft) fill(plan *Plan) {
 		plan.Left = append(plan.Left, Note{d.w.display(path), d.left[path]})
 	}
 	plan.Digest = canon.Digest("writ undo plan", bound)
+}
+
+// item is what it takes to turn a path from one thing to another.
+func (w *workspace) item(path snapshot.Path, from, to snapshot.Entry) Item {
+	item := Item{Path: w.display(path), Verb: Revert, Folder: to.Kind == snapshot.Folder, Git: w.inGitFolder(path)}
+	if from.Kind == snapshot.Absent {
+		item.Verb = Restore
+	} else if to.Kind == snapshot.Absent {
+		item.Verb, item.Folder = Remove, from.Kind == snapshot.Folder
+	}
+	return item
 }
 
 func spell(e snapshot.Entry) string { return fmt.Sprintf("%d:%o:%x", e.Kind, e.Mode, e.Hash[:]) }

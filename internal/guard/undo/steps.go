@@ -74,10 +74,10 @@ func (s *Step) end(after snapshot.Hash, record ChangeRecord) entry {
 	}
 }
 
-// loadSteps returns a workspace's steps, the last to end first.
-func loadSteps(db ledger.State, workspace string) (steps []*Step, err error) {
+// loadSteps returns a workspace's steps, the last to end first. Given some ids, it returns only those and the undos.
+func loadSteps(db ledger.State, workspace string, only ...string) (steps []*Step, err error) {
 	rows, err := db.Rows(`SELECT id, run, call, summary, scope, time, began, coalesce(ended, began) AS last, before, after, paths, changed, reverts
-		FROM steps WHERE workspace = ? ORDER BY last DESC`, workspace)
+		FROM steps WHERE workspace = ?1 AND (?2 = '' OR reverts != '' OR instr(?2, id)) ORDER BY last DESC`, workspace, strings.Join(only, " "))
 	if err != nil {
 		return nil, err
 	}
