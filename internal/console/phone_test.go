@@ -86,7 +86,11 @@ func TestAPairingCodeExpires(t *testing.T) {
 	if panel, err := r.pairingPanel(); err != nil || panel.Offer != nil {
 		t.Errorf("the page has %+v, %v", panel, err)
 	}
-	if r.Tidy(); len(r.doors) > 0 {
+	for range 2 { // a door is given one round of grace
+		r.pass(time.Minute)
+		r.Tidy()
+	}
+	if len(r.doors) > 0 {
 		t.Error("the door is open with nobody paired or invited")
 	}
 }
