@@ -151,11 +151,12 @@ func outcomeOf(s *sitting.Sitting) error {
 func (f councilFlags) attach(ctx context.Context) (files []council.File, err error) {
 	for _, path := range f.files {
 		content, err := readInput(path, council.MaxContext)
-		if err != nil && f.diff == "HEAD" && strings.Contains(path, " ") {
+		switch {
+		case err != nil && f.diff == "HEAD" && strings.Contains(path, " "):
 			return nil, withHint(err, "If that is the question, join a revision to its flag, as in --diff=main.")
-		} else if errors.Is(err, os.ErrNotExist) {
+		case errors.Is(err, os.ErrNotExist):
 			return nil, withHint(err, "If that is part of the question, put the whole question in quotes.")
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		file, err := council.Attach(path, content)
