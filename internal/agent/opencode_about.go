@@ -21,7 +21,7 @@ var aboutOpencode = About{
 	tools:       opencodeTools,
 	layout: layout{
 		folder: ".config/opencode", variable: "XDG_CONFIG_HOME", below: "opencode", hooks: "plugins/writ.js",
-		switches: []string{"plugin", "plugins", "tool", "tools", "opencode.json", "opencode.jsonc", "config.json", "config", "package.json", "node_modules"},
+		switches: []string{"plugin", "plugins", "tool", "tools", "opencode.json", "opencode.jsonc", "tui.json", "tui.jsonc", "config.json", "config", "package.json", "node_modules"},
 		beside:   []string{".opencode"},
 		managed: map[string][]string{
 			"linux":   {"/etc/opencode"},

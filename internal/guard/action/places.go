@@ -29,6 +29,7 @@ var runsLater = places{
 	".gemini/agents", ".gemini/commands", ".gemini/extensions", ".gemini/hooks", ".gemini/policies", ".gemini/skills",
 	".github/agents", ".github/extensions", ".github/skills", ".github/mcp.json", ".github/lsp.json", ".copilot/mcp-config.json",
 	".opencode/tool", ".opencode/tools", ".opencode/agent", ".opencode/agents", ".opencode/command", ".opencode/commands", ".opencode/package.json", ".opencode/node_modules",
+	".opencode/mode", ".opencode/modes", "tui.json", "tui.jsonc", // OpenCode's terminal UI loads the plugins that these two list
 	// Continuous integration.
 	".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", "jenkinsfile",
 	// Editors.
