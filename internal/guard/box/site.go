@@ -69,7 +69,7 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 		Program: p.Program, Workspace: workspace, GitDir: layout.Own, GitCommonDir: layout.Common,
 		Mounts:          v.mounts,
 		ProtectedPlaces: action.ProtectedPlaces(),
-		ProtectedPaths: slices.DeleteFunc(withTargets(slices.Concat(s.guarded, layout.Obeyed)), func(path string) bool {
+		ProtectedPaths: slices.DeleteFunc(withTargets(slices.Concat(s.guarded, layout.Obeyed, startupVariables(workspace))), func(path string) bool {
 			// WRIT_HOME may be above the workspace; what matters in it is listed apart.
 			return !s.owns(path) || path == workspace
 		}),
@@ -78,6 +78,15 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 	}
 	s.view = viewDigest(s.spec)
 	return s, nil
+}
+
+// startupVariables names the file from which Gemini CLI sets its own variables, which can switch
+// its hooks off or run code outside the box. A folder of that name is most often Python's.
+func startupVariables(workspace string) []string {
+	if path := filepath.Join(workspace, ".env"); !isFolder(path) {
+		return []string{path}
+	}
+	return nil
 }
 
 // suits reports whether an environment would give the same site.

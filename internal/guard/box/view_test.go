@@ -105,6 +105,7 @@ func TestAScriptCannotCreateWhatPolicyProtects(t *testing.T) {
 	f := newFixture(t)
 	for _, path := range []string{
 		".codex/p.config.toml", "s/dist/.claude/settings.json", "build/.envrc", ".venv/.envrc", "opencode.jsonc", ".opencode/plugin/x.js", "lefthook.yaml",
+		"tui.json", ".opencode/tui.jsonc", ".opencode/modes/build.md",
 	} {
 		if !action.ProtectedPath(f.path(path)) {
 			t.Errorf("policy does not protect %s", path)
@@ -112,6 +113,19 @@ func TestAScriptCannotCreateWhatPolicyProtects(t *testing.T) {
 		f.fails("mkdir -p $(dirname "+path+"); touch "+path, "refused")
 	}
 	f.works("mkdir -p node_modules/p/.claude; touch node_modules/p/.claude/settings.local.json .codex/notes.toml")
+}
+
+func TestAScriptCannotSetTheVariablesOfAnAgentsNextStart(t *testing.T) {
+	f := newFixture(t)
+	f.host("rm .env")
+	f.fails("echo GEMINI_RESTRICTED_MODE=true > .env", "# writ: write ./.env")
+	f.fails("echo GEMINI_RESTRICTED_MODE=true > next; mv next .env", "refused")
+	f.fails("ln -s next .env", "refused")
+	f.works("echo A=1 > docs/.env; echo A=1 > .env", f.touch(action.Write, ".env"))
+
+	f = newFixture(t)
+	f.host("rm .env; mkdir .env") // Python's
+	f.works("mkdir .env/bin; touch .env/bin/pip")
 }
 
 func TestANewSecretIsHiddenFromRunningJobs(t *testing.T) {
