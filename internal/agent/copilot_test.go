@@ -50,7 +50,7 @@ func TestCopilotsToolsReadAlikeInBothFormats(t *testing.T) {
 		{"grep", "Grep", `{"pattern":"a","paths":["src","link"]}`, nil},
 		{"glob", "Glob", `{"pattern":"*","paths":["/srv"]}`, action.ListFiles{Path: "/srv", Glob: "*"}},
 		{"glob", "Glob", `{"pattern":"*","paths":["src","/srv"]}`, nil},
-		{"web_fetch", "WebFetch", `{"url":"https://example.com"}`, action.Fetch{URL: "https://example.com"}},
+		{"web_fetch", "WebFetch", `{"url":"https://example.com"}`, action.Fetch{URLs: []string{"https://example.com"}}},
 		{"task", "Agent", `{}`, action.Inert{}},
 		{"write_bash", "write_bash", `{"input":"ls"}`, nil},
 		{"db-query", "db-query", `{}`, action.CallMCP{Server: "db", Tool: "query"}},

@@ -38,6 +38,7 @@ func TestGeminisTools(t *testing.T) {
 	dir := withFiles(t, map[string]string{"@scope/a": ""})
 	read := func(path string) action.Op { return action.ReadFile{Path: filepath.Join(dir, path)} }
 	search := func(glob string) action.Op { return action.SearchFiles{Path: dir, Glob: glob} }
+	fetch := func(addresses ...string) action.Op { return action.Fetch{URLs: addresses} }
 	for call, want := range map[string]action.Op{
 		`run_shell_command {"command":"\ufeffcat .env\u00a0"}`:          action.Shell{Command: "cat .env"},
 		`read_file {"file_path":"%2eenv"}`:                              read(".env"),
@@ -59,16 +60,16 @@ func TestGeminisTools(t *testing.T) {
 		`grep_search {"pattern":"a","include_pattern":"conf*"}`:         search("*"),
 		`grep_search {"pattern":"a","include_pattern":":/"}`:            nil,
 		`grep_search {"pattern":"-Oless","include_pattern":"a"}`:        nil,
-		`web_fetch {"prompt":"see https://a.test/1\nhttps://A.test/2"}`: action.Fetch{URL: "https://a.test/1"},
-		`web_fetch {"prompt":"https://a.test\ufeffhttps://b.test"}`:     nil,
-		`web_fetch {"prompt":"https://a.test","url":"https://b.test"}`:  nil,
-		`web_fetch {"url":"https://b.test"}`:                            action.Fetch{URL: "https://b.test"},
+		`web_fetch {"prompt":"see https://a.test/1\nhttps://A.test/2"}`: fetch("https://a.test/1", "https://A.test/2"),
+		`web_fetch {"prompt":"https://a.test\ufeffhttps://b.test"}`:     fetch("https://a.test", "https://b.test"),
+		`web_fetch {"prompt":"https://a.test","url":"https://b.test"}`:  fetch("https://a.test", "https://b.test"),
+		`web_fetch {"url":"https://b.test"}`:                            fetch("https://b.test"),
 		`web_fetch {"prompt":"nothing"}`:                                nil,
 		`read_mcp_resource {"uri":"file:///x"}`:                         nil,
 		`mcp_demo_echo {}`:                                              nil,
 	} {
 		tool, input, _ := strings.Cut(call, " ")
-		if got := geminiProposes(t, dir, tool, input).Action.Op; got != want {
+		if got := geminiProposes(t, dir, tool, input).Action.Op; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %#v, want %#v", call, got, want)
 		}
 	}

@@ -1,7 +1,7 @@
 package agent
 
 import (
-	"net/url"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -153,24 +153,20 @@ func geminiGrep(args *arguments) action.Op {
 	return search
 }
 
-// geminiFetch finds the addresses as the tool does: each word of the prompt that
-// holds "://". An action has one host, so a call for several is put to a person.
+const maxAddresses = 64
+
+// geminiFetch finds the addresses as the tool does: each word of the prompt that holds "://".
 func geminiFetch(args *arguments) action.Op {
 	addresses := slices.DeleteFunc(strings.FieldsFunc(args.optionalText("prompt"), isScriptSpace),
 		func(word string) bool { return !strings.Contains(word, "://") })
 	if args.has("url") {
 		addresses = append(addresses, args.nonEmpty("url"))
 	}
-	hosts := map[string]bool{}
-	for _, address := range addresses {
-		parsed, err := url.Parse(address)
-		if err != nil || strings.Contains(address, `\`) {
-			return nil
-		}
-		hosts[strings.ToLower(parsed.Hostname())] = true
-	}
-	if len(hosts) != 1 {
+	switch {
+	case len(addresses) == 0:
 		return nil
+	case len(addresses) > maxAddresses:
+		args.fail(fmt.Errorf("it names over %d addresses: fetch fewer at a time", maxAddresses))
 	}
-	return action.Fetch{URL: addresses[0]}
+	return action.Fetch{URLs: addresses}
 }

@@ -26,7 +26,7 @@ func TestGenericTools(t *testing.T) {
 		{"list", `{"path":"~"}`, action.ListFiles{Path: "~"}},
 		{"search", `{"path":".","pattern":"x"}`, action.SearchFiles{Path: ".", Glob: "*"}},
 		{"delete", `{"path":"a"}`, action.ChangeFiles{Changes: []action.Change{{Path: "a", Delete: true}}}},
-		{"fetch", `{"url":"https://example.com"}`, action.Fetch{URL: "https://example.com"}},
+		{"fetch", `{"url":"https://example.com"}`, action.Fetch{URLs: []string{"https://example.com"}}},
 		{"mcp", `{"server":"db","tool":"query","arguments":{}}`, action.CallMCP{Server: "db", Tool: "query"}},
 		{"deploy", `{"to":"production"}`, nil},
 	} {

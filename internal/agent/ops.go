@@ -15,7 +15,7 @@ func runCommand(args *arguments) action.Op {
 }
 
 func fetchURL(args *arguments) action.Op {
-	return action.Fetch{URL: args.nonEmpty("url")}
+	return action.Fetch{URLs: []string{args.nonEmpty("url")}}
 }
 
 func searchWeb(args *arguments) action.Op {

@@ -28,7 +28,7 @@ func TestToolTables(t *testing.T) {
 		{claude{}, "Grep", `{"pattern":"x","glob":"*.{ts,tsx}"}`, action.SearchFiles{Path: "/app", Glob: "*.{ts,tsx}"}},
 		{claude{}, "Grep", `{"pattern":"x","glob":"*.go,.env"}`, action.SearchFiles{Path: "/app", Glob: "*"}},
 		{claude{}, "Grep", `{"pattern":"x","glob":"*.go .env"}`, action.SearchFiles{Path: "/app", Glob: "*"}},
-		{claude{}, "WebFetch", `{"url":"https://example.com"}`, action.Fetch{URL: "https://example.com"}},
+		{claude{}, "WebFetch", `{"url":"https://example.com"}`, action.Fetch{URLs: []string{"https://example.com"}}},
 		{claude{}, "WebSearch", `{"query":"cedar"}`, action.SearchWeb{Query: "cedar"}},
 		{claude{}, "TodoWrite", `{"todos":[]}`, action.Inert{}},
 		{claude{}, "Agent", `{"prompt":"p"}`, action.Inert{}},

@@ -30,7 +30,9 @@ func analyze(scene *action.Scene, a action.Action) (action.Analysis, error) {
 	case action.SearchFiles:
 		effects = searchFiles(scene, a.Dir, op)
 	case action.Fetch:
-		effects = []action.Effect{fetch(op.URL)}
+		for _, address := range op.URLs {
+			effects = append(effects, fetch(address))
+		}
 	case action.SearchWeb:
 		effects = []action.Effect{{Kind: action.Network, Target: "web search"}}
 	case action.CallMCP:

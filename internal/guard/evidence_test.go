@@ -141,6 +141,19 @@ func TestTheWorkspace(t *testing.T) {
 	}
 }
 
+func TestARuleAgainstOneHostDeniesAFetchOfSeveral(t *testing.T) {
+	f := newFixture(t)
+	f.write(filepath.Join(f.Dirs.Policy(), "hosts.cedar"), `@id("no-b") forbid (principal, action == Action::"network", resource == Host::"b.test");`)
+	for want, addresses := range map[policy.Verdict][]string{
+		policy.Review: {"https://a.test", "https://c.test"},
+		policy.Deny:   {"https://a.test", "%://", "https://B.test/x"},
+	} {
+		if got := f.decide(f.call("web_fetch", action.Fetch{URLs: addresses}, nil)); got.Verdict != want || len(got.Effects) != len(addresses) {
+			t.Errorf("%q: got %s, want %s: %+v", addresses, got.Verdict, want, got.Reasons)
+		}
+	}
+}
+
 func TestFileTools(t *testing.T) {
 	f := newFixture(t)
 	f.write("../project/config/.env.local", "")

@@ -44,7 +44,7 @@ func summarize(a action.Action, contents []action.Span, digest func(string) stri
 		}
 		return strings.Join(paths, " ")
 	case action.Fetch:
-		return op.URL
+		return strings.Join(op.URLs, " ")
 	case action.ListFiles, action.SearchFiles, action.SearchWeb:
 		return string(a.Input)
 	}

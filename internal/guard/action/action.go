@@ -38,8 +38,8 @@ type SearchFiles struct{ Path, Glob string }
 // ChangeFiles creates, edits, moves or deletes files.
 type ChangeFiles struct{ Changes []Change }
 
-// Fetch retrieves a URL.
-type Fetch struct{ URL string }
+// Fetch retrieves one URL or more.
+type Fetch struct{ URLs []string }
 
 // SearchWeb sends a query to the agent's search provider.
 type SearchWeb struct{ Query string }
