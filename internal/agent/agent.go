@@ -3,6 +3,7 @@
 package agent
 
 import (
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -59,6 +60,9 @@ type Likeness struct {
 	Command string // of a shell tool, rewritten or not
 	Rest    string // such of the other arguments as the agent does not change in between
 }
+
+// withoutCR lets a command be found again in its rewritten form, where a shell parser reads CRLF as LF.
+func withoutCR(command string) string { return strings.ReplaceAll(command, "\r", "") }
 
 // A Result is how a tool call ended, as the agent reports it.
 type Result struct {

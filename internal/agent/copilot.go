@@ -110,7 +110,8 @@ func (c copilot) Parse(event Event, payload []byte, from Process) (Message, erro
 	case event == Post:
 		m.Likeness, m.Result = p.likeness(), p.result()
 	case event == Prompt && p.isShell():
-		m.Action.Op = action.Shell{Command: p.likeness().Command}
+		command, _ := p.command()
+		m.Action.Op = action.Shell{Command: command}
 	}
 	if err != nil {
 		return Message{}, err
@@ -132,12 +133,17 @@ func (c copilot) propose(m *Message, p *copilotPayload, from Process) (err error
 
 func (p *copilotPayload) isShell() bool { return p.Tool == "bash" || p.Tool == "Bash" }
 
-func (p *copilotPayload) likeness() Likeness {
+func (p *copilotPayload) command() (command string, found bool) {
 	var shell struct {
 		Command string `json:"command"`
 	}
-	if p.isShell() && decode(p.Input, &shell) == nil {
-		return Likeness{Tool: p.Tool, Command: shell.Command}
+	found = p.isShell() && decode(p.Input, &shell) == nil
+	return shell.Command, found
+}
+
+func (p *copilotPayload) likeness() Likeness {
+	if command, found := p.command(); found {
+		return Likeness{Tool: p.Tool, Command: withoutCR(command)}
 	}
 	return Likeness{Tool: p.Tool, Rest: string(p.Input)}
 }
@@ -204,7 +210,7 @@ func copilotDecide(to Message, answer Answer) Reply {
 	case answer.Command == "":
 		return Reply{}
 	case json.Unmarshal(to.input, &output.Input, lenientText) != nil:
-		return copilotRefuse("Writ cannot run this call through its execution edge, as it is not a shell command.")
+		return copilotRefuse(notACommand)
 	}
 	output.Input["command"], _ = json.Marshal(answer.Command, lenientText)
 	return output.reply()

@@ -52,7 +52,7 @@ func cursorVerdict(to Message, answer Answer) Reply {
 	case to.input == nil && answer.Command == "":
 		return output.reply()
 	case json.Unmarshal(to.input, &output.Input, lenientText) != nil:
-		return cursorRefusal("Writ cannot run this call through its execution edge, as it is not a shell command.")
+		return cursorRefusal(notACommand)
 	case answer.Command != "":
 		output.Input["command"], _ = json.Marshal(answer.Command, lenientText)
 	}

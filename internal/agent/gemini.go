@@ -95,7 +95,8 @@ func geminiLikeness(tool string, args *arguments) Likeness {
 	like := Likeness{Tool: tool}
 	switch tool {
 	case geminiShellTool:
-		like.Command = strings.TrimPrefix(geminiCommand(args), geminiNoUnwrap)
+		// Not only at the start, as a rewrite moves that into its quotes.
+		like.Command = strings.ReplaceAll(withoutCR(geminiCommand(args)), geminiNoUnwrap, "")
 		like.Rest = args.optionalText("dir_path")
 	case "write_file", "replace":
 		path := percentDecoded(resolve(args.dir, withoutNUL(args.optionalText("file_path"))))
@@ -151,7 +152,7 @@ func (gemini) Reply(to Message, answer Answer) Reply {
 	// The new input replaces the whole of the old.
 	var input map[string]jsontext.Value
 	if json.Unmarshal(to.input, &input, lenientText) != nil || input[name] == nil {
-		return geminiRefusal("Writ cannot run this call through its execution edge, as it is not a shell command.")
+		return geminiRefusal(notACommand)
 	}
 	input[name], _ = json.Marshal(value, lenientText)
 	return Reply{Stdout: geminiLine(map[string]any{"hookSpecificOutput": map[string]any{"hookEventName": geminiEvents[Pre], "tool_input": input}})}

@@ -10,6 +10,8 @@ import (
 // exitBlock is the exit status with which a hook stops a tool call.
 const exitBlock = 2
 
+const notACommand = "Writ cannot run this call through its execution edge, as it is not a shell command."
+
 // hookOutput is the answer that Claude Code and Codex both read. Codex takes a
 // key that it does not know for a failed hook.
 type hookOutput struct {
@@ -38,7 +40,7 @@ func rewrite(to Message, decision string, answer Answer) Reply {
 		output.Reason = answer.Text
 	}
 	if json.Unmarshal(to.input, &output.Input, lenientText) != nil {
-		return refuse("Writ cannot run this call through its execution edge, as it is not a shell command.")
+		return refuse(notACommand)
 	}
 	output.Input["command"], _ = json.Marshal(answer.Command, lenientText)
 	return output.reply()

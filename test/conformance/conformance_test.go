@@ -56,6 +56,22 @@ func TestContain(t *testing.T) {
 	})
 }
 
+func TestAResultFindsItsDecisionThroughARewriteAndARestart(t *testing.T) {
+	everyAdapter(t, "standard", func(r *run) {
+		r.begin()
+		r.needBox()
+		var want []string
+		for _, command := range []string{"true; make", "true; bash -c make", "make \\\r\n 'all' \\\n test\r\n echo"} {
+			c := r.command(command)
+			c = c.with("COMMAND", r.expect(c, runs, "").command)
+			r.Writ("stop")
+			r.finish(c)
+			want = append(want, "contain", "result")
+		}
+		r.recorded(want...)
+	})
+}
+
 func TestAnApprovalFitsOneActionOnce(t *testing.T) {
 	everyAdapter(t, "strict", func(r *run) {
 		r.begin()
