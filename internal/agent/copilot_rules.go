@@ -7,10 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tailscale/hujson"
 )
 
 const copilotCommandLine = "Copilot CLI's command line"
@@ -46,16 +42,12 @@ func (c copilot) Objects(m Message, from Process, commands []string) (Decision, 
 
 func copilotFolder(from Process) string { return SettingsFolder(copilot{}, from.Env["HOME"], from.Env) }
 
-// copilotSettings reads a file that may have comments, or not be there.
-func copilotSettings(path string, into any) error {
-	data, err := readSettings(path)
-	if err != nil || len(data) == 0 {
-		return err
+// copilotDisablesHooks reports whether the user has switched off any hook. Each is named by a hash, so it may be Writ's.
+func copilotDisablesHooks(_ string, from Process) bool {
+	var settings struct {
+		Disabled []any `json:"disabledHooks"`
 	}
-	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
-		return err
-	}
-	return json.Unmarshal(data, into, lenientText, jsontext.AllowDuplicateNames(true))
+	return DecodeSettings(filepath.Join(copilotFolder(from), "settings.json"), &settings) != nil || len(settings.Disabled) > 0
 }
 
 func (c *copilotRules) add(decision Decision, rule, source string, matches func(*survey) bool) {
@@ -88,7 +80,7 @@ func (c *copilotRules) saved(path string) {
 		Denied []string `json:"deniedUrls"`
 		Older  []string `json:"denied_urls"`
 	}
-	if err := copilotSettings(path, &settings); err != nil {
+	if err := DecodeSettings(path, &settings); err != nil {
 		c.rules = append(c.rules, unreadable(path, err))
 	}
 	for _, site := range append(settings.Denied, settings.Older...) {
@@ -105,7 +97,7 @@ func (c *copilotRules) managed(path string, m Message, from Process) {
 			Limit []string `json:"limitTo"`
 		} `json:"permissions"`
 	}
-	if err := copilotSettings(path, &settings); err != nil {
+	if err := DecodeSettings(path, &settings); err != nil {
 		c.rules = append(c.rules, unreadable(path, err))
 	}
 	alike := claudeRules{home: from.Env["HOME"], bases: []string{m.Action.Dir, m.Origin}}

@@ -65,7 +65,7 @@ func copilotMCP(name string, from Process) (op action.Op) {
 	config := struct {
 		Servers map[string]jsontext.Value `json:"mcpServers"`
 	}{map[string]jsontext.Value{"github-mcp-server": nil}}
-	_ = copilotSettings(filepath.Join(copilotFolder(from), "mcp-config.json"), &config) // a tool of no known server is reviewed
+	_ = DecodeSettings(filepath.Join(copilotFolder(from), "mcp-config.json"), &config) // a tool of no known server is reviewed
 	for server := range config.Servers {
 		if tool, fits := strings.CutPrefix(name, server+"-"); fits && op != nil {
 			return nil
@@ -82,19 +82,11 @@ func copilotPath(args *arguments) string { return resolve(args.dir, args.nonEmpt
 func copilotView(args *arguments) action.Op { return action.ReadFile{Path: copilotPath(args)} }
 
 func copilotCreate(args *arguments) action.Op {
-	content := args.text("file_text")
-	return copilotChange(args, func(string) (string, bool) { return content, true })
+	return overwriting(copilotPath(args), args.text("file_text"))
 }
 
 func copilotEdit(args *arguments) action.Op {
-	before, after := args.text("old_str"), args.text("new_str")
-	return copilotChange(args, func(old string) (string, bool) {
-		return strings.Replace(old, before, after, 1), strings.Count(old, before) == 1
-	})
-}
-
-func copilotChange(args *arguments, rewrite func(string) (string, bool)) action.Op {
-	return action.ChangeFiles{Changes: []action.Change{{Path: copilotPath(args), Rewrite: rewrite}}}
+	return substituting(copilotPath(args), args.text("old_str"), args.text("new_str"), false)
 }
 
 // copilotEditor is the one file tool that some models get. Claude Code's format
@@ -109,7 +101,7 @@ func copilotEditor(args *arguments) action.Op {
 	case command == "create":
 		return copilotCreate(args)
 	case command == "insert":
-		return copilotChange(args, nil)
+		return action.ChangeFiles{Changes: []action.Change{{Path: copilotPath(args)}}}
 	}
 	return nil
 }

@@ -73,8 +73,7 @@ func cursorRead(args *arguments) action.Op {
 
 // cursorWrite is also an edit, which arrives as the whole new file.
 func cursorWrite(args *arguments) action.Op {
-	path, content := cursorPath(args, args.nonEmpty("file_path")), args.text("content")
-	return action.ChangeFiles{Changes: []action.Change{{Path: path, Rewrite: func(string) (string, bool) { return content, true }}}}
+	return overwriting(cursorPath(args, args.nonEmpty("file_path")), args.text("content"))
 }
 
 func cursorDelete(args *arguments) action.Op {

@@ -10,6 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tailscale/hujson"
 )
 
 const maxSettings = 4 << 20
@@ -47,6 +51,18 @@ func readSettings(path string) ([]byte, error) {
 	data := make([]byte, size)
 	_, err = io.ReadFull(file, data)
 	return bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF"))), err
+}
+
+// DecodeSettings lays a file, which may have comments, over what into holds. A missing one changes nothing.
+func DecodeSettings(path string, into any) error {
+	data, err := readSettings(path)
+	if err != nil || len(data) == 0 {
+		return err
+	}
+	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into, lenientText, jsontext.AllowDuplicateNames(true))
 }
 
 func filesIn(dir, suffix string) (paths []string) {

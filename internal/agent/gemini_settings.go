@@ -7,10 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tailscale/hujson"
 )
 
 // GeminiSettingsFiles lists Gemini CLI's settings for a run in dir. A later file overrules an earlier one.
@@ -24,18 +20,6 @@ func GeminiSettingsFiles(dir, home string, env map[string]string) []string {
 	}
 }
 
-// ReadGeminiSettings lays a file, which may have comments, over what into holds. A missing one changes nothing.
-func ReadGeminiSettings(path string, into any) error {
-	data, err := readSettings(path)
-	if err != nil || len(data) == 0 {
-		return err
-	}
-	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
-		return err
-	}
-	return json.Unmarshal(data, into, lenientText, jsontext.AllowDuplicateNames(true))
-}
-
 // geminiSandboxesTools reports whether commands may run in Gemini CLI's own sandbox.
 func geminiSandboxesTools(dir string, env map[string]string) bool {
 	return slices.ContainsFunc(GeminiSettingsFiles(dir, env["HOME"], env), func(path string) bool {
@@ -47,7 +31,7 @@ func geminiSandboxesTools(dir string, env map[string]string) bool {
 				Sandboxes bool `json:"toolSandboxing"`
 			} `json:"security"`
 		}
-		return ReadGeminiSettings(path, &settings) != nil || settings.Security.Sandboxes
+		return DecodeSettings(path, &settings) != nil || settings.Security.Sandboxes
 	})
 }
 
@@ -80,7 +64,7 @@ func findGeminiRules(origin string, env map[string]string) (found geminiRules) {
 	}
 	for _, path := range GeminiSettingsFiles(origin, home, env) {
 		settings.Policies, settings.AdminPolicies, settings.Tools.Exclude = nil, nil, nil
-		if err := ReadGeminiSettings(path, &settings); err != nil {
+		if err := DecodeSettings(path, &settings); err != nil {
 			found.faults = append(found.faults, unreadable(path, err))
 		}
 		policies(geminiUserTier, settings.Policies...)

@@ -2,15 +2,10 @@ package agent
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"regexp"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // geminiTranscripts are JSON Lines under tmp/PROJECT/chats, with sub-agents' in a folder named for the run.
@@ -66,20 +61,8 @@ func (geminiTranscripts) Read(path, _ string) (Transcript, error) {
 
 // readGeminiTranscript keeps calls that were later rewound, since they still ran.
 func readGeminiTranscript(path string, into *Transcript) error {
-	file, _, err := openRegular(path)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	defer file.Close()
-	decoder, seen := jsontext.NewDecoder(file, lenientText), map[string]bool{}
-	for line := 1; ; line++ {
-		var entry geminiEntry
-		// A run that is under way may be in the middle of a line.
-		if err := json.UnmarshalDecode(decoder, &entry); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("%s:%d: %w", path, line, err)
-		}
+	seen := map[string]bool{}
+	return eachEntry(path, func(entry *geminiEntry) error {
 		into.Run = cmp.Or(into.Run, entry.Session)
 		for _, call := range entry.Calls {
 			rejected := len(call.Result) > 0 && geminiRejected.MatchString(fmt.Sprint(call.Result[0].Answer.Response.Error))
@@ -88,5 +71,6 @@ func readGeminiTranscript(path string, into *Transcript) error {
 			}
 			seen[call.ID] = true
 		}
-	}
+		return nil
+	})
 }

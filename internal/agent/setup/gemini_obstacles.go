@@ -39,7 +39,7 @@ func geminiObstacles(_ context.Context, t Target, hook Hook) (obstacles []Obstac
 				} `json:"folderTrust"`
 			} `json:"security"`
 		}
-		_ = agent.ReadGeminiSettings(file, &settings) // Gemini CLI reports a broken file itself
+		_ = agent.DecodeSettings(file, &settings) // Gemini CLI reports a broken file itself
 		if enabled := settings.Hooks.Enabled; enabled != nil {
 			offIn = map[bool]string{false: file}[*enabled]
 		}
@@ -76,7 +76,7 @@ func geminiDistrust(t Target, env map[string]string, checksTrust bool) []Obstacl
 	}
 	file := cmp.Or(env["GEMINI_CLI_TRUSTED_FOLDERS_PATH"], filepath.Join(t.folder, "trustedFolders.json"))
 	var levels map[string]string
-	_ = agent.ReadGeminiSettings(file, &levels)
+	_ = agent.DecodeSettings(file, &levels)
 	var longest string
 	for path, level := range levels {
 		folder := path
