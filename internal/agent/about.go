@@ -22,6 +22,8 @@ type About struct {
 	layout layout
 	// borrows reports whether a payload that came to Claude Code's hook is this agent's. It is nil if none can be.
 	borrows func(payload []byte, from Process) bool
+	// maySkip reports whether it may leave out the hooks in a file of the user's. It is set if borrows is.
+	maySkip func(file string, from Process) bool
 }
 
 // Tools lists the tools that Writ can read, by the names that the hook sees. Any other is put to a person.

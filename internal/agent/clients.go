@@ -41,11 +41,15 @@ func Borrower(payload []byte, from Process) (Client, bool) {
 }
 
 // HasOwnHook reports whether the user's or the administrator's settings for an agent call Writ under that agent's name.
+// A hook that the agent may skip does not count: to decide a call twice is better than not at all.
 func HasOwnHook(client Client, from Process) bool {
-	l := client.About().layout
-	files := []string{filepath.Join(l.userFolder(from.Env["HOME"], from.Env), l.hooks)}
+	about := client.About()
+	var files []string
+	if own := HooksFile(client, from.Env["HOME"], from.Env); about.maySkip == nil || !about.maySkip(own, from) {
+		files = append(files, own)
+	}
 	for _, folder := range ManagedSettings(client) {
-		files = append(files, filepath.Join(folder, l.managedHooks))
+		files = append(files, filepath.Join(folder, about.layout.managedHooks))
 	}
 	call := regexp.MustCompile(`hook(\.exe)?('|\\")? ` + client.Name() + ` pre\b`)
 	return slices.ContainsFunc(files, func(file string) bool {

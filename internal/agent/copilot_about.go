@@ -21,6 +21,7 @@ var aboutCopilot = About{
 
 	tools:   copilotTools,
 	borrows: copilotBorrows,
+	maySkip: copilotDisablesHooks,
 	layout: layout{
 		folder: ".copilot", variable: "COPILOT_HOME", hooks: "hooks/writ.json",
 		switches: []string{"hooks", "config.json", "settings.json", "permissions-config.json", "mcp-config.json", "lsp-config.json", "installed-plugins", "extensions", "agents"},

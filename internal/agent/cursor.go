@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -51,6 +52,12 @@ func decodeCursor(payload []byte) (p cursorPayload, err error) {
 func sentByCursor(payload []byte, _ Process) bool {
 	p, err := decodeCursor(payload)
 	return err == nil && p.Version != nil
+}
+
+// cursorMayIgnore knows a symbolic link, which Cursor is reported not to follow.
+func cursorMayIgnore(file string, _ Process) bool {
+	_, err := os.Readlink(file)
+	return err == nil
 }
 
 func (c cursor) Parse(event Event, payload []byte, from Process) (Message, error) {

@@ -23,6 +23,7 @@ var aboutCursor = About{
 	},
 	tools:   cursorTools,
 	borrows: sentByCursor,
+	maySkip: cursorMayIgnore,
 	layout: layout{
 		folder: ".cursor", hooks: "hooks.json",
 		switches: []string{"hooks.json", "cli-config.json", "plugins"},

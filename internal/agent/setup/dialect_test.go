@@ -3,6 +3,7 @@
 package setup
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,6 +52,26 @@ func TestInstalledHooksAreRecognised(t *testing.T) {
 			if where != target.File || !current || currentForAnother || err != nil || !agent.HasOwnHook(target.client, from) {
 				t.Errorf("%s, %q: got %q, %v, %v, %v", target.Agent, hook, where, current, currentForAnother, err)
 			}
+		}
+	}
+}
+
+func TestAHookThatTheAgentMaySkipIsNotCountedOn(t *testing.T) {
+	for name, silence := range map[string]func(Target){
+		"copilot": func(target Target) {
+			write(t, filepath.Join(target.folder, "settings.json"), "// mine\n"+`{"disabledHooks": ["0123"]}`)
+		},
+		"cursor": func(target Target) {
+			if err := errors.Join(os.Rename(target.File, target.File+".real"), os.Symlink(target.File+".real", target.File)); err != nil {
+				t.Fatal(err)
+			}
+		},
+	} {
+		target := newTarget(t, name)
+		apply(t, target.Install, thin, Created)
+		silence(target)
+		if agent.HasOwnHook(target.client, agent.Process{Env: map[string]string{"HOME": target.machine.Home}}) {
+			t.Errorf("Claude Code's hook would leave %s's calls to nobody", name)
 		}
 	}
 }
