@@ -71,7 +71,7 @@ func TestCopilotsEssentials(t *testing.T) { essentials(t, copilot) }
 
 func TestCopilotsOwnRulesStillHold(t *testing.T) {
 	r := boxedCopilot(t, "copilot")
-	r.writeHome(".copilot/settings.json", "// mine\n"+`{"deniedUrls": ["http://127.0.0.1:1"]}`)
+	r.writeHome(".copilot/settings.json", "// mine\n"+`{"deniedUrls": ["http://127.0.0.1:1"], "disableAllHooks": true}`) // only a project's is obeyed
 	r.startCopilotWith("--allow-all-tools", "--deny-tool", "shell(touch)", "shell(git status)", "write(notes.txt)")
 	r.converse(
 		r.shell("sh look.sh", "boxed"),

@@ -18,12 +18,19 @@ func copilotObstacles(_ context.Context, t Target, _ Hook) (obstacles []Obstacle
 		return nil // a policy's hooks survive every switch
 	}
 	user := filepath.Join(t.folder, "settings.json")
-	files := []string{user, t.File}
+	off := setting{[]string{"disableAllHooks"}, "true"}
+	if says(user, off) {
+		obstacles = append(obstacles, Obstacle{
+			Problem: user + ` has "disableAllHooks": true, which Copilot CLI documents as switching Writ's hooks off, though version 1.0.102 still runs them.`,
+			Fix:     "Remove that setting.",
+		})
+	}
+	files := []string{t.File}
 	for _, name := range copilotProjectSettings {
 		files = append(files, filepath.Join(t.machine.Dir, name))
 	}
 	for _, file := range files {
-		if says(file, setting{[]string{"disableAllHooks"}, "true"}) {
+		if says(file, off) {
 			obstacles = append(obstacles, switchedOff(file, `"disableAllHooks": true`))
 		}
 	}

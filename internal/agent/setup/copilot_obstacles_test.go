@@ -11,7 +11,7 @@ import (
 func TestWhatSwitchesCopilotsHooksOffIsReported(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"settings.json", `{"disableAllHooks": false, "disabledHooks": []}`, ""},
-		{"settings.json", "// mine\r\n{\"disableAllHooks\": true}", `has "disableAllHooks"`},
+		{"settings.json", "// mine\r\n{\"disableAllHooks\": true}", `has "disableAllHooks": true, which Copilot CLI documents`},
 		{"settings.json", `{"disabledHooks": ["0123", {}]}`, `has "disabledHooks"`},
 		{".github/copilot/settings.local.json", `{"disableAllHooks": true}`, `has "disableAllHooks"`},
 		{".claude/settings.json", `{"disableAllHooks": true}`, `has "disableAllHooks"`},
