@@ -30,7 +30,7 @@ var guards = table{
 	},
 	"gemini": agentClient{homes: words("GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_SYSTEM_DEFAULTS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_CLI_TRUST_WORKSPACE GEMINI_RESTRICTED_MODE")},
 
-	"copilot opencode cursor-agent": agentClient{unhooking: words("--pure"), homes: words("COPILOT_HOME OPENCODE_CONFIG_DIR OPENCODE_PURE OPENCODE_TEST_MANAGED_CONFIG_DIR XDG_CONFIG_HOME")},
+	"copilot opencode cursor-agent": agentClient{unhooking: words("--pure --config-dir"), homes: words("COPILOT_HOME OPENCODE_CONFIG_DIR OPENCODE_PURE OPENCODE_TEST_MANAGED_CONFIG_DIR XDG_CONFIG_HOME")},
 }
 
 var writQueries = strings.Split("check, log, status, pending, help, version, policy show, policy lint, policy test, config path, authority show", ",")
