@@ -194,6 +194,12 @@ func TestSettingsPaths(t *testing.T) {
 	}
 }
 
+func BenchmarkSettingsPaths(b *testing.B) {
+	for b.Loop() {
+		SettingsPaths("/home/ann", inProject.Env)
+	}
+}
+
 func BenchmarkParse(b *testing.B) {
 	data := payload(b, call("Bash", `{"command":"git log --oneline | head -20","description":"Show recent commits"}`))
 	for b.Loop() {

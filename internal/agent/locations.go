@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 // A layout says where one agent keeps the settings that decide its hooks. It is zero for an agent that has none.
@@ -56,17 +57,22 @@ func (l layout) userFolder(home string, env map[string]string) string {
 // through which any agent's hooks could be switched off. They need not exist.
 // A moved settings folder does not excuse the usual one, which a later run may use.
 func SettingsPaths(home string, env map[string]string) []string {
-	var paths []string
+	const separator = string(filepath.Separator)
+	paths := make([]string, 0, 64) // this is asked for at every call, so each folder is cleaned once
+	add := func(folder string, names []string) {
+		for _, name := range names {
+			paths = append(paths, strings.TrimSuffix(folder, separator)+separator+name)
+		}
+	}
 	for _, client := range clients {
-		l := client.About().layout
-		for _, name := range l.switches {
-			paths = append(paths, filepath.Join(home, l.folder, name), filepath.Join(l.userFolder(home, env), name))
+		l := &client.About().layout
+		usual := filepath.Join(home, l.folder)
+		add(usual, l.switches)
+		if env[l.variable] != "" && l.userFolder(home, env) != usual {
+			add(l.userFolder(home, env), l.switches)
 		}
-		for _, name := range l.beside {
-			paths = append(paths, filepath.Join(home, name))
-		}
+		add(filepath.Clean(home), l.beside)
 		paths = append(paths, l.managed[runtime.GOOS]...)
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return paths
 }

@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -90,24 +89,38 @@ func Within(folder, path string) bool {
 }
 
 // leadingElsewhere returns where those of the paths lead that go through a link.
-// They share most of their folders, so each is looked at once.
+// They share most of their folders, so each is looked at once, and nothing below one that is missing.
 func (s *Scene) leadingElsewhere(paths []string) []string {
-	resolved := map[string]string{}
-	var resolve func(path string) string
-	resolve = func(path string) string {
-		parent := filepath.Dir(path)
-		if _, known := resolved[path]; !known && parent != path {
-			parent = resolve(parent)
-			resolved[path] = filepath.Join(parent, filepath.Base(path))
-			if _, isLink := s.link(resolved[path]); isLink {
-				resolved[path] = s.Resolve("", resolved[path])
+	type place struct {
+		path    string
+		missing bool
+	}
+	places := make(map[string]place, 2*len(paths))
+	var resolve func(path string) place
+	resolve = func(path string) place {
+		found, known := places[path]
+		if known {
+			return found
+		}
+		found.path = path
+		if parent := filepath.Dir(path); parent != path {
+			above := resolve(parent)
+			if above.path != parent {
+				found.path = filepath.Join(above.path, filepath.Base(path))
+			}
+			if found.missing = above.missing; !found.missing {
+				info, err := s.Files.Lstat(found.path)
+				if found.missing = err != nil; err == nil && info.Mode()&fs.ModeSymlink != 0 {
+					found.path = s.Resolve("", found.path)
+				}
 			}
 		}
-		return cmp.Or(resolved[path], path)
+		places[path] = found
+		return found
 	}
 	targets := []string{}
 	for _, path := range paths {
-		if target := resolve(path); target != path {
+		if target := resolve(path).path; target != path {
 			targets = append(targets, target)
 		}
 	}
