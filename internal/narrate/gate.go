@@ -50,7 +50,7 @@ var gateLines = map[string]func([]byte) (Line, error){
 	}),
 	"refusal": lineFor(func(r outcome.RefusalRecord) Line { return about(r.About, "refused", "the %s, as %s", r.Of, r.Why) }),
 	"sendback": lineFor(func(r outcome.SendbackRecord) Line {
-		return about(r.About, "back", "the agent was sent back to work")
+		return about(r.About, "back", "Writ refused the agent's stop, as the gate failed")
 	}),
 	"matrix": lineFor(func(r outcome.MatrixRecord) Line { return Line{Text: "the operator set that of " + r.Workspace} }),
 }
