@@ -75,6 +75,7 @@ func (p evidencePage) Working() bool {
 	return p.Replayed < p.Size && p.Stopped == nil || signs && (p.Checkpoint == nil || p.Checkpoint.Size < p.Size)
 }
 
+func (p evidencePage) WhyStopped() string     { return sentence(p.Stopped) }
 func (p evidencePage) Counts() []narrate.Zero { return narrate.Zeros(p.Zeros) }
 
 // Unlisted is how many breaches are older than those shown.
