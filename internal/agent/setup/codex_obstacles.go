@@ -61,7 +61,7 @@ func codexTrust(ctx context.Context, t Target, hook Hook) []Obstacle {
 	if err != nil && t.managed {
 		return nil // managed hooks need no review
 	} else if err != nil {
-		return []Obstacle{{Problem: fmt.Sprintf("Could not ask Codex whether it trusts the hooks: %v.", err), Fix: trustFix}}
+		return []Obstacle{{Problem: fmt.Sprintf("Could not ask Codex whether it trusts the hooks: %v.", err), Fix: trustFix, Unsure: true}}
 	}
 	own := slices.DeleteFunc(list.Hooks, func(h listedHook) bool { return !hook.owns(h.Command, t.Agent) })
 	switch {

@@ -21,7 +21,7 @@ func geminiObstacles(_ context.Context, t Target, hook Hook) (obstacles []Obstac
 	managed, _ := t.Managed()
 	const systemFile = "GEMINI_CLI_SYSTEM_SETTINGS_PATH"
 	if env[systemFile] = cmp.Or(env[systemFile], managed.File); t.managed && env[systemFile] != t.File {
-		obstacles = append(obstacles, Obstacle{systemFile + " has Gemini CLI read another file in place of " + t.File + ".", "Unset that variable."})
+		obstacles = append(obstacles, Obstacle{Problem: systemFile + " has Gemini CLI read another file in place of " + t.File + ".", Fix: "Unset that variable."})
 	}
 
 	// The last file to speak has its way, but the lists of disabled hooks add up.
@@ -47,7 +47,7 @@ func geminiObstacles(_ context.Context, t Target, hook Hook) (obstacles []Obstac
 			checksTrust = *enabled
 		}
 		if slices.ContainsFunc(settings.Hooks.Disabled, func(command string) bool { return hook.owns(command, t.Agent) }) {
-			obstacles = append(obstacles, Obstacle{file + ` lists a hook of Writ's under "hooksConfig": {"disabled": [...]}.`, "Take it off that list."})
+			obstacles = append(obstacles, Obstacle{Problem: file + ` lists a hook of Writ's under "hooksConfig": {"disabled": [...]}.`, Fix: "Take it off that list."})
 		}
 	}
 	if offIn != "" {
@@ -90,5 +90,5 @@ func geminiDistrust(t Target, env map[string]string, checksTrust bool) []Obstacl
 	if levels[longest] != "DO_NOT_TRUST" {
 		return nil
 	}
-	return []Obstacle{{file + " marks " + longest + " as not trusted, and Gemini CLI runs no hooks there.", "Trust the folder with /permissions in Gemini CLI."}}
+	return []Obstacle{{Problem: file + " marks " + longest + " as not trusted, and Gemini CLI runs no hooks there.", Fix: "Trust the folder with /permissions in Gemini CLI."}}
 }

@@ -11,6 +11,7 @@ import (
 type Obstacle struct {
 	Problem string `json:"problem"`
 	Fix     string `json:"fix"`
+	Unsure  bool   `json:"unsure,omitzero"` // the hook may well be called all the same
 }
 
 // Obstacles lists what stands between the installed hook and the agent calling
@@ -21,6 +22,7 @@ func (t Target) Obstacles(ctx context.Context, hook Hook) []Obstacle {
 		obstacles = append(obstacles, Obstacle{
 			Problem: t.File + " has Writ's hooks as well as the managed settings, so a call may be decided twice.",
 			Fix:     "Run writ init, which takes them out.",
+			Unsure:  true,
 		})
 	}
 	return obstacles

@@ -87,7 +87,11 @@ func (h hookOf) isCurrent(context.Context) Finding {
 func (h hookOf) isEnabled(ctx context.Context) Finding {
 	var findings []Finding
 	for _, obstacle := range h.Obstacles(ctx, h.hook) {
-		findings = append(findings, found(Fail, "%s", obstacle.Problem).fixedBy(obstacle.Fix, ""))
+		status := Fail
+		if obstacle.Unsure {
+			status = Warn
+		}
+		findings = append(findings, found(status, "%s", obstacle.Problem).fixedBy(obstacle.Fix, ""))
 	}
 	return together(found(Pass, "No setting that Writ knows switches them off or leaves them untrusted, in this folder."), findings)
 }
