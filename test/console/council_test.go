@@ -21,12 +21,12 @@ const (
 
 // seatCouncil gives each model a seat that is named after its wire format.
 func seatCouncil(u *writtest.User, models ...*counciltest.Model) {
-	settings := "profile: strict\nseats:\n"
+	settings := []byte("profile: strict\nseats:\n")
 	for i, m := range models {
 		provider := []string{"anthropic", "openai", "gemini"}[i]
-		settings += fmt.Sprintf("  - {name: %s, provider: %[1]s, model: m, base_url: %q}\n", provider, modeltest.Serve(u.T, provider, m.Script))
+		settings = fmt.Appendf(settings, "  - {name: %s, provider: %[1]s, model: m, base_url: %q}\n", provider, modeltest.Serve(u.T, provider, m.Script))
 	}
-	guardtest.WriteFile(u.T, strings.TrimSpace(u.Writ("config", "path")), settings)
+	guardtest.WriteFile(u.T, strings.TrimSpace(u.Writ("config", "path")), string(settings))
 }
 
 func TestASittingIsFollowedFromItsQuestionToItsVerdicts(t *testing.T) {
