@@ -25,7 +25,11 @@ func (r router) addOutcome() {
 
 	r.decision("/outcome/approve", (*visit).approveOutcome)
 	r.decision("/outcome/gate", func(v *visit, request gate.Request) (string, error) {
-		return "", runs.start(gate.Checking{Request: request, Again: v.PostForm.Has("again"), Uncontained: v.PostForm.Has("uncontained")})
+		err := runs.start(gate.Checking{Request: request, Again: v.PostForm.Has("again"), Uncontained: v.PostForm.Has("uncontained")})
+		if err == nil {
+			v.backToGates()
+		}
+		return "", err
 	})
 	// A waiver or an answer counts from the next gate, so each starts one, unless one is running.
 	r.decision("/outcome/waive", func(v *visit, request gate.Request) (string, error) {
@@ -34,6 +38,7 @@ func (r router) addOutcome() {
 			return "", err
 		}
 		_ = runs.start(gate.Checking{Request: request})
+		v.backToGates()
 		return "Waived " + waivers[0].String(), nil
 	})
 	r.decision("/outcome/answer", func(v *visit, request gate.Request) (string, error) {
@@ -44,8 +49,12 @@ func (r router) addOutcome() {
 		return "The answer counts.", nil
 	})
 	r.decision("/outcome/complete", func(_ *visit, request gate.Request) (string, error) {
-		_, err := r.Gate.Complete(r.Life, request)
-		return "Completed " + request.ID + ".", err
+		o, err := r.Gate.Complete(r.Life, request)
+		if err != nil || !o.Completion.OnTop {
+			return "Completed " + request.ID + ".", err
+		}
+		// Only now, and not on the page: later that command would drop the commits since.
+		return "Completed " + o.ID + ". " + narrate.NotCommitted + " `" + narrate.CommitCommand(o.Completion) + "`", nil
 	})
 	r.decision("/outcome/abandon", func(v *visit, request gate.Request) (string, error) {
 		_, err := r.Gate.Abandon(r.Life, request, strings.TrimSpace(v.PostFormValue("note")))
@@ -68,6 +77,9 @@ func (r router) decision(path string, act func(*visit, gate.Request) (string, er
 		return act(v, request)
 	})
 }
+
+// backToGates spares scrolling down again. A refusal does without, as it is said at the top.
+func (v *visit) backToGates() { v.Form.Set("back", v.FormValue("back")+"#gates") }
 
 // aboutOutcome is a request about the workspace and the outcome that the fields "w" and "id" name.
 func (v *visit) aboutOutcome() (Workspaces, gate.Request, error) {
@@ -102,9 +114,6 @@ func (o shownOutcome) Change() (string, error) {
 	return narrate.PlanChange(o.Basis.Plan, cmp.Or(o.Draft, &o.Proposal).Plan)
 }
 
-func (shownOutcome) NotCommitted() string    { return narrate.NotCommitted }
-func (o shownOutcome) CommitCommand() string { return narrate.CommitCommand(o.Completion) }
-
 type outcomePage struct {
 	shownOutcome // with no outcome if the workspace has none
 	Workspaces   Workspaces
@@ -112,6 +121,7 @@ type outcomePage struct {
 	Waiting      int            // for an approval
 	Run          gateRun
 	NoBox        bool
+	NoVariables  bool
 }
 
 func (v *visit) outcomePage(runs *gateRuns) (page outcomePage, err error) {
@@ -130,6 +140,7 @@ func (v *visit) outcomePage(runs *gateRuns) (page outcomePage, err error) {
 	if run.isNewsOf(page.Outcome) {
 		page.Run = run
 	}
+	page.NoVariables = len(request.Env) == 0
 	page.NoBox = page.State == outcome.Approved && v.console.Gate.CanContain() != nil
 	all, err := outcome.All(db, request.Workspace)
 	for _, o := range slices.Backward(all) {

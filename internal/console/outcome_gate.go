@@ -23,17 +23,17 @@ type gateRuns struct {
 }
 
 type gateRun struct {
-	Going   bool
-	Started time.Time
-	Steps   []string
-	Fault   string // why it gave no result
+	Going          bool
+	Started, Ended time.Time
+	Steps          []string
+	Fault          string // why it gave no result
 
 	id    string
 	after gate.Seen // the outcome as the run left it
-	ended chan struct{}
+	done  chan struct{}
 }
 
-// isNewsOf is false once a fault has been overtaken, as by a gate at the command line.
+// isNewsOf is false once a run has been overtaken, as by a gate at the command line.
 func (run gateRun) isNewsOf(o *outcome.Outcome) bool {
 	return run.id == o.ID && (run.Going || o.Open() && run.after == gate.SeenOf(o))
 }
@@ -48,7 +48,7 @@ func (runs *gateRuns) of(workspace string) (run gateRun) {
 }
 
 func (runs *gateRuns) start(checking gate.Checking) error {
-	run := &gateRun{Going: true, Started: time.Now(), id: checking.ID, ended: make(chan struct{})}
+	run := &gateRun{Going: true, Started: time.Now(), id: checking.ID, done: make(chan struct{})}
 	runs.mu.Lock()
 	if last := runs.last[checking.Workspace]; last != nil && last.Going {
 		runs.mu.Unlock()
@@ -58,7 +58,7 @@ func (runs *gateRuns) start(checking gate.Checking) error {
 	runs.mu.Unlock()
 	go runs.carryOut(run, checking)
 	select {
-	case <-run.ended:
+	case <-run.done:
 	case <-time.After(quickGate):
 	}
 	return nil
@@ -74,10 +74,13 @@ func (runs *gateRuns) carryOut(run *gateRun, checking gate.Checking) {
 		o, _ := outcome.Find(c.Guard.Ledger, checking.Workspace, checking.ID)
 		runs.mu.Lock()
 		defer runs.mu.Unlock()
-		if run.Going = false; err != nil && o != nil {
-			run.Fault, run.after = sentence(err), gate.SeenOf(o)
+		if run.Going, run.Ended = false, time.Now(); o != nil {
+			run.after = gate.SeenOf(o)
 		}
-		close(run.ended)
+		if err != nil {
+			run.Fault = sentence(err)
+		}
+		close(run.done)
 	}()
 	checking.Patience, checking.Progress = 0, func(step string) {
 		runs.mu.Lock()
@@ -92,11 +95,11 @@ func (runs *gateRuns) wait() {
 	var ends []chan struct{}
 	runs.mu.Lock()
 	for _, run := range runs.last {
-		ends = append(ends, run.ended)
+		ends = append(ends, run.done)
 	}
 	runs.mu.Unlock()
-	for _, ended := range ends {
-		<-ended
+	for _, done := range ends {
+		<-done
 	}
 }
 

@@ -188,11 +188,12 @@ func atDesk[T any](ctx context.Context, g *Gate, r Request, work func(*desk) (T,
 func onOpen[T any](ctx context.Context, g *Gate, r Request, work func(*desk, *outcome.Outcome) (T, error)) (T, error) {
 	return atDesk(ctx, g, r, func(d *desk) (result T, err error) {
 		o, err := outcome.Find(g.Guard.Ledger, r.Workspace, r.ID)
-		if err != nil {
+		switch {
+		case err != nil:
 			return result, err
-		} else if !o.Open() {
+		case !o.Open():
 			return result, refuse("the outcome %s is %s", o.ID, o.State)
-		} else if !r.Seen.hasTermsOf(o) {
+		case !r.Seen.hasTermsOf(o):
 			return result, errNotSeen
 		}
 		return work(d, o)

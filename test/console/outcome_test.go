@@ -149,10 +149,10 @@ func TestAPlanThatChangedAfterItWasShownIsNotApproved(t *testing.T) {
 
 var hiddenField = regexp.MustCompile(`type="hidden" name="(\w+)" value="([^"]*)"`)
 
-// outcomeForm is what the forms of a page would send.
-func outcomeForm(c *client, page string) url.Values {
+// outcomeForm is what the Outcome page's forms would send.
+func outcomeForm(c *client) url.Values {
 	form := url.Values{}
-	for _, field := range hiddenField.FindAllStringSubmatch(c.get(page).Text, -1) {
+	for _, field := range hiddenField.FindAllStringSubmatch(c.get("outcome").Text, -1) {
 		form.Set(field[1], field[2])
 	}
 	return form
@@ -169,9 +169,9 @@ func TestADecisionIsAboutTheTreeAndTheBasisThatWereShown(t *testing.T) {
 			t.Fatalf("%s: want %d with %q, got %s: %s", path, status, text, got.Status, got.Text)
 		}
 	}
-	beforeAnyGate := outcomeForm(c, "outcome")
+	beforeAnyGate := outcomeForm(c)
 	u.Writ("gate", "--uncontained")
-	shown := outcomeForm(c, "outcome")
+	shown := outcomeForm(c)
 	writeIn(u, "src/app.py", "print('unseen')\n")
 	u.Writ("gate", "--uncontained")
 	expect("outcome/complete", beforeAnyGate, http.StatusConflict, "another tree")
@@ -179,12 +179,12 @@ func TestADecisionIsAboutTheTreeAndTheBasisThatWereShown(t *testing.T) {
 	expect("outcome/complete", url.Values{"w": shown["w"], "id": shown["id"]}, http.StatusNotFound, "must carry")
 	expect("outcome/approve", shown, http.StatusNotFound, "whole hash")
 
-	shown = outcomeForm(c, "outcome")
+	shown = outcomeForm(c)
 	u.Writ("outcome", "approve")
 	u.Writ("gate", "--uncontained")
 	expect("outcome/complete", shown, http.StatusConflict, "changed since it was shown")
 	expect("outcome/abandon", shown, http.StatusConflict, "changed since it was shown")
-	expect("outcome/complete", outcomeForm(c, "outcome"), http.StatusOK, "Completed greet.")
+	expect("outcome/complete", outcomeForm(c), http.StatusOK, "Completed greet.")
 }
 
 func TestWithoutTheOperatorsVariablesNoBasisIsFixedAndNoKeyIsLost(t *testing.T) {
@@ -211,10 +211,12 @@ func TestWithoutTheOperatorsVariablesNoBasisIsFixedAndNoKeyIsLost(t *testing.T) 
 	r.open("outcome/approve")
 	r.see("Approve version 2")
 	u.Writ("stop")
+	r.see("Waiting for the daemon")
 	writeIn(u, "src/app.py", "hello, 1\n")
 	withKey := *u
 	withKey.Env = append([]string{"SEAT_KEY=made-up"}, u.Env...)
 	withKey.Writ("gate", "--uncontained")
+	r.gone("Waiting for the daemon")
 
 	r.submitOutcome("#approve")
 	r.see("run writ console again")
@@ -227,7 +229,7 @@ func TestWithoutTheOperatorsVariablesNoBasisIsFixedAndNoKeyIsLost(t *testing.T) 
 	writeIn(u, "src/app.py", "hello, 2\n")
 	r.open("outcome")
 	r.runGate()
-	r.see("The gate is running", "running tests", "asking judge")
+	r.see("The gate is running", "running tests", "asking judge", "no keys to give the seats")
 	r.shot("outcome-running")
 	r.open("queue")
 	close(release)
