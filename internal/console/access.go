@@ -3,6 +3,8 @@ package console
 import (
 	"cmp"
 	"context"
+	"crypto/hmac"
+	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
 	"net/http"
@@ -49,6 +51,8 @@ func (c *Console) guarded(d *door) http.Handler {
 			http.Error(w, "The console answers only at its own address.", http.StatusMisdirectedRequest)
 		case !looks && r.Header.Get("Origin") != d.origin():
 			http.Error(w, "This came from another site.", http.StatusForbidden)
+		case r.URL.Path == "/hello":
+			d.prove(w, r.URL.Query().Get("nonce"))
 		case subtle.ConstantTimeCompare([]byte(secret), []byte(d.Secret)) != 1:
 			http.Error(w, signInHint[d.kind], http.StatusUnauthorized)
 		case strings.HasPrefix(page, "static/"):
@@ -64,6 +68,14 @@ func (c *Console) guarded(d *door) http.Handler {
 			pages.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitKey{}, v)))
 		}
 	})
+}
+
+// prove shows a page that this is its daemon. While none runs, any program can take the port, and must not be sent the cookie.
+func (d *door) prove(w http.ResponseWriter, nonce string) {
+	proof := hmac.New(sha256.New, []byte(d.base()))
+	proof.Write([]byte(nonce))
+	w.Header().Set("Content-Type", "application/octet-stream")
+	_, _ = w.Write(proof.Sum(nil))
 }
 
 var signInHint = map[device.Kind]string{

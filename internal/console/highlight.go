@@ -6,8 +6,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxHighlighted is the longest command that is parsed for its colours. A longer one is shown plain.
-const maxHighlighted = 16 << 10
+// A longer command or diff is shown plain.
+const (
+	maxHighlighted     = 16 << 10
+	maxHighlightedDiff = 256 << 10
+)
 
 // A span is a run of text in one style. The spans of a text join to exactly that text.
 type span struct{ Class, Text string }
@@ -60,6 +63,9 @@ var diffClasses = map[byte]string{'+': "added", '-': "removed", '@': "hunk", '*'
 
 // diffLines joins the lines of one kind, so that a long diff makes few elements.
 func diffLines(diff string) (spans []span) {
+	if len(diff) > maxHighlightedDiff {
+		return []span{{"", diff}}
+	}
 	start, end := 0, 0
 	for line := range strings.Lines(diff) {
 		if class := diffClasses[line[0]]; len(spans) == 0 || spans[len(spans)-1].Class != class {

@@ -1,48 +1,111 @@
 package console
 
 import (
-	"context"
-	"fmt"
+	"io"
 	"net/http"
+	"slices"
 	"strings"
-	"sync"
-	"time"
+	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/narrate"
 )
 
-// pulse is how often a stream looks at the ledger's size, and at its device's credential.
-const pulse = time.Second
+// An agent decides how many requests there are, and how long. These keep the page quick whatever it does.
+const (
+	maxCards   = 25
+	maxPreview = 32 << 10
+)
 
 func (r router) addQueue() {
-	r.page("/queue", "queue", func(*visit) (any, error) {
-		all, err := r.Guard.Cards()
-		cards := make([]card, len(all))
-		for i := range all {
-			cards[i] = card{all[i]}
-		}
-		return cards, err
-	})
+	r.page("/queue", "queue", (*visit).queue)
+	r.handle("GET /queue/card", (*visit).loneCard)
 	r.form("/queue/answer", (*visit).answer)
 	r.handle("POST /stir", func(v *visit) { v.WriteHeader(http.StatusNoContent) }) // every form is a sign of life
 	r.handle("GET /events", (*visit).events)
 }
 
-type card struct{ guard.Card }
+// A queuePage has the oldest requests, or the newest, or only one at its full length.
+type queuePage struct {
+	Cards        []card
+	Limit, Total int
+	Newest       bool
+	Only         string
+}
 
-// Brief holds no secret, so it can go in a notification.
-func (c card) Brief() string { return narrate.Action(c.Tool, c.Summary, c.Question) }
+func (v *visit) queue() (any, error) {
+	requests, err := v.console.Guard.Pending()
+	if err != nil {
+		return nil, err
+	}
+	page := queuePage{Limit: maxCards, Total: len(requests), Newest: v.FormValue("show") == "newest", Only: v.FormValue("only")}
+	if page.Only != "" {
+		requests = slices.DeleteFunc(requests, func(r *approval.Request) bool { return r.ID != page.Only })
+	} else if page.Newest {
+		requests = requests[max(0, len(requests)-maxCards):]
+	}
+	page.Cards, err = v.cards(requests[:min(len(requests), maxCards)]...)
+	return page, err
+}
+
+// loneCard is for the script, when it hears of a request. It is empty if that no longer waits.
+func (v *visit) loneCard() {
+	v.Header().Set("Content-Type", "text/html; charset=utf-8")
+	request, err := approval.Get(v.console.Guard.Ledger, v.FormValue("id"))
+	if err != nil || request.State != approval.Open {
+		return
+	}
+	cards, err := v.cards(request)
+	var html string
+	if err == nil {
+		html, err = execute("queue", "cards", cards)
+	}
+	if err != nil {
+		http.Error(v, visible(sentence(err)), v.statusOf(err))
+		return
+	}
+	_, _ = io.WriteString(v, html)
+}
+
+// A card that is Cut offers no yes, since the part that matters may be the part left out.
+type card struct {
+	guard.Card
+	Lines int // is shown beside a long preview, so that none of it can hide below the fold
+	Cut   bool
+}
 
 func (c card) Box() string  { return narrate.Box(c.Card) }
 func (c card) IsDiff() bool { return narrate.IsDiff(c.Card) }
 
-// Lines is shown beside a long preview, so that none of it can hide below the fold.
-func (c card) Lines() int { return strings.Count(strings.TrimSuffix(c.Preview, "\n"), "\n") + 1 }
+// cards holds one whole preview in memory at a time.
+func (v *visit) cards(requests ...*approval.Request) (cards []card, err error) {
+	for _, request := range requests {
+		found, err := v.console.Guard.CardsFor(request)
+		if err != nil {
+			return nil, err
+		}
+		for _, whole := range found {
+			c := card{whole, strings.Count(strings.TrimSuffix(whole.Preview, "\n"), "\n") + 1, len(whole.Preview) > maxPreview && v.FormValue("only") != whole.ID}
+			if c.Cut {
+				c.Preview = firstLines(c.Preview)
+			}
+			cards = append(cards, c)
+		}
+	}
+	return cards, nil
+}
+
+// firstLines copies the start of a long text.
+func firstLines(text string) string {
+	const lines, size = 12, 1000
+	end := size
+	for end > size-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	first := strings.SplitAfterN(text[:end], "\n", lines+1)
+	return strings.Join(first[:min(len(first), lines)], "") + "…"
+}
 
 func (v *visit) answer() (string, error) {
 	answer := approval.Answer{
@@ -57,67 +120,4 @@ func (v *visit) answer() (string, error) {
 		return "", err
 	}
 	return narrate.Answer(answered, answer.Choice), nil
-}
-
-func (c *Console) records() uint64 {
-	size, _ := ledger.Size(c.Guard.Ledger) // a page can do without
-	return size
-}
-
-type shownCard struct {
-	ID    string `json:"id"`
-	Hash  string `json:"hash"`
-	Title string `json:"title"`
-	Brief string `json:"brief"`
-	HTML  string `json:"html"`
-}
-
-// events streams the queue, whole at first, and the ledger's size.
-func (v *visit) events() {
-	c := v.console
-	ctx, end := context.WithCancel(v.Context())
-	var mu sync.Mutex
-	send := func(event string, data any) {
-		mu.Lock()
-		defer mu.Unlock()
-		// It must hear nothing more once it is revoked.
-		if v.identify() != nil {
-			event, data = "revoked", nil
-			defer end()
-		}
-		line, _ := json.Marshal(data)
-		control := http.NewResponseController(v.ResponseWriter)
-		_ = control.SetWriteDeadline(time.Now().Add(30 * time.Second))
-		if _, err := fmt.Fprintf(v, "retry: 1000\nevent: %s\ndata: %s\n\n", event, line); err != nil || control.Flush() != nil {
-			end()
-		}
-	}
-	v.Header().Set("Content-Type", "text/event-stream")
-	defer c.stream()()
-	var pulsing sync.WaitGroup
-	defer pulsing.Wait()
-	defer end()
-	pulsing.Go(func() {
-		for tick := time.Tick(pulse); ; {
-			select {
-			case <-tick:
-				send("records", c.records())
-			case <-ctx.Done():
-				return
-			}
-		}
-	})
-	whole := true
-	err := c.Guard.Follow(ctx, func(closed []string, opened []guard.Card) {
-		shown := make([]shownCard, len(opened))
-		for i, o := range opened {
-			html, _ := execute("queue", "card", card{o})
-			shown[i] = shownCard{o.ID, o.ActionHash, visible(fmt.Sprintf("%s needs you: %s risk", o.Agent, o.Risk)), visible(card{o}.Brief()), html}
-		}
-		send("queue", map[string]any{"whole": whole, "closed": closed, "opened": shown})
-		whole = false
-	})
-	if ctx.Err() == nil {
-		send("fault", visible(sentence(err)))
-	}
 }

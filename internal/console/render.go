@@ -88,8 +88,9 @@ func (v *visit) render(status int, name string, page any) {
 	if v.device.ID != "" {
 		f.Tabs, f.Hold, f.Records = tabs, v.console.Instance.Hold(), v.console.records()
 		f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.URL.Path, "/"), "/")
-		if said, waits := v.console.notices.LoadAndDelete(v.device.ID); waits {
-			f.Notice = said.(notice)
+		if v.Request.Header.Get("Sec-Fetch-Dest") != "empty" { // not a live page in another tab, reloading
+			said, _ := v.console.notices.LoadAndDelete(v.device.ID)
+			f.Notice, _ = said.(notice)
 		}
 	}
 	html, err := execute(name, "layout.html", f)

@@ -83,7 +83,8 @@ func (r router) form(path string, act func(*visit) (done string, err error)) {
 		}
 		r.notices.Store(v.device.ID, said)
 		back, _ := url.Parse(v.door.base() + cmp.Or(v.FormValue("back"), "queue"))
-		if back == nil || strings.Contains(back.Path, "..") || strings.Contains(back.Path, `\`) {
+		// Redirect would resolve the dots in a fragment too.
+		if back == nil || strings.Contains(back.Path+back.Fragment, "..") || strings.Contains(back.Path, `\`) {
 			back = &url.URL{Path: v.door.base()}
 		}
 		http.Redirect(v, v.Request, back.String(), http.StatusSeeOther)
@@ -150,7 +151,7 @@ func (v *visit) workspaces() (w Workspaces, err error) {
 
 // asOperator is a request to the gate about a workspace. It has no variables if `writ console` has not run since the daemon started.
 func (v *visit) asOperator(workspace, id string) gate.Request {
-	r := gate.Request{Workspace: workspace, ID: id, Operator: true}
+	r := gate.Request{Workspace: workspace, ID: id, Operator: true, Device: v.device.Label()}
 	if opening := v.console.shell.Load(); opening != nil {
 		r.Env = opening.Env
 	}

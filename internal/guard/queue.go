@@ -11,50 +11,62 @@ import (
 
 // Cards returns the open requests, oldest first.
 func (g *Guard) Cards() ([]Card, error) {
-	_, cards, err := g.changesSince(map[string]string{})
-	return cards, err
+	requests, err := g.Pending()
+	if err != nil {
+		return nil, err
+	}
+	return g.CardsFor(requests...)
 }
 
-// Follow tells of the whole queue, and then of each change to it, until ctx ends.
-// A request whose action hash has changed is closed and opened again.
+// CardsFor leaves out a request that has gone since it was listed.
+func (g *Guard) CardsFor(requests ...*approval.Request) (cards []Card, err error) {
+	for _, request := range requests {
+		if card, err := g.Card(request); err == nil {
+			cards = append(cards, card)
+		} else if !errors.Is(err, approval.ErrNotFound) {
+			return nil, err
+		}
+	}
+	return cards, nil
+}
+
+// Follow is [Guard.FollowRequests] with each request's card.
 func (g *Guard) Follow(ctx context.Context, tell func(closed []string, opened []Card)) error {
-	shown := map[string]string{}
-	for {
+	return g.FollowRequests(ctx, func(closed []string, opened []*approval.Request) error {
+		cards, err := g.CardsFor(opened...)
+		if err == nil {
+			tell(closed, cards)
+		}
+		return err
+	})
+}
+
+// FollowRequests tells of the whole queue, and then of each change to it, until ctx ends.
+// A request whose action hash has changed is closed and opened again.
+func (g *Guard) FollowRequests(ctx context.Context, tell func(closed []string, opened []*approval.Request) error) error {
+	for told := map[string]string{}; ctx.Err() == nil; {
 		changed := g.Desk.Changed()
-		closed, opened, err := g.changesSince(shown)
+		requests, err := g.Pending()
 		if err != nil {
 			return err
 		}
-		tell(closed, opened)
+		var opened []*approval.Request
+		hashes := make(map[string]string, len(requests))
+		for _, request := range requests {
+			if hashes[request.ID] = request.ActionHash; told[request.ID] == request.ActionHash {
+				delete(told, request.ID)
+			} else {
+				opened = append(opened, request)
+			}
+		}
+		if err := tell(slices.Sorted(maps.Keys(told)), opened); err != nil {
+			return err
+		}
+		told = hashes
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return ctx.Err()
 		}
 	}
-}
-
-// changesSince brings shown, the action hashes by request, up to date.
-func (g *Guard) changesSince(shown map[string]string) (closed []string, opened []Card, err error) {
-	requests, err := g.Pending()
-	if err != nil {
-		return nil, nil, err
-	}
-	gone := maps.Clone(shown)
-	for _, request := range requests {
-		if shown[request.ID] == request.ActionHash {
-			delete(gone, request.ID)
-		} else if card, err := g.Card(request); err == nil {
-			opened = append(opened, card)
-		} else if !errors.Is(err, approval.ErrNotFound) { // it may have been used this instant
-			return nil, nil, err
-		}
-	}
-	for id := range gone {
-		delete(shown, id)
-	}
-	for _, card := range opened {
-		shown[card.ID] = card.ActionHash
-	}
-	return slices.Sorted(maps.Keys(gone)), opened, nil
+	return ctx.Err()
 }

@@ -2,13 +2,14 @@
 // Every page works without this. It keeps them live, and adds the keys.
 
 /**
- * @typedef {{ id: string, hash: string, title: string, brief: string, html: string }} Card
- * @typedef {{ whole: boolean, closed: string[], opened: Card[] }} Change
+ * @typedef {{ id: string, hash: string, title: string, brief: string }} Headline
+ * @typedef {{ whole: boolean, closed: string[], opened: Headline[] }} Change
  */
 
 /** The least time in which anyone reads a request. An answer that comes sooner after one moved was meant for another. */
 const GLANCE_MS = 700;
 const STIR_GAP_MS = 20_000;
+const RETRY_MS = 1000;
 
 /** @param {string} id */
 const byId = (id) => document.getElementById(id);
@@ -49,41 +50,80 @@ let heardQueue = false;
 
 /** @param {Change} change */
 function apply({ whole, closed, opened }) {
-  const fresh = opened.filter(({ id }) => !waiting.has(id));
+  const fresh = opened.filter(({ id }) => !waiting.has(id)).at(-1);
   if (whole) waiting.clear();
   for (const id of closed) waiting.delete(id);
   for (const { id, hash } of opened) waiting.set(id, hash);
-  if (heardQueue) fresh.forEach(announce);
+  if (heardQueue && fresh) announce(fresh);
+  if (!waiting.size) notification?.close();
   heardQueue = true;
 
   document.title = waiting.size ? `(${waiting.size}) ${pageTitle}` : pageTitle;
-  write(byId("waiting"), String(waiting.size));
+  for (const count of all("#waiting, #total")) write(count, String(waiting.size));
   byId("waiting")?.toggleAttribute("hidden", !waiting.size);
-  if (byId("cards")) showCards(opened);
+  showing = showing.then(showCards).catch(() => {}); // the stream says when the daemon is gone
 }
 
-/** @param {Card[]} opened */
-function showCards(opened) {
-  const tops = new Map(all(".card").map((card) => [card, card.offsetTop]));
-  for (const card of tops.keys()) {
-    if (waiting.get(card.dataset["id"] ?? "") !== card.dataset["hash"]) card.remove();
+let showing = Promise.resolve();
+
+async function showCards() {
+  const list = byId("cards");
+  if (!list) return;
+  const { request: only = "", newest } = list.dataset;
+  const limit = Number(list.dataset["limit"]);
+  const ids = [...waiting.keys()].filter((id) => !only || id === only);
+  const wanted = newest === undefined ? ids.slice(0, limit) : ids.slice(-limit);
+  const fits = (/** @type {HTMLElement} */ { dataset: { id = "", hash } }) => wanted.includes(id) && waiting.get(id) === hash;
+  rearrange(() => {
+    byId("more")?.toggleAttribute("hidden", ids.length <= limit);
+    for (const card of all(".card")) if (!fits(card)) card.remove();
+  });
+  for (const id of wanted) {
+    if (byId(`request-${id}`) || lost) continue;
+    const response = await fetch(`queue/card?${new URLSearchParams({ id, only })}`);
+    const text = await response.text();
+    if (response.ok) rearrange(() => list.insertAdjacentHTML("beforeend", text));
+    else if (response.status !== 401) toast(text, true);
   }
-  for (const { id, html } of opened) {
-    if (!byId(`request-${id}`)) byId("cards")?.insertAdjacentHTML("beforeend", html);
-  }
-  for (const card of all(".card")) {
-    if (tops.get(card) !== card.offsetTop) card.dataset["moved"] = String(performance.now());
-  }
-  if (document.activeElement === document.body) all(".card")[0]?.focus({ preventScroll: true });
 }
 
-/** @param {Card} card */
+/** @type {WeakMap<Element, number>} When each card last came under the pointer or the keys by no act of the reader's. */
+const arrived = new WeakMap();
+let pageArrived = performance.now();
+/** Letters meant for a note must not turn into answers when its card goes. */
+let lostNote = false;
+
+/** @param {() => void} change */
+function rearrange(change) {
+  const before = all(".card");
+  const places = new Map(before.map((card) => [card, card.getBoundingClientRect().top]));
+  const focused = document.activeElement;
+  const position = before.findIndex((card) => card.contains(focused));
+  change();
+  const cards = all(".card");
+  for (const card of cards) {
+    if (places.get(card) !== card.getBoundingClientRect().top) arrived.set(card, performance.now());
+  }
+  lostNote ||= focused instanceof HTMLInputElement && !focused.isConnected;
+  const next = cards[Math.max(0, position)] ?? cards.at(-1);
+  if (next && document.activeElement === document.body && !lostNote) {
+    next.focus({ preventScroll: true });
+    arrived.set(next, performance.now());
+  }
+}
+
+/** @type {Notification | undefined} */
+let notification;
+
+/** @param {Headline} headline */
 function announce({ id, title, brief }) {
   if (document.hasFocus() || !("Notification" in window) || Notification.permission !== "granted") return;
   try {
-    new Notification(title, { body: brief, tag: id }).onclick = () => {
+    notification?.close();
+    notification = new Notification(title, { body: brief, tag: id });
+    notification.onclick = () => {
       window.focus();
-      location.assign("queue");
+      if (!byId("cards") && !lost) location.assign("queue");
     };
   } catch {
     // Some phones allow one only from a service worker.
@@ -95,8 +135,16 @@ function announce({ id, title, brief }) {
  * @param {HTMLElement | null} button
  */
 async function answer(form, button) {
-  const moved = form.closest("article")?.dataset["moved"];
-  if (moved && performance.now() - Number(moved) < GLANCE_MS) return toast("That request has only just appeared there. Read it, then answer.", true);
+  const card = form.closest("article") ?? form;
+  const { top, bottom } = card.getBoundingClientRect();
+  if (bottom < 0 || top > innerHeight) {
+    card.scrollIntoView();
+    arrived.set(card, performance.now());
+  }
+  if (performance.now() - Math.max(pageArrived, arrived.get(card) ?? 0) < GLANCE_MS) {
+    arrived.set(card, performance.now()); // so that a run of slips never outlasts it
+    return toast("That request has only just appeared there. Read it, then answer.", true);
+  }
   const body = new URLSearchParams([...new FormData(form, button)].map(([name, value]) => [name, String(value)]));
   form.ariaBusy = "true";
   try {
@@ -114,27 +162,70 @@ async function answer(form, button) {
 /** @type {EventSource | undefined} */
 let stream;
 let speaksForHiddenTabs = false;
+let connecting = false;
+let lost = false;
+
+/** While the daemon is down any program can take its port. So the cookie and the path are kept back until it proves that it knows the path. */
+async function isOurDaemon() {
+  const bytes = new TextEncoder();
+  const nonce = crypto.randomUUID();
+  try {
+    const key = await crypto.subtle.importKey("raw", bytes.encode(new URL(document.baseURI).pathname), { name: "HMAC", hash: "SHA-256" }, false, ["verify"]);
+    const response = await fetch(`/hello?nonce=${nonce}`, { credentials: "omit", referrerPolicy: "no-referrer", redirect: "error" });
+    return await crypto.subtle.verify("HMAC", key, await response.arrayBuffer(), bytes.encode(nonce));
+  } catch {
+    return false;
+  }
+}
+
+function hangUp() {
+  stream?.close();
+  stream = undefined;
+}
+
+let retryTimer = 0;
+
+function retry() {
+  hangUp();
+  lost = true;
+  stirred = -Infinity;
+  write(byId("link"), "Waiting for the daemon");
+  clearTimeout(retryTimer);
+  retryTimer = window.setTimeout(listen, RETRY_MS);
+}
 
 /** A browser has six connections for a site, so of the hidden tabs only one listens. */
-function listen() {
-  if (document.hidden && !speaksForHiddenTabs) {
-    stream?.close();
-    stream = undefined;
-    return;
-  }
-  if (stream) return;
+async function listen() {
+  const wanted = () => !document.hidden || speaksForHiddenTabs;
+  if (!wanted()) return hangUp();
+  if (stream || connecting) return;
+  connecting = true;
+  const ours = await isOurDaemon();
+  connecting = false;
+  if (!ours) return retry();
+  if (!wanted()) return;
   const source = (stream = new EventSource("events"));
   source.addEventListener("queue", ({ data }) => {
+    lost = false;
     write(byId("link"), "");
     apply(JSON.parse(data));
   });
   source.addEventListener("records", ({ data }) => void refresh(data));
   source.addEventListener("fault", ({ data }) => toast(JSON.parse(data), true));
   source.addEventListener("revoked", () => location.reload());
-  source.addEventListener("error", () => {
-    if (source.readyState === EventSource.CLOSED) window.setTimeout(() => location.reload(), 2000);
-    else write(byId("link"), "Waiting for the daemon");
+  source.addEventListener("error", async () => {
+    const refused = source.readyState === EventSource.CLOSED; // or cut short by this page leaving
+    retry();
+    if (refused && (await isOurDaemon()) && (await fetch("queue/card").catch(() => {}))?.status === 401) location.reload();
   });
+}
+
+/** @param {Event} event */
+function holdBack(event) {
+  if (!lost || (event.type === "click" && !(event.target instanceof Element && event.target.closest("a[href]")))) return;
+  event.preventDefault();
+  event.stopPropagation();
+  toast("The daemon is not answering. Run “writ console” to start it.", true);
 }
 
 let refreshing = false;
@@ -173,7 +264,11 @@ async function refresh(records) {
 function press(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   const card = target.closest("article");
-  if (event.key === "Escape") return card?.focus();
+  if (event.key === "Escape") {
+    lostNote = false;
+    return (card ?? all(".card")[0])?.focus();
+  }
+  if (lostNote && !card) return toast("The request that you were writing about has gone. Press Escape to use the keys again.", true);
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || target.matches("input, textarea, select")) return;
   const cards = all(".card");
   const step = { j: 1, k: -1 }[event.key];
@@ -189,7 +284,7 @@ function press(event) {
 let stirred = -Infinity;
 
 function stir() {
-  if (performance.now() - stirred < STIR_GAP_MS) return;
+  if (lost || !stream || performance.now() - stirred < STIR_GAP_MS) return;
   stirred = performance.now();
   fetch("stir", { method: "POST" }).catch(() => {});
 }
@@ -207,6 +302,7 @@ function offerNotifications() {
 }
 
 document.addEventListener("keydown", press);
+document.addEventListener("pointerdown", () => (lostNote = false));
 for (const use of ["keydown", "pointerdown", "wheel"]) document.addEventListener(use, stir, { passive: true });
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
@@ -220,17 +316,16 @@ document.addEventListener("input", ({ target }) => {
   else if (target instanceof HTMLElement) target.dataset["edited"] = "";
 });
 document.addEventListener("visibilitychange", listen);
-window.addEventListener("pagehide", () => {
-  stream?.close();
-  stream = undefined;
-});
+for (const use of ["click", "submit"]) window.addEventListener(use, holdBack, { capture: true });
+window.addEventListener("focus", () => (pageArrived = performance.now()));
+window.addEventListener("pagehide", hangUp);
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 byId("notify")?.addEventListener("click", () => void Notification.requestPermission().then(offerNotifications));
 void navigator.locks.request("writ-stream", () => {
   speaksForHiddenTabs = true;
-  listen();
+  void listen();
   return new Promise(() => {}); // held until the tab closes
 });
 window.setInterval(tick, 1000);
 offerNotifications();
-listen();
+void listen();
