@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { reportOn } from "./producer.js";
 
 // The last row of the table under "Records" in docs/replay.md, but for `abandon`, which acts on its outcome.
-const inertTypes = ["stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "refusal", "sendback", "matrix", "opinion", "council", "reply", "conclusion", "pin", "server"];
+const inertTypes = ["stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "refusal", "sendback", "matrix", "opinion", "council", "reply", "conclusion", "pin", "server", "device"];
 const run = { type: "run", run: "r0" };
 
 for (const type of inertTypes) {

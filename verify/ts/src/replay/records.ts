@@ -133,6 +133,7 @@ function readMembers(type: string, json: JsonObject) {
     case "conclusion":
     case "pin":
     case "server":
+    case "device":
       return { type };
     default:
       throw new Refusal("unknown-record");
