@@ -19,7 +19,7 @@ func (g *Gate) Complete(ctx context.Context, r Request) (*outcome.Outcome, error
 		if err != nil {
 			return nil, err
 		}
-		if o.State == outcome.Completed {
+		if o.Device = r.Device; o.State == outcome.Completed {
 			if err := g.repair(repositoryOf(r.Workspace), o.Completion.Branch); err != nil {
 				return nil, err
 			}

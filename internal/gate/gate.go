@@ -59,6 +59,7 @@ type Request struct {
 	Progress func(string) `json:"-"`
 
 	// These come only from the console.
+	Device     string        `json:"-"`
 	Seen       *Seen         `json:"-"`
 	Remembered bool          `json:"-"` // the variables are from earlier, so they replace no seat's key
 	Patience   time.Duration `json:"-"` // how long to wait for the workspace's turn; zero for as long as it takes
@@ -196,6 +197,7 @@ func onOpen[T any](ctx context.Context, g *Gate, r Request, work func(*desk, *ou
 		case !r.Seen.hasTermsOf(o):
 			return result, errNotSeen
 		}
+		o.Device = r.Device
 		return work(d, o)
 	})
 }

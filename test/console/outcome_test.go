@@ -108,7 +108,7 @@ func TestAFailedGateBlocksCompleteAndTheFixedWorkCompletes(t *testing.T) {
 	r.submitOutcome("#complete")
 	r.see("Completed greet.", "git reset refs/writ/canonical/", "earlier, in behavior")
 	r.shot("outcome-completed")
-	if completions := r.List("log", "--type", "completion"); len(completions) != 1 {
+	if completions := r.List("log", "--type", "completion"); len(completions) != 1 || completions[0]["device"] == nil {
 		t.Fatalf("the completions are %v", completions)
 	}
 

@@ -45,6 +45,9 @@ type Outcome struct {
 	Objections []packet.Objection `json:"objections,omitempty"`
 	Failures   []Failure          `json:"failures,omitempty"`
 	Completion *Completion        `json:"completion,omitzero"`
+
+	// Device is the browser or phone from which the operator is acting on it, for the records of that.
+	Device string `json:"-"`
 }
 
 // A Proposal is one version of a plan.

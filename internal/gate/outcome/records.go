@@ -12,10 +12,11 @@ import (
 type About struct {
 	Outcome   string `json:"outcome"`
 	Workspace string `json:"workspace"`
+	Device    string `json:"device,omitempty"`
 }
 
 // About returns what the outcome's records are about.
-func (o *Outcome) About() About { return About{o.Key(), o.Workspace} }
+func (o *Outcome) About() About { return About{o.Key(), o.Workspace, o.Device} }
 
 func (a About) topic(kind string) ledger.Topic { return ledger.Topic{Type: kind, Outcome: a.Outcome} }
 
@@ -47,7 +48,7 @@ func (o *Outcome) Proposed() ProposalRecord {
 
 // Drafted returns the record of its draft. That has a key of its own, so that to a verifier too it unseats nothing.
 func (o *Outcome) Drafted() ProposalRecord {
-	return ProposalRecord{About{o.Key() + "/draft", o.Workspace}, o.Draft.Version, o.Draft.Plan, o.Draft.ProposedBy}
+	return ProposalRecord{About{o.Key() + "/draft", o.Workspace, o.Device}, o.Draft.Version, o.Draft.Plan, o.Draft.ProposedBy}
 }
 
 // BasisRecord is an operator's approval.
