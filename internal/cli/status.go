@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/writ/writ/internal/agent/setup"
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
@@ -81,7 +82,7 @@ func (a *app) status(ctx context.Context, s status) (err error) {
 	if s.Ledger, err = reader.Head(); err != nil {
 		return err
 	}
-	counts, err := reader.Count(ledger.Filter{Since: s.Since})
+	counts, err := reader.Count(ledger.Filter{Since: s.Since, NotRun: setup.ProbeRun})
 	if err != nil {
 		return err
 	}
@@ -96,7 +97,7 @@ func (a *app) status(ctx context.Context, s status) (err error) {
 	a.printStatus(s)
 	if s.Denied > 0 {
 		a.out.linef("\nLast denied:")
-		if err := a.log(ctx, ledger.Filter{Since: s.Since, Verdicts: []string{string(policy.Deny)}}, recentDenials, false); err != nil {
+		if err := a.log(ctx, ledger.Filter{Since: s.Since, NotRun: setup.ProbeRun, Verdicts: []string{string(policy.Deny)}}, recentDenials, false); err != nil {
 			return err
 		}
 	}

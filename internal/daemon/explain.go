@@ -34,6 +34,8 @@ func explain(r guard.Ruling, m agent.Message) agent.Answer {
 		return agent.Answer{Decision: agent.Permit, Text: "The operator approved this through Writ."}
 	case r.Verdict == policy.Deny && len(r.Reasons) > 0 && r.Reasons[0].Rule == guard.ToolHeld:
 		return agent.Answer{Text: "Writ refused this call: " + r.Reasons[0].Message + " in their own terminal. Tell them."}
+	case r.Verdict == policy.Deny && len(r.Reasons) > 0 && r.Reasons[0].Rule == "unreadable-call":
+		return agent.Answer{Text: "Writ denied this call, as it cannot read it. " + reasons(r) + " Correct it, or else tell the user."}
 	case r.Verdict == policy.Deny:
 		return agent.Answer{Text: "Writ denied this call. " + reasons(r) +
 			" No approval can lift this. Do not look for another way to the same end: tell the user."}

@@ -60,6 +60,7 @@ type Filter struct {
 	Verdicts []string
 	Run      string // a run's id, or the start of it
 	WholeRun bool   // Run is all of an id
+	NotRun   string // a run to leave out
 	Outcome  string
 	Since    time.Time
 	Contains string // text anywhere in the record, in any ASCII case
@@ -82,6 +83,9 @@ func (f Filter) where() (string, []any) {
 		and("run = ?", f.Run)
 	} else if f.Run != "" {
 		and("idx IN (SELECT idx FROM records WHERE run >= ? AND run < ?)", f.Run, f.Run+"\U0010FFFF")
+	}
+	if f.NotRun != "" {
+		and("+run != ?", f.NotRun)
 	}
 	if f.Outcome != "" {
 		and("outcome = ?", f.Outcome)
