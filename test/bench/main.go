@@ -38,6 +38,7 @@ var sections = []struct {
 	{"council", (*lab).council},
 	{"mcp", (*lab).mcp},
 	{"commands", (*lab).commands},
+	{"console", (*lab).console},
 }
 
 func main() {
