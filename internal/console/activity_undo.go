@@ -23,8 +23,8 @@ type undoPage struct {
 
 func (p undoPage) Caveat() string             { return narrate.Caveat(p.Plan) }
 func (undoPage) State(step *undo.Step) string { return narrate.Step(step) }
-func (undoPage) Brief(step *undo.Step) string {
-	return narrate.Action("", step.Summary, policy.Question{})
+func (p undoPage) Brief(step *undo.Step) string {
+	return narrate.Action("", step.Summary, policy.Question{Workspace: p.Workspace})
 }
 
 // Listed puts conflicts first, and git's own files last.

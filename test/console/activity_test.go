@@ -18,7 +18,7 @@ const (
 	activityMarkup = `<img id=planted src=x onerror=alert(1)>`
 )
 
-// writeAsAgent has a file tool's write approved, carries it out and reports that.
+// writeAsAgent proposes a file tool's write, carries it out and reports that.
 func writeAsAgent(u *writtest.User, call, name, content string) {
 	u.T.Helper()
 	path := filepath.Join(u.Project, name)

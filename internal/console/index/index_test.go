@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
@@ -113,12 +114,29 @@ func FuzzSearchTextIsOnlyText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		x := fresh(t)
-		text = strings.ToValidUTF8(text[:min(len(text), 500)], "")
-		if x.add(decision("call", text, policy.Allow, "")); len(x.find(Query{Text: text})) != 1 {
-			t.Errorf("%q does not find itself", text)
+		indexed := tokensOf("./" + text + " more")
+		for _, token := range tokensFor(text) {
+			if !slices.Contains(indexed, token) || strings.ContainsFunc(token, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+				t.Errorf("%q is sought as %q, and indexed as %q", text, token, indexed)
+			}
 		}
 	})
+}
+
+func TestASearchThatStopsEarlyCanGoOn(t *testing.T) {
+	f := fresh(t)
+	f.add(decision("a", "ls && ls", policy.Allow, ""))
+	f.add(slices.Repeat([]ledger.Fact{decision("b", "ls", policy.Allow, "")}, maxTried+100)...)
+	f.must(f.Look(time.Minute, func(v View) error {
+		found, further, err := v.Search(Query{Text: "&&"}, 30)
+		if len(found) > 0 || further == 0 {
+			t.Errorf("it found %d, and would go on from %d", len(found), further)
+		}
+		return err
+	}))
+	if got := f.find(Query{Text: "&&"}); len(got) != 1 {
+		t.Errorf("found %q", got)
+	}
 }
 
 func TestFiltersAndPagesAgreeWithAScan(t *testing.T) {
@@ -165,14 +183,14 @@ func TestACallIsOneEntryHoweverItsRecordsArrive(t *testing.T) {
 			entries, _, entriesErr := v.Timeline(run, 0, 10)
 			asks, asksErr := v.Asks(f.now, 10)
 			hours, hoursErr := v.Verdicts(f.now.Add(-time.Hour), 1, 2)
-			got := fmt.Sprint(run.Counts, hours, len(asks), asks[0].Times)
-			for _, entry := range entries {
-				got += " |"
+			indexes := make([][]uint64, len(entries))
+			for i, entry := range entries {
 				for _, record := range entry.Records {
-					got += fmt.Sprint(" ", record.Index)
+					indexes[i] = append(indexes[i], record.Index)
 				}
 			}
-			if want := "[1 0 1 1] [[0 0 0 0] [1 0 1 1]] 1 1 | 8 | 3 6 | 1 2 4 5 7 | 0"; got != want {
+			got := fmt.Sprint(run.Counts, hours, len(asks), asks[0].Times, indexes)
+			if want := "[1 0 1 1] [[0 0 0 0] [1 0 1 1]] 1 1 [[8] [3 6] [1 2 4 5 7] [0]]"; got != want {
 				t.Errorf("caught up at %d: %s, not %s", cut, got, want)
 			}
 			return errors.Join(runErr, entriesErr, asksErr, hoursErr)

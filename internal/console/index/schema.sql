@@ -30,6 +30,7 @@ CREATE TABLE threads (
 
 -- The tokens of each action, with neither text nor positions.
 CREATE VIRTUAL TABLE actions USING fts5 (tokens, content = '', columnsize = 0, detail = none, tokenize = ascii);
+INSERT INTO actions (actions, rank) VALUES ('automerge', 2); -- few segments, as a search seeks in each
 
 CREATE TABLE hours (
   hour  INTEGER PRIMARY KEY, -- since 1970
