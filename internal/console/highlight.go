@@ -1,6 +1,7 @@
 package console
 
 import (
+	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -61,14 +62,21 @@ func shellSpans(command string) (spans []span) {
 
 var diffClasses = map[byte]string{'+': "added", '-': "removed", '@': "hunk", '*': "hunk"}
 
+// diffHeader is only at the top. Further down, a line that looks like a file's name may be a change.
+var diffHeader = regexp.MustCompile(`^--- .*\n\+\+\+ .*\n`)
+
 // diffLines joins the lines of one kind, so that a long diff makes few elements.
 func diffLines(diff string) (spans []span) {
 	if len(diff) > maxHighlightedDiff {
 		return []span{{"", diff}}
 	}
-	start, end := 0, 0
+	start, end, names := 0, 0, len(diffHeader.FindString(diff))
 	for line := range strings.Lines(diff) {
-		if class := diffClasses[line[0]]; len(spans) == 0 || spans[len(spans)-1].Class != class {
+		class := diffClasses[line[0]]
+		if end < names {
+			class = "hunk"
+		}
+		if len(spans) == 0 || spans[len(spans)-1].Class != class {
 			spans, start = append(spans, span{Class: class}), end
 		}
 		end += len(line)

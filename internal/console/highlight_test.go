@@ -28,6 +28,7 @@ func TestHighlighting(t *testing.T) {
 		{shellSpans, `echo 'open`, `echo 'open`},
 		{shellSpans, strings.Repeat("a", maxHighlighted+1), strings.Repeat("a", maxHighlighted+1)},
 		{diffLines, "@@ -1 +1 @@\n a\n-b\n-c\n+d", "«hunk:@@ -1 +1 @@\n» a\n«removed:-b\n-c\n»«added:+d»"},
+		{diffLines, "--- a\n+++ a\n@@\n-b\n+++ c\n", "«hunk:--- a\n+++ a\n@@\n»«removed:-b\n»«added:+++ c\n»"},
 		{diffLines, strings.Repeat("+\n", maxHighlightedDiff), strings.Repeat("+\n", maxHighlightedDiff)},
 		{codeMarks, "Run `writ init` first.", "Run «code:writ init» first."},
 	} {
