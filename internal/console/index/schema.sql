@@ -30,7 +30,9 @@ CREATE TABLE threads (
 
 -- The tokens of each action, with neither text nor positions.
 CREATE VIRTUAL TABLE actions USING fts5 (tokens, content = '', columnsize = 0, detail = none, tokenize = ascii);
-INSERT INTO actions (actions, rank) VALUES ('automerge', 2); -- few segments, as a search seeks in each
+-- A search seeks in each segment, and going backwards it decodes a whole page at each seek. So they are few, and small.
+INSERT INTO actions (actions, rank) VALUES ('automerge', 2);
+INSERT INTO actions (actions, rank) VALUES ('pgsz', 250);
 
 CREATE TABLE hours (
   hour  INTEGER PRIMARY KEY, -- since 1970
