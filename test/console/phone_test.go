@@ -87,6 +87,7 @@ func TestAPhonePairsAnswersAndIsRevoked(t *testing.T) {
 	r.click("#details-button")
 	r.click("#proceed-link")
 	r.see("git push origin main")
+	glance()
 	r.click("button[value=once]")
 	r.see("Nothing is waiting")
 	id := phoneIDs(u)[0]
