@@ -201,3 +201,22 @@ func TestRequestsExpire(t *testing.T) {
 		t.Errorf("waiting: %v, closed: %v", waiting, closed)
 	}
 }
+
+func TestDestroyingSomethingRemoteIsAHighRiskInTheBoxToo(t *testing.T) {
+	f := newFixture(t)
+	a := &guard.Assessor{Dirs: f.Dirs, Now: f.Now, Profile: "standard", CheckBox: func() error { return nil }}
+	for command, want := range map[string]policy.Risk{
+		"git push origin main":                     policy.Medium,
+		"git reset --hard && git push":             policy.Medium,
+		"git push && git push --force":             policy.High,
+		"git push origin :old":                     policy.High,
+		"gh repo delete x --yes":                   policy.High,
+		"timeout 9 terraform destroy":              policy.High,
+		"psql -h db.example.com -c 'DROP TABLE t'": policy.High,
+	} {
+		call := f.shell(command)
+		if got := a.Assess(guard.Proposal{Action: call.Action, Workspace: call.Action.Dir, Env: call.Env}); got.Risk != want {
+			t.Errorf("%s: got %+v, want a %s risk", command, got.Decision, want)
+		}
+	}
+}

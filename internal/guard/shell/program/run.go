@@ -108,6 +108,10 @@ func (r *run) finish(mark int) {
 	case r.claim == modelled:
 		r.mark(action.Modelled)
 	}
+	// The box and undo make up for what it destroys here, and not for what it destroys elsewhere.
+	if r.execute.Has(action.Destructive) {
+		r.trace.Brand(mark, r.site, action.Destructive)
+	}
 	r.trace.Insert(mark, r.site, r.execute)
 }
 

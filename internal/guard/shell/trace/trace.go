@@ -113,6 +113,15 @@ func (t *Trace) RanUnproven(mark int, source string) (ran bool) {
 	return ran
 }
 
+// Brand gives a trait to each connection that a command has made since a mark.
+func (t *Trace) Brand(mark int, at Site, trait action.Trait) {
+	for i, e := range t.analysis.Effects[mark:] {
+		if e.Kind == action.Network && e.Command == at.Command {
+			t.analysis.Effects[mark+i] = e.With(trait)
+		}
+	}
+}
+
 // Since reports whether an effect recorded since the mark passes a test.
 func (t *Trace) Since(mark int, test func(action.Effect) bool) bool {
 	return slices.ContainsFunc(t.analysis.Effects[mark:], test)
