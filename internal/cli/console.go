@@ -39,7 +39,7 @@ func newConsole(a *app) *cobra.Command {
 				a.out.linef("%s", a.out.paint(dim, "It signs one browser in, within "+words.Roughly(device.CodeLifetime)+"."))
 			}
 			// Without a terminal, nobody may be there to be signed in.
-			if !noOpen && a.out.terminal && browse(link.URL) != nil {
+			if !noOpen && a.out.terminal && browse(link.ForArguments()) != nil {
 				a.out.linef("No browser could be started. Open the link yourself.")
 			}
 			return nil

@@ -53,6 +53,8 @@ func (c *Console) guarded(d *door) http.Handler {
 			http.Error(w, "This came from another site.", http.StatusForbidden)
 		case r.URL.Path == "/hello":
 			d.prove(w, r.URL.Query().Get("nonce"))
+		case r.URL.Path == startPath && d.kind == device.Browser:
+			v.start()
 		case subtle.ConstantTimeCompare([]byte(secret), []byte(d.Secret)) != 1:
 			http.Error(w, signInHint[d.kind], http.StatusUnauthorized)
 		case strings.HasPrefix(page, "static/"):
@@ -92,6 +94,17 @@ func (v *visit) identify() (err error) {
 		}
 	}
 	return err
+}
+
+const startPath = "/start"
+
+// start leads from [Link.ForArguments] to the link itself, for as long as that is unused.
+func (v *visit) start() {
+	if invitation, open := v.console.invitations.Peek(v.door.kind, v.URL.Query().Get("code"), v.console.Guard.Now()); open {
+		http.Redirect(v, v.Request, v.door.link(invitation).URL, http.StatusSeeOther)
+	} else {
+		http.Error(v, signInHint[v.door.kind], http.StatusUnauthorized)
+	}
 }
 
 // enter trades a one-time code for a credential. A browser that has one keeps it.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -56,6 +57,16 @@ type Opening struct {
 type Link struct {
 	URL     string    `json:"url"`
 	Expires time.Time `json:"expires"`
+}
+
+// ForArguments is the link less the door's secret. A browser keeps its arguments for as long as it runs, where any process can read them.
+func (l Link) ForArguments() string {
+	address, err := url.Parse(l.URL)
+	if err != nil {
+		return ""
+	}
+	address.Path = startPath
+	return address.String()
 }
 
 // Devices returns those that are signed in.

@@ -44,12 +44,10 @@ func (in *Invitations) Make(kind Kind, name string, now time.Time) Invitation {
 func (in *Invitations) Take(kind Kind, code string, now time.Time) (Invitation, bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.open = in.live(now)
-	for i, open := range in.open {
-		if open.Kind == kind && subtle.ConstantTimeCompare([]byte(open.Code), []byte(code)) == 1 {
-			in.open = slices.Delete(in.open, i, i+1)
-			return open, true
-		}
+	if i := in.find(kind, code, now); i >= 0 {
+		open := in.open[i]
+		in.open = slices.Delete(in.open, i, i+1)
+		return open, true
 	}
 	for i := range in.open {
 		if in.open[i].Kind == kind {
@@ -57,6 +55,23 @@ func (in *Invitations) Take(kind Kind, code string, now time.Time) (Invitation, 
 		}
 	}
 	return Invitation{}, false
+}
+
+// Peek finds the invitation with a code, and leaves it open.
+func (in *Invitations) Peek(kind Kind, code string, now time.Time) (Invitation, bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if i := in.find(kind, code, now); i >= 0 {
+		return in.open[i], true
+	}
+	return Invitation{}, false
+}
+
+func (in *Invitations) find(kind Kind, code string, now time.Time) int {
+	in.open = in.live(now)
+	return slices.IndexFunc(in.open, func(open Invitation) bool {
+		return open.Kind == kind && subtle.ConstantTimeCompare([]byte(open.Code), []byte(code)) == 1
+	})
 }
 
 // Any reports whether one of a kind is open.
