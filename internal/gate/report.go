@@ -10,6 +10,7 @@ import (
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/gate/finding"
 	"github.com/writ/writ/internal/gate/outcome"
+	"github.com/writ/writ/internal/words"
 )
 
 const (
@@ -50,13 +51,10 @@ func gateOf(findings []finding.Finding, summary string) outcome.Gate {
 }
 
 func count(n int, noun string) string {
-	switch n {
-	case 0:
+	if n == 0 {
 		return "no " + noun
-	case 1:
-		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return words.Plural(n, noun)
 }
 
 func (t *trial) report(governance, behavior, invariants, semantic []finding.Finding) outcome.Report {
