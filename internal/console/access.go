@@ -1,12 +1,14 @@
 package console
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
+	"io"
 	"net/http"
 	"strings"
 
@@ -61,10 +63,10 @@ func (c *Console) guarded(d *door) http.Handler {
 			serveStatic(w, r, strings.TrimPrefix(page, "static/"))
 		case page == "enter" && r.Method == http.MethodGet:
 			v.enter()
-		case v.identify() != nil:
+		case v.identify() != nil, !looks && v.receive() != nil:
 			v.turnAway("This browser is not signed in.")
 		default:
-			if r.Body = http.MaxBytesReader(w, r.Body, maxForm); !looks || r.Header.Get("Sec-Fetch-User") == "?1" {
+			if !looks || r.Header.Get("Sec-Fetch-User") == "?1" {
 				c.stir()
 			}
 			pages.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitKey{}, v)))
@@ -94,6 +96,14 @@ func (v *visit) identify() (err error) {
 		}
 	}
 	return err
+}
+
+// receive reads a form to its end and then identifies its sender again, who could otherwise hold the end back until after being revoked.
+func (v *visit) receive() error {
+	body := http.MaxBytesReader(v.ResponseWriter, v.Body, maxForm)
+	form, _ := io.ReadAll(body)
+	v.Body = io.NopCloser(io.MultiReader(bytes.NewReader(form), body)) // which repeats any error
+	return v.identify()
 }
 
 const startPath = "/start"

@@ -108,7 +108,8 @@ func (c *Console) openDoor(kind device.Kind, address string) (*door, error) {
 	}
 	d.server = &http.Server{
 		Handler: c.guarded(d), BaseContext: func(net.Listener) context.Context { return c.Life },
-		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10, ErrorLog: log.New(io.Discard, "", 0),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: time.Minute,
+		MaxHeaderBytes: 64 << 10, ErrorLog: log.New(io.Discard, "", 0),
 	}
 	c.doors[kind] = d
 	go func() { _ = d.server.Serve(listener) }()
