@@ -12,7 +12,11 @@ import (
 func (r router) addDevices() {
 	r.page("/devices", "devices", (*visit).devices)
 	r.form("/devices/revoke", func(v *visit) (string, error) {
-		revoked, err := r.Revoke(v.PostFormValue("id"))
+		id := v.PostFormValue("id")
+		if v.device.Kind != device.Browser && id != v.device.ID { // or a lost one could sign out the browser that is to revoke it
+			return "", refusal("A phone can sign out only itself. Run `writ console revoke` in your own terminal.")
+		}
+		revoked, err := r.Revoke(id)
 		return fmt.Sprintf("Revoked %s.", revoked.Label()), err
 	})
 	r.form("/devices/pair", onThisMachine(func(v *visit) (string, error) {

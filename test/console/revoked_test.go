@@ -3,8 +3,12 @@ package console
 import (
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/writ/writ/internal/writtest"
 )
 
 func TestAFormThatEndsAfterItsDeviceIsRevokedDoesNothing(t *testing.T) {
@@ -21,4 +25,17 @@ func TestAFormThatEndsAfterItsDeviceIsRevokedDoesNothing(t *testing.T) {
 	if answers := u.List("log", "--type", "answer"); got.StatusCode != http.StatusUnauthorized || len(answers) > 0 {
 		t.Errorf("got %s, and the answers are %v", got.Status, answers)
 	}
+}
+
+func TestAPhoneRevokesOnlyItself(t *testing.T) {
+	u := writtest.NewUser(t)
+	local, phone := newClient(u), invitePhone(u).scan(t)
+	browserID := u.List("console", "devices")[0]["id"].(string)
+	if page := phone.get("devices").Text; strings.Contains(page, ">Revoke<") {
+		t.Errorf("the phone is offered it:\n%s", page)
+	}
+	phone.post("devices/revoke", url.Values{"id": {browserID}})
+	local.answersWith(http.StatusOK, "queue")
+	phone.post("devices/revoke", url.Values{"id": phoneIDs(u)})
+	phone.answersWith(http.StatusUnauthorized, "queue")
 }
