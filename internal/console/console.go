@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/writ/writ/internal/console/device"
@@ -36,7 +35,7 @@ type Console struct {
 	invitations device.Invitations
 	presence    presence
 	notices     sync.Map // by device: what its next page should say
-	shell       atomic.Pointer[Opening]
+	openings    openings
 
 	mu      sync.Mutex
 	doors   map[device.Kind]*door
@@ -79,7 +78,7 @@ func (c *Console) Open(opening Opening) (Link, error) {
 	if hold := c.Instance.Hold(); hold != nil {
 		return Link{}, hold // a sign-in could not be recorded
 	}
-	c.shell.Store(&opening)
+	c.openings.add(opening)
 	return c.invite(device.Browser, "", loopbackAt(opening.Port))
 }
 

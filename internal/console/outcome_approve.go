@@ -50,8 +50,8 @@ func (p approvalPage) OfferedChange() (string, error) {
 // hasVariablesFor gives a request the variables that a basis fixes for its checks. No hash covers
 // them, and with none, or with another project's, every check would run wrongly until the next approval.
 func (v *visit) hasVariablesFor(request *gate.Request) error {
-	opening := v.console.shell.Load()
-	if opening == nil || len(opening.Env) == 0 || v.console.Guard.WorkspaceOf(opening.Dir) != request.Workspace {
+	opening := v.console.openingIn(request.Workspace)
+	if len(opening.Env) == 0 {
 		return gate.Refusal("an approval fixes the variables that the checks get, and the console does not have yours for this workspace: run `writ console` again, in " + request.Workspace)
 	}
 	request.Env = opening.Env

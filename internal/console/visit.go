@@ -134,10 +134,8 @@ func (v *visit) workspaces() (w Workspaces, err error) {
 		"SELECT workspace FROM policies WHERE workspace != '' UNION SELECT workspace FROM outcomes UNION SELECT workspace FROM matrices"); err != nil {
 		return w, err
 	}
-	if opening := c.shell.Load(); opening != nil {
-		if w.Chosen = c.Guard.WorkspaceOf(opening.Dir); w.Chosen != "" && !slices.Contains(w.All, w.Chosen) {
-			w.All = append(w.All, w.Chosen)
-		}
+	if w.Chosen = c.Guard.WorkspaceOf(c.lastOpening().Dir); w.Chosen != "" && !slices.Contains(w.All, w.Chosen) {
+		w.All = append(w.All, w.Chosen)
 	}
 	if asked := v.FormValue("w"); slices.Contains(w.All, asked) {
 		w.Chosen = asked
@@ -151,9 +149,9 @@ func (v *visit) workspaces() (w Workspaces, err error) {
 
 // asOperator is a request to the gate about a workspace. It has no variables if `writ console` has not run since the daemon started.
 func (v *visit) asOperator(workspace, id string) gate.Request {
-	r := gate.Request{Workspace: workspace, ID: id, Operator: true, Device: v.device.Label()}
-	if opening := v.console.shell.Load(); opening != nil {
-		r.Env = opening.Env
+	r := gate.Request{Workspace: workspace, ID: id, Operator: true, Device: v.device.Label(), Env: v.console.openingIn(workspace).Env}
+	if len(r.Env) == 0 { // another folder's may still have the seats' keys
+		r.Env = v.console.lastOpening().Env
 	}
 	return r
 }

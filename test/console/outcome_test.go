@@ -247,7 +247,9 @@ func TestWithoutTheOperatorsVariablesNoBasisIsFixedAndNoKeyIsLost(t *testing.T) 
 	r.open("outcome")
 	r.runGate()
 	r.see("Answer 3.")
-	r.open("outcome/approve")
+	signInLink(&elsewhere) // which takes nothing from this workspace
+	r.open("outcome/approve?w=" + url.QueryEscape(u.Project))
+	r.gone("run writ console again")
 	r.submitOutcome("#approve")
 	r.see("Approved version 2")
 }
