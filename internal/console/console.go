@@ -109,7 +109,11 @@ func (c *Console) Resume() {
 // Revoke locks a device out at once, its open pages included.
 func (c *Console) Revoke(id string) (device.Device, error) {
 	defer c.Guard.Desk.Announce() // which makes each stream look at its credential
-	return c.Devices().Revoke(id)
+	revoked, err := c.Devices().Revoke(id)
+	if revoked.Kind == device.Browser { // which may have seen a pairing code, and would come back by it
+		c.invitations.Withdraw(device.Phone)
+	}
+	return revoked, err
 }
 
 // Tidy closes each door that nobody can come through.
