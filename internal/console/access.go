@@ -108,7 +108,7 @@ func (v *visit) receive() error {
 
 const startPath = "/start"
 
-// start leads from [Link.ForArguments] to the link itself, for as long as that is unused.
+// start leads from [Link.ForArguments] to the link itself. It does so once, so the operator notices if another process was first.
 func (v *visit) start() {
 	if invitation, open := v.console.invitations.Peek(v.door.kind, v.URL.Query().Get("code"), v.console.Guard.Now()); open {
 		http.Redirect(v, v.Request, v.door.link(invitation).URL, http.StatusSeeOther)

@@ -22,7 +22,8 @@ type Invitation struct {
 	Code    string
 	Expires time.Time
 
-	wrong int
+	wrong  int
+	peeked bool
 }
 
 // Invitations live in memory, so a restart can lose one and never bring one back. The zero value is ready.
@@ -57,11 +58,12 @@ func (in *Invitations) Take(kind Kind, code string, now time.Time) (Invitation, 
 	return Invitation{}, false
 }
 
-// Peek finds the invitation with a code, and leaves it open.
+// Peek finds the invitation with a code, once, and leaves it open.
 func (in *Invitations) Peek(kind Kind, code string, now time.Time) (Invitation, bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if i := in.find(kind, code, now); i >= 0 {
+	if i := in.find(kind, code, now); i >= 0 && !in.open[i].peeked {
+		in.open[i].peeked = true
 		return in.open[i], true
 	}
 	return Invitation{}, false
