@@ -43,6 +43,7 @@ type Console struct {
 	mux     *http.ServeMux
 	closers []func()
 	tidied  time.Time
+	cutOff  bool // some device is signed in whose door would not open
 }
 
 // An Opening is the operator asking for a way in, from their terminal.
@@ -97,13 +98,21 @@ func (c *Console) invite(kind device.Kind, name, address string) (Link, error) {
 func (c *Console) Resume() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if err := c.reopen(); err != nil {
+		slog.Error("cannot serve the console", "why", err)
+	}
+}
+
+// reopen needs c.mu.
+func (c *Console) reopen() (err error) {
 	for _, kind := range []device.Kind{device.Browser, device.Phone} {
 		if c.Devices().Any(kind) {
-			if _, err := c.openDoor(kind, ""); err != nil {
-				slog.Error("cannot serve the console", "to", kind, "why", err)
-			}
+			_, openErr := c.openDoor(kind, "")
+			err = errors.Join(err, openErr)
 		}
 	}
+	c.cutOff = err != nil
+	return err
 }
 
 // Revoke locks a device out at once, its open pages included.
@@ -116,7 +125,7 @@ func (c *Console) Revoke(id string) (device.Device, error) {
 	return revoked, err
 }
 
-// Tidy closes each door that nobody can come through.
+// Tidy closes each door that nobody can come through, and tries again any that would not open, as when the network was down.
 func (c *Console) Tidy() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -124,7 +133,9 @@ func (c *Console) Tidy() {
 	if now.Sub(c.tidied).Abs() < 5*time.Second {
 		return
 	}
-	c.tidied = now
+	if c.tidied = now; c.cutOff {
+		_ = c.reopen() // Resume has logged why
+	}
 	for kind, d := range c.doors {
 		unused := !c.invitations.Any(kind, now) && !c.Devices().Any(kind)
 		if unused && d.unused { // not at once, so that a revoked page can learn why

@@ -1,9 +1,12 @@
 package console
 
 import (
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/writ/writ/internal/console/device"
 	"github.com/writ/writ/internal/writtest"
@@ -32,5 +35,21 @@ func TestTheLinkInABrowsersArgumentsIsAnsweredOnce(t *testing.T) {
 		if got.Code != want {
 			t.Errorf("got %d, want %d", got.Code, want)
 		}
+	}
+}
+
+func TestPhonesAreServedOnceTheirAddressIsBack(t *testing.T) {
+	r := newPairingRig(t)
+	offer := r.offer()
+	r.scan(offer)
+	r.Close()
+	taken, err := net.Listen("tcp", offer.Address)
+	writtest.Must(t, err)
+	r.Resume()
+	writtest.Must(t, taken.Close())
+	r.pass(time.Minute)
+	r.Tidy()
+	if d := r.doors[device.Phone]; d == nil || !strings.HasPrefix(offer.URL, d.origin()+d.base()) || !r.Devices().Any(device.Phone) {
+		t.Errorf("the phone is still cut off: its door is %+v", d)
 	}
 }
