@@ -1,6 +1,7 @@
 package console
 
 import (
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -51,5 +52,24 @@ func TestPhonesAreServedOnceTheirAddressIsBack(t *testing.T) {
 	r.Tidy()
 	if d := r.doors[device.Phone]; d == nil || !strings.HasPrefix(offer.URL, d.origin()+d.base()) || !r.Devices().Any(device.Phone) {
 		t.Errorf("the phone is still cut off: its door is %+v", d)
+	}
+}
+
+func TestAPageClaimsNoRecordThatCameWhileItWasMade(t *testing.T) {
+	r := newPairingRig(t)
+	link, err := r.Open(Opening{})
+	writtest.Must(t, err)
+	_, credential, err := r.Devices().Admit(device.Browser, "Reader")
+	writtest.Must(t, err)
+	router{r.Console, r.mux}.page("/slow", "failure", func(*visit) (any, error) {
+		_, _, err := r.Devices().Admit(device.Browser, "Latecomer")
+		return "Nothing yet.", err
+	})
+	before := r.records()
+	request, page := httptest.NewRequest(http.MethodGet, link.URL[:strings.LastIndex(link.URL, "/")]+"/slow", nil), httptest.NewRecorder()
+	request.AddCookie(&http.Cookie{Name: cookieName, Value: credential})
+	r.doors[device.Browser].server.Handler.ServeHTTP(page, request)
+	if want := fmt.Sprintf(`data-records="%d"`, before); !strings.Contains(page.Body.String(), want) {
+		t.Errorf("want %s in:\n%s", want, page.Body)
 	}
 }

@@ -86,7 +86,7 @@ var tabs = []tab{{"queue", "Queue"}, {"activity", "Activity"}, {"strategy", "Str
 func (v *visit) render(status int, name string, page any) {
 	f := frame{Page: page, Base: v.door.base(), Version: assets().version, Device: v.device}
 	if v.device.ID != "" {
-		f.Tabs, f.Hold, f.Records = tabs, v.console.Instance.Hold(), v.console.records()
+		f.Tabs, f.Hold, f.Records = tabs, v.console.Instance.Hold(), v.records
 		f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.URL.Path, "/"), "/")
 		if v.Request.Header.Get("Sec-Fetch-Dest") != "empty" { // not a live page in another tab, reloading
 			said, _ := v.console.notices.LoadAndDelete(v.device.ID)

@@ -20,6 +20,7 @@ type visit struct {
 	console *Console
 	door    *door
 	device  device.Device
+	records uint64 // before the page looked, so that it claims none that it has missed
 }
 
 // Header and Write are the response's.
@@ -49,7 +50,7 @@ func (c *Console) routes() *http.ServeMux {
 func (r router) handle(pattern string, serve func(*visit)) {
 	r.HandleFunc(pattern, func(_ http.ResponseWriter, request *http.Request) {
 		v := request.Context().Value(visitKey{}).(*visit)
-		v.Request = request
+		v.Request, v.records = request, r.records()
 		serve(v)
 	})
 }
