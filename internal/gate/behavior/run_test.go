@@ -85,7 +85,8 @@ func TestEverythingEndsWithTheCheck(t *testing.T) {
 		}
 		f.host(stopped)
 		run, err := f.runner.Run(f.Context(), f.Setting, job+"sleep 60", 3*time.Second)
-		if err != nil || !run.TimedOut || run.ExitCode == 0 || run.Output != "begun\n" || run.Duration > 30*time.Second {
+		// The job may complain of a write that fails while its box is being ended.
+		if err != nil || !run.TimedOut || run.ExitCode == 0 || !strings.HasPrefix(run.Output, "begun\n") || run.Duration > 30*time.Second {
 			f.Errorf("at the limit: %+v, %v", run, err)
 		}
 		f.host(stopped)
