@@ -159,7 +159,7 @@ func withValues(script string, values []any) string {
 	return strings.Join(parts, "")
 }
 
-// audit fails on what axe-core finds serious or critical, and on sideways scroll, at both widths and in both themes.
+// audit fails on what axe-core finds serious or critical, on a lopsided button and on sideways scroll, at both widths and in both themes.
 func (r *rig) audit() {
 	r.T.Helper()
 	axe, err := os.ReadFile("../clients/node_modules/axe-core/axe.min.js")
@@ -174,6 +174,11 @@ func (r *rig) audit() {
 			r.must(r.tab.Use(screen))
 			for _, finding := range eval[[]string](r, `axe.run(document, %s).then(({violations}) => [
 				...violations.filter(v => ["serious", "critical"].includes(v.impact)).map(v => v.id + ": " + v.nodes[0].html + "\n" + v.nodes[0].failureSummary),
+				...[...document.querySelectorAll(".button")].filter(b => {
+					const words = new Range(); words.selectNodeContents(b);
+					const inner = words.getBoundingClientRect(), outer = b.getBoundingClientRect();
+					return Math.abs(inner.top - outer.top - (outer.bottom - inner.bottom)) > 4
+				}).map(b => "its words are off centre: " + b.outerHTML),
 				...(document.documentElement.scrollWidth > document.documentElement.clientWidth ? ["the page scrolls sideways"] : [])])`, options) {
 				r.T.Errorf("%s, %s: %s", screen.Name, theme, finding)
 			}
