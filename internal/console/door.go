@@ -22,7 +22,11 @@ import (
 
 	"github.com/writ/writ/internal/console/device"
 	"github.com/writ/writ/internal/host/durable"
+	"golang.org/x/net/netutil"
 )
+
+// maxConnections keeps a stranger from using up the descriptors that hooks need.
+const maxConnections = 128
 
 // A door is where one kind of device reaches the console.
 type door struct {
@@ -112,7 +116,7 @@ func (c *Console) openDoor(kind device.Kind, address string) (*door, error) {
 		MaxHeaderBytes: 64 << 10, ErrorLog: log.New(io.Discard, "", 0),
 	}
 	c.doors[kind] = d
-	go func() { _ = d.server.Serve(listener) }()
+	go func() { _ = d.server.Serve(netutil.LimitListener(listener, maxConnections)) }()
 	return d, nil
 }
 
