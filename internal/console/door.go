@@ -116,7 +116,7 @@ func (c *Console) openDoor(kind device.Kind, address string) (*door, error) {
 		MaxHeaderBytes: 64 << 10, ErrorLog: log.New(io.Discard, "", 0),
 	}
 	c.doors[kind] = d
-	go func() { _ = d.server.Serve(netutil.LimitListener(listener, maxConnections)) }()
+	go func() { _ = d.server.Serve(listener) }()
 	return d, nil
 }
 
@@ -128,7 +128,8 @@ func (c *Console) listen(kind device.Kind, address, last string) (net.Listener, 
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the console: %w", err)
-	} else if kind == device.Browser {
+	}
+	if listener = netutil.LimitListener(listener, maxConnections); kind == device.Browser {
 		return listener, nil
 	}
 	certificate, err := c.certificate(listener.Addr())
