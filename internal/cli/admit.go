@@ -113,7 +113,7 @@ func (a *app) printAdmissions(admissions []gate.Admission, asSARIF bool) (err er
 		log.Add("admission", refusals, ".")
 		err = a.sarif(log)
 	} else if a.json {
-		err = jsonLines(a, admissions)
+		err = printAll(a.out, admissions)
 	}
 	return cmp.Or(err, noUnless(refusals == nil))
 }

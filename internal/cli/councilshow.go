@@ -97,7 +97,7 @@ func newCouncilList(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			all, err := ask(command.Context(), a, daemon.ListSittings, council.Request{})
 			if err != nil || a.json {
-				return cmp.Or(err, jsonLines(a, all))
+				return cmp.Or(err, printAll(a.out, all))
 			} else if len(all) == 0 {
 				a.out.linef("The council has not sat yet. Ask it: writ council QUESTION")
 			}

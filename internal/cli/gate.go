@@ -173,7 +173,7 @@ func newWaive(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, ids []string) error {
 			waivers, err := ask(command.Context(), a, daemon.Waive, daemon.Note{Request: here(nil), IDs: ids, Text: note})
 			if err != nil || a.json {
-				return cmp.Or(err, jsonLines(a, waivers))
+				return cmp.Or(err, printAll(a.out, waivers))
 			}
 			a.out.entries(narrate.Waivers(waivers))
 			a.out.linef("Run `writ gate` again.")
@@ -182,13 +182,4 @@ func newWaive(a *app) *cobra.Command {
 	}
 	command.Flags().StringVar(&note, "note", "", "why, for the record")
 	return command
-}
-
-func jsonLines[T any](a *app, values []T) error {
-	for _, value := range values {
-		if err := a.out.json(value); err != nil {
-			return err
-		}
-	}
-	return nil
 }

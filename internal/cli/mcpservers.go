@@ -20,7 +20,7 @@ func newMCPList(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			servers, err := ask(command.Context(), a, daemon.ListServers, "")
 			if err != nil || a.json {
-				return cmp.Or(err, jsonLines(a, servers))
+				return cmp.Or(err, printAll(a.out, servers))
 			} else if len(servers) == 0 {
 				a.out.linef("No server has listed its tools through Writ. Start one with: writ mcp -- COMMAND")
 			}

@@ -170,7 +170,7 @@ func newOutcomeList(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			outcomes, err := ask(command.Context(), a, daemon.ListOutcomes, here(nil))
 			if err != nil || a.json {
-				return cmp.Or(err, jsonLines(a, outcomes))
+				return cmp.Or(err, printAll(a.out, outcomes))
 			}
 			for _, o := range outcomes {
 				goal, _, _ := strings.Cut(strings.TrimSpace(o.Plan.Goal), "\n")

@@ -52,7 +52,7 @@ func newPacketAnswer(a *app) *cobra.Command {
 			}
 			judgments, err := ask(command.Context(), a, daemon.AnswerPacket, daemon.Note{Request: here(nil), Answer: answer})
 			if err != nil || a.json {
-				return cmp.Or(err, jsonLines(a, judgments))
+				return cmp.Or(err, printAll(a.out, judgments))
 			}
 			for _, judgment := range judgments {
 				a.out.field(string(judgment.Verdict), judgment.Question)

@@ -49,7 +49,7 @@ func (a *app) showSeats(seats, all []model.Seat, noTest bool) error {
 		}
 	}
 	if a.json {
-		return cmp.Or(jsonLines(a, rows), answer)
+		return cmp.Or(printAll(a.out, rows), answer)
 	}
 	a.out.seats(rows)
 	if oneMaker {
@@ -99,7 +99,7 @@ func (a *app) showOffers(offers []model.Offer, afterSeats bool) error {
 		table = append(table, []string{o.Found, o.Command()})
 	}
 	if a.json || len(offers) == 0 {
-		return jsonLines(a, rows)
+		return printAll(a.out, rows)
 	}
 	if afterSeats {
 		a.out.linef("")
