@@ -89,11 +89,11 @@ func findRun(db *ledger.Reader, start string) (run guard.RunRecord, err error) {
 	if db == nil {
 		return run, nil
 	}
-	ids, err := ledger.Column[string](db, "SELECT run FROM runs WHERE run >= ? AND run < ? ORDER BY run LIMIT 5", start, start+"\U0010FFFF")
+	ids, err := ledger.RunsNamed(db, start, 5)
 	switch {
 	case err != nil || len(ids) == 0:
 		return run, err
-	case len(ids) > 1 && ids[0] != start:
+	case len(ids) > 1:
 		return run, fmt.Errorf("several runs start with %q, such as %s: give more of the id", start, strings.Join(ids, ", "))
 	}
 	var body []byte

@@ -19,13 +19,13 @@ const maxComparable = 1000
 var ErrNoRun = errors.New("no one run has that id")
 
 func findRun(db ledger.State, start string) (string, error) {
-	ids, err := ledger.Column[string](db, "SELECT run FROM runs WHERE run >= ? AND run < ? ORDER BY run LIMIT 2", start, start+"\U0010FFFF")
+	ids, err := ledger.RunsNamed(db, start, 2)
 	switch {
 	case err != nil:
 		return "", err
 	case len(ids) == 0:
 		return "", fmt.Errorf("%w: `writ log --type run` lists them", ErrNoRun)
-	case len(ids) > 1 && ids[0] != start:
+	case len(ids) > 1:
 		return "", fmt.Errorf("%w: it could be %s", ErrNoRun, strings.Join(ids, " or "))
 	}
 	return ids[0], nil

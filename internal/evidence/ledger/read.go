@@ -190,3 +190,12 @@ func (r *Reader) Count(f Filter) (map[Topic]int, error) {
 	}
 	return counts, rows.Err()
 }
+
+// RunsNamed returns the run with an id or, if there is none, at most limit whose ids start with it.
+func RunsNamed(db State, start string, limit int) ([]string, error) {
+	ids, err := Column[string](db, "SELECT run FROM runs WHERE run >= ? AND run < ? ORDER BY run LIMIT ?", start, start+"\U0010FFFF", limit)
+	if len(ids) > 1 && ids[0] == start {
+		ids = ids[:1]
+	}
+	return ids, err
+}
