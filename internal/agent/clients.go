@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -28,6 +29,24 @@ func Makers() map[string]string {
 		makers[client.Name()] = client.About().Maker
 	}
 	return makers
+}
+
+// ErrHasOwnHook is the error for a call that another of Writ's hooks decides, as one call is decided once.
+var ErrHasOwnHook = errors.New("the agent that sent this has a hook of its own")
+
+// Read parses a payload that came to a client's hook, and returns the client that sent it.
+func Read(called Client, event Event, payload []byte, from Process) (sender Client, m Message, err error) {
+	if m, err = called.Parse(event, payload, from); err == nil || called != (claude{}) {
+		return called, m, err
+	}
+	sender, borrowed := Borrower(payload, from)
+	if !borrowed {
+		return called, m, err
+	} else if HasOwnHook(sender, from) {
+		return sender, Message{}, ErrHasOwnHook
+	}
+	m, err = sender.Parse(event, payload, from)
+	return sender, m, err
 }
 
 // Borrower returns the agent that sent a payload to Claude Code's hook, as some run the hooks in its settings.

@@ -144,15 +144,9 @@ func (s *server) respond(ctx context.Context, request hook.Request, waiting func
 	}
 	event := agent.Event(request.Event)
 	from := agent.Process{Dir: request.Dir, Env: request.Env}
-	message, err := client.Parse(event, request.Payload, from)
-	if err != nil && client.Name() == "claude" {
-		if borrower, ok := agent.Borrower(request.Payload, from); ok {
-			// One call is decided once: by the borrower's own hook, if it has one.
-			if client = borrower; agent.HasOwnHook(client, from) {
-				return answered(client.Reply(agent.Message{Event: event}, agent.Answer{Decision: agent.Abstain})), nil
-			}
-			message, err = client.Parse(event, request.Payload, from)
-		}
+	client, message, err := agent.Read(client, event, request.Payload, from)
+	if errors.Is(err, agent.ErrHasOwnHook) {
+		return answered(client.Reply(agent.Message{Event: event}, agent.Answer{Decision: agent.Abstain})), nil
 	}
 	if message.Likeness != (agent.Likeness{}) {
 		message.Call = s.callID(message.Likeness)
