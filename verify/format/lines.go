@@ -26,6 +26,7 @@ const (
 	ScopeTag      = "scope"
 	GapTag        = "gap"
 	ClaimTag      = "claim"
+	WitnessTag    = "witness"
 )
 
 // A scope is the whole ledger, or a prefix and an id.

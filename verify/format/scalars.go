@@ -73,9 +73,14 @@ type Label string
 
 // The labels of signatures, and then those of digests.
 const (
-	CommissionLabel Label = "writ/commission"
-	CheckpointLabel Label = "writ/checkpoint"
-	ClaimLabel      Label = "writ/claim"
+	CommissionLabel  Label = "writ/commission"
+	CheckpointLabel  Label = "writ/checkpoint"
+	ClaimLabel       Label = "writ/claim"
+	StatementLabel   Label = "writ/statement"
+	EnrolmentLabel   Label = "writ/enrolment"
+	ReservationLabel Label = "writ/reservation"
+	VoteLabel        Label = "writ/vote"
+	WitnessLabel     Label = "writ/witness"
 
 	CommissionID      Label = "writ/commission-id"
 	CheckpointID      Label = "writ/checkpoint-id"
@@ -85,6 +90,8 @@ const (
 	PolicyDigestLabel Label = "writ/policy"
 	PlanDigest        Label = "writ/plan"
 	BasisDigest       Label = "writ/basis"
+	StatementID       Label = "writ/statement-id"
+	ConflictID        Label = "writ/conflict-id"
 )
 
 // Message returns what is signed or hashed for data under the label.
