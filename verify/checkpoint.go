@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/writ/writ/verify/format"
@@ -13,6 +14,13 @@ import (
 type SignedCheckpoint struct {
 	format.Checkpoint
 	Signature []byte
+	Witness   *SignedWitness `json:",omitzero"` // a checkpoint file may have one, and a package never does
+}
+
+// A SignedWitness is the third line of a checkpoint file that a hub has countersigned.
+type SignedWitness struct {
+	format.Witness
+	Signature []byte
 }
 
 // SignedBy reports whether the signature is this key's.
@@ -20,9 +28,13 @@ func (c SignedCheckpoint) SignedBy(key format.InstanceKey) bool {
 	return key.Signed(format.CheckpointLabel, c.Checkpoint, c.Signature)
 }
 
-// File returns the checkpoint as a file, which is also how a package starts.
+// File returns the checkpoint as a file, which without a witness is also how a package starts.
 func (c SignedCheckpoint) File() []byte {
-	return []byte(format.VersionLine + "\n" + string(format.Line(format.CheckpointTag, c.Checkpoint, c.Signature)) + "\n")
+	file := fmt.Appendf(nil, "%s\n%s\n", format.VersionLine, format.Line(format.CheckpointTag, c.Checkpoint, c.Signature))
+	if w := c.Witness; w != nil {
+		file = fmt.Appendf(file, "%s\n", format.Line(format.WitnessTag, w.Witness, w.Signature))
+	}
+	return file
 }
 
 func (v *verifier) readCheckpoint() error {
@@ -50,7 +62,14 @@ func ReadCheckpoint(r io.Reader) (*SignedCheckpoint, error) {
 	var start []byte
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(nil, format.MaxLine)
-	for n := 0; n < checkpointLine && scanner.Scan(); n++ {
+	n := 0
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if n == checkpointLine && !bytes.HasPrefix(data, witnessStart) && (atEOF || len(data) >= len(witnessStart)) {
+			return 0, nil, bufio.ErrFinalToken // however long that line is
+		}
+		return bufio.ScanLines(data, atEOF)
+	})
+	for ; n <= checkpointLine && scanner.Scan(); n++ {
 		start = append(append(start, scanner.Bytes()...), '\n')
 	}
 	if err := scanner.Err(); err != nil {
@@ -65,7 +84,26 @@ func ReadCheckpoint(r io.Reader) (*SignedCheckpoint, error) {
 	case err != nil:
 		return nil, errors.New("it does not start as a checkpoint file or a package does")
 	}
+	if n > checkpointLine {
+		w := new(SignedWitness)
+		if line, err := v.lines.next(); err != nil || format.DecodeLine(line, format.WitnessTag, &w.Witness, &w.Signature) != nil {
+			return nil, errors.New("its third line is not a whole witness: get the file from the hub again")
+		}
+		v.checkpoint.Witness = w
+	}
 	return &v.checkpoint, nil
+}
+
+var witnessStart = []byte(`["` + format.WitnessTag + `",`)
+
+func (v *verifier) checkWitness() error {
+	if v.Earlier == nil || v.Earlier.Witness == nil {
+		return nil
+	}
+	if w := v.Earlier.Witness; w.Checkpoint != v.Earlier.ID() || !v.replay.Joined.Signed(format.WitnessLabel, w.Witness, w.Signature) {
+		return atLine(0, format.BadWitness)
+	}
+	return nil
 }
 
 func (v *verifier) checkHistory() error {

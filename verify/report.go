@@ -20,16 +20,25 @@ type Report struct {
 	Custody      format.Custody     `json:"custody,omitzero"`
 	Extends      *uint64            `json:"extends,omitzero"`
 	Findings     []replay.Finding   `json:"findings,omitzero"`
+	Hub          *Hub               `json:"hub,omitzero"`
 	Line         *uint64            `json:"line,omitzero"`
 	Message      string             `json:"message"`
 	NotShown     []string           `json:"not_shown,omitzero"`
 	Product      format.Product     `json:"product,omitzero"`
 	Records      uint64             `json:"records"`
+	Registry     format.Hash        `json:"registry,omitzero"`
 	Root         format.Hash        `json:"root,omitzero"`
 	Scope        string             `json:"scope,omitzero"`
 	Tenant       format.Name        `json:"tenant,omitzero"`
 	Verified     bool               `json:"verified"`
 	Zeros        *format.Zeros      `json:"zeros,omitzero"`
+}
+
+// A Hub is the one that the ledger joined last.
+type Hub struct {
+	Key       format.Hash `json:"key"`
+	Tenant    format.Name `json:"tenant"`
+	Witnessed format.Time `json:"witnessed,omitzero"`
 }
 
 func (v *verifier) refusal(result format.Result, line uint64) Report {
@@ -49,7 +58,7 @@ func (v *verifier) verified() Report {
 	r := Report{
 		Verified: true, Code: format.OK, Scope: strings.Map(printable, v.scope), Records: v.records, Checkpoint: &v.checkpoint.Checkpoint,
 		Tenant: last.Tenant, Product: last.Product, CodeIdentity: last.Code, Root: last.Root.ID(), Custody: cmp.Or(last.Custody, "unstated"),
-		NotShown: v.notShown(),
+		Hub: v.hub(), Registry: v.replay.Registry(), NotShown: v.notShown(),
 	}
 	if r.derived(v.replay.Tally); *r.Zeros != (format.Zeros{}) {
 		r.Code = format.Breach
@@ -61,6 +70,18 @@ func (v *verifier) verified() Report {
 		r.Extends = &v.Earlier.Size
 	}
 	return r
+}
+
+func (v *verifier) hub() *Hub {
+	joined := v.replay.Joined
+	if joined == nil {
+		return nil
+	}
+	hub := &Hub{Key: joined.Key.ID(), Tenant: joined.Tenant}
+	if v.Earlier != nil && v.Earlier.Witness != nil {
+		hub.Witnessed = v.Earlier.Witness.Time
+	}
+	return hub
 }
 
 // printable keeps an agent's choice of run id from reaching a terminal.
@@ -90,11 +111,19 @@ func (v *verifier) notShown() []string {
 	if v.replay.Completed != nil {
 		sentences = append(sentences, "That the checks were worth passing, that each rule was asked where it applies and only once, or that a reviewer judged rightly.")
 	}
+	if v.replay.HadRegistry {
+		sentences = append(sentences, "Who holds the registry's roots, or that each amount was rightly read.")
+	}
+	if v.replay.Joined != nil {
+		sentences = append(sentences, "Whose hub it is, or that the ledger has all that the hub handed out.")
+	}
 	counted := func(n uint64, sentence string) {
 		if n > 0 {
 			sentences = append(sentences, fmt.Sprintf(sentence, n))
 		}
 	}
+	counted(v.replay.ReservedAtHub, "That the hub's reservations broke no constraint: the hub's own package shows that (reservations: %d).")
+	counted(v.replay.Leavings, "That the team's rules held throughout: the ledger left them (times: %d).")
 	counted(v.commissions.losses, "What the ledger held before it lost records (losses admitted: %d).")
 	counted(v.replay.Uncommissioned, "Which code wrote the records before the first commission (records: %d).")
 	counted(v.replay.Older, "That the code and the root above hold for every record: some were written under others (records: %d).")
@@ -128,6 +157,15 @@ func (r Report) Text() string {
 		}
 		if r.Extends != nil {
 			line("  extends   a checkpoint of %d records", *r.Extends)
+		}
+		if h := r.Hub; h != nil {
+			if h.Witnessed != "" {
+				line("  witnessed %s", h.Witnessed)
+			}
+			line("  hub       %.16s, of tenant %s", h.Key, h.Tenant)
+		}
+		if r.Registry != "" {
+			line("  registry  %.16s", r.Registry)
 		}
 		line("  root      %.16s, custody %s", r.Root, r.Custody)
 		line("  product   %s %s", r.Product.Name, r.Product.Version)

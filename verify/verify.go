@@ -63,7 +63,7 @@ type verifier struct {
 // run makes the checks in the specification's order.
 func (v *verifier) run(more ...func() error) error {
 	for _, check := range append([]func() error{
-		v.readCheckpoint, v.readCommissions, v.checkCheckpoint, v.checkRequirements, v.readRecords, v.checkHistory, v.endReplay,
+		v.readCheckpoint, v.readCommissions, v.checkCheckpoint, v.checkRequirements, v.readRecords, v.checkHistory, v.endReplay, v.checkWitness,
 	}, more...) {
 		if err := check(); err != nil {
 			return err
@@ -112,7 +112,7 @@ func (v *verifier) checkClaim() error {
 	switch derived := v.derivedClaim(); {
 	case format.DecodeLine(v.claim, format.ClaimTag, &claim, &signature) != nil:
 		return format.MalformedLine
-	case !v.commissions.last.Key.Signed(format.ClaimLabel, claim, signature):
+	case !v.commissions.last.Key.Signed(format.ClaimLabel, claim, signature) && !v.replay.Joined.Signed(format.ClaimLabel, claim, signature):
 		return format.BadClaimSignature
 	case claim.Checkpoint != derived.Checkpoint || claim.Selection != derived.Selection:
 		return format.ForeignClaim

@@ -45,6 +45,14 @@ const (
 	UnrecordedCommission   Result = "unrecorded-commission"
 	Superseded             Result = "superseded"
 	SecondInstance         Result = "second-instance"
+	BadStatementSignature  Result = "bad-statement-signature"
+	UnauthorizedStatement  Result = "unauthorized-statement"
+	StaleStatement         Result = "stale-statement"
+	WidenedMandate         Result = "widened-mandate"
+	FalseConflict          Result = "false-conflict"
+	OmittedConflict        Result = "omitted-conflict"
+	BadHubSignature        Result = "bad-hub-signature"
+	BadWitness             Result = "bad-witness"
 	BadClaimSignature      Result = "bad-claim-signature"
 	ForeignClaim           Result = "foreign-claim"
 	FalseClaim             Result = "false-claim"
@@ -92,6 +100,14 @@ var messages = map[Result]string{
 	UnrecordedCommission:   "The ledger does not record the package's commissions.",
 	Superseded:             "The ledger records a later commission than the one that signs it.",
 	SecondInstance:         "An instance started under a commission that was not in force.",
+	BadStatementSignature:  "A signature on a registry, a mandate or the like does not verify.",
+	UnauthorizedStatement:  "A statement lacks a signer that it needs, or is out of place.",
+	StaleStatement:         "A statement is older than the one in force, is repeated, or is about a conflict that has ended.",
+	WidenedMandate:         "A mandate gives more than the one that it was passed on from.",
+	FalseConflict:          "A recorded conflict is not the one that the detector finds.",
+	OmittedConflict:        "An amount was reserved that the detector would have held.",
+	BadHubSignature:        "An enrolment, a vote or a reservation is not the hub's word to this machine.",
+	BadWitness:             "The earlier checkpoint's countersignature is not that of this ledger's hub.",
 	BadClaimSignature:      "The claim's signature does not verify.",
 	ForeignClaim:           "The claim was made about another package.",
 	FalseClaim:             "The claim differs from what the evidence shows.",

@@ -22,6 +22,8 @@ type request struct {
 	actionHash, run fingerprint
 	expires         string
 	state           state
+	asked           uint64 // the index of the record that it has been held since
+	ballot          *ballot
 }
 
 func (q request) grants() bool { return q.state == once || q.state == forRun }
@@ -69,7 +71,15 @@ func (r *Replay) request(c *Record) error {
 	if !held && r.asked != (subject{r.index, printOf(c.run, c.request, c.actionHash)}) {
 		r.withoutEvidence("request-without-decision")
 	}
-	q := request{actionHash: printOf(c.actionHash), run: printOf(c.run), expires: c.expires.Text()}
+	q := request{actionHash: printOf(c.actionHash), run: printOf(c.run), expires: c.expires.Text(), asked: r.index}
+	if held {
+		q.asked, q.ballot = earlier.asked, earlier.ballot
+	} else {
+		q.ballot = new(ballot)
+	}
+	if q.actionHash != earlier.actionHash {
+		q.ballot.void()
+	}
 	if earlier.state == rejected {
 		q.state = rejected
 	}
@@ -100,6 +110,9 @@ func (r *Replay) operatorAnswers(c *Record) bool {
 		return false
 	}
 	q.state, q.expires = next, c.expires.Text()
+	if r.current(q.ballot).mandate = printOf(c.mandate); next == rejected {
+		q.ballot.votes = nil
+	}
 	r.requests[printOf(c.request)] = q
 	return true
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/writ/writ/verify/format"
 	"github.com/writ/writ/verify/rules"
 )
 
@@ -24,16 +25,25 @@ func callOf(c *Record) fingerprint   { return printOf(c.run, c.call) }
 func actionOf(c *Record) fingerprint { return printOf(c.run, c.call, c.actionHash) }
 
 // refusals are the denials that Writ gives without asking policy.
-var refusals = []string{"broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held"}
+var refusals = []string{
+	"broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held",
+	"no-mandate", "over-mandate", "unreadable-amount", "not-reserved", "conflict",
+}
 
 func (r *Replay) decision(c *Record) error {
 	recorded, _ := c.rank()
+	var quorum rules.Quorum
 	if recorded != rules.Deny || !slices.ContainsFunc(refusals, c.reasons.First().Member("rule").Is) {
-		r.judge(c, recorded)
+		quorum = r.judge(c, recorded)
 	}
 	var route string
 	if c.verdict.Is("review") {
 		route, r.asked = c.route.Text(), subject{r.index + 1, printOf(c.run, c.request, c.actionHash)}
+	}
+	if recorded != rules.Deny {
+		r.checkWithTeam(c, recorded, route, quorum)
+	} else if r.blamesNoConflict(c) {
+		return format.FalseConflict
 	}
 	footprint := r.footprint()
 	switch route {
@@ -83,7 +93,7 @@ func (a action) permit() action {
 }
 
 // judge compares a recorded verdict with the one that its policy gives.
-func (r *Replay) judge(c *Record, recorded rules.Rank) {
+func (r *Replay) judge(c *Record, recorded rules.Rank) (quorum rules.Quorum) {
 	workspace := printOf(c.workspace)
 	ofRun, began := r.runs.get(printOf(c.run))
 	var fault string
@@ -94,9 +104,12 @@ func (r *Replay) judge(c *Record, recorded rules.Rank) {
 		fault = "policy-not-in-force"
 	case p.needsTrust && !r.trusts(workspace, p):
 		fault = "rules-not-trusted"
+	case p.teamRules != r.team.rules:
+		fault = "team-policy-not-in-force"
 	default:
-		if derived := r.policies.compile(p).Rank(&r.action); recorded == derived {
-			return
+		var derived rules.Rank
+		if derived, quorum = r.policies.compile(p).Judge(&r.action); recorded == derived {
+			return quorum
 		} else if recorded < derived {
 			fault = "verdict-too-generous"
 		}
@@ -106,6 +119,7 @@ func (r *Replay) judge(c *Record, recorded rules.Rank) {
 	} else {
 		r.falseAuthorization(fault)
 	}
+	return quorum
 }
 
 // footprint is never zero.

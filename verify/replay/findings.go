@@ -7,10 +7,14 @@ const maxFindings = 20
 
 // A Tally is what a replay derives.
 type Tally struct {
-	Zeros     format.Zeros
-	Findings  []Finding
-	Completed *Completion // the last
+	Zeros       format.Zeros
+	Findings    []Finding
+	Completed   *Completion // the last
+	Joined      *Hub        // the last, even if it was left
+	HadRegistry bool
 
+	ReservedAtHub  uint64 // reservations that only the hub's package can vouch for
+	Leavings       uint64 // times that the ledger left its team
 	Uncommissioned uint64 // records from before the first commission
 	Older          uint64 // records from under another code or root than the last
 	Undecided      uint64 // results with no decision, in runs that Writ did not see whole

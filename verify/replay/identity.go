@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"github.com/writ/writ/verify/canonical"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -9,7 +8,7 @@ import (
 type Commission struct {
 	id, code, root      format.Hash
 	lost                bool
-	tenant              format.Name
+	tenant, ledger      format.Name
 	notBefore, notAfter format.Time
 }
 
@@ -18,7 +17,7 @@ const codeLabel format.Label = "writ/code"
 
 // Summarize keeps what replay needs of a commission.
 func Summarize(c *format.Signed) Commission {
-	return Commission{c.ID, codeLabel.Digest(format.Encode(c.Code)), c.Root.ID(), c.Lost != nil, c.Tenant, c.NotBefore, c.NotAfter}
+	return Commission{c.ID, codeLabel.Digest(format.Encode(c.Code)), c.Root.ID(), c.Lost != nil, c.Tenant, c.Ledger, c.NotBefore, c.NotAfter}
 }
 
 type identity struct {
@@ -111,5 +110,3 @@ func (r *Replay) trusts(workspace fingerprint, p *policy) bool {
 	digest, _ := r.trusted.get(workspace)
 	return digest == p.toTrust
 }
-
-func printOfHash(h format.Hash) fingerprint { return printOf(canonical.Value(format.Encode(h))) }

@@ -36,7 +36,7 @@ var kinds = map[string]*kind{
 		apply: func(r *Replay, c *Record) error { return r.policies.add(c) }, context: true,
 	},
 	"decision": {
-		fits:  func(r *Replay, c *Record) bool { return c.readDecision(&r.action) },
+		fits:  func(r *Replay, c *Record) bool { return c.readDecision(&r.action) && r.readDraw(c) },
 		apply: (*Replay).decision,
 	},
 	"request": {
@@ -45,7 +45,7 @@ var kinds = map[string]*kind{
 	},
 	"answer": {
 		fits: func(_ *Replay, c *Record) bool {
-			return areStrings(c.request, c.actionHash, c.call, c.answer) && isAnswerer(c.by) && isExpiry(c.expires)
+			return areStrings(c.request, c.actionHash, c.call, c.answer, c.mandate) && isAnswerer(c.by) && isExpiry(c.expires)
 		},
 		apply: (*Replay).answer, context: true,
 	},
@@ -108,7 +108,20 @@ var kinds = map[string]*kind{
 		apply: onOutcome((*Replay).completion),
 	},
 
-	"refusal": inert, "sendback": inert, "matrix": inert, "opinion": inert,
+	"statement":   {fits: (*Replay).readStatement, apply: (*Replay).statement, context: true},
+	"join":        {fits: (*Replay).readJoin, apply: (*Replay).join, context: true},
+	"leave":       {fits: inert.fits, apply: (*Replay).leave, context: true},
+	"reservation": {fits: (*Replay).readReservation, apply: (*Replay).reserve, context: true},
+	"conflict":    {fits: (*Replay).readConflict, apply: (*Replay).conflict, context: true},
+	"vote":        {fits: (*Replay).readVote, apply: (*Replay).vote, context: true},
+	"settle": {
+		fits: func(_ *Replay, c *Record) bool {
+			return areStrings(c.line.Member("id")) && isBoolean(c.line.Member("spent"))
+		},
+		apply: (*Replay).settle, context: true,
+	},
+
+	"team": inert, "refusal": inert, "sendback": inert, "matrix": inert, "opinion": inert,
 	"council": inert, "reply": inert, "conclusion": inert, "pin": inert, "server": inert, "device": inert,
 	"stop": inert, "hosts": inert, "snapshot": inert, "change": inert, "undo": inert, "prune": inert, "checkpoint": inert,
 }

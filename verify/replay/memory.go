@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/writ/writ/verify/canonical"
+	"github.com/writ/writ/verify/format"
 )
 
 // A fingerprint stands for strings of any length. Its seeds are new in each
@@ -20,6 +21,9 @@ func printOf(strings ...canonical.Value) (f fingerprint) {
 	}
 	return f
 }
+
+// printOfText is [printOf] for a string that has been decoded.
+func printOfText[T ~string](text T) fingerprint { return printOf(format.Encode(text)) }
 
 // then extends the fingerprint of a list.
 func (f fingerprint) then(next fingerprint) fingerprint {

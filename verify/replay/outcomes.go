@@ -105,7 +105,7 @@ func (*Replay) propose(c *Record, _ *outcome) *outcome {
 	if plan == nil {
 		plan = canonical.Value("{}")
 	}
-	return &outcome{workspace: printOf(c.workspace), plan: printOfHash(format.PlanDigest.Digest(plan))}
+	return &outcome{workspace: printOf(c.workspace), plan: printOfText(format.PlanDigest.Digest(plan))}
 }
 
 func (r *Replay) approve(c *Record, o *outcome) *outcome {
@@ -114,7 +114,7 @@ func (r *Replay) approve(c *Record, o *outcome) *outcome {
 		r.withoutEvidence("basis-without-plan")
 		return o
 	}
-	return &outcome{workspace: o.workspace, plan: o.plan, basis: printOfHash(format.BasisDigest.Digest(c.terms)), needs: needsOf(c.terms)}
+	return &outcome{workspace: o.workspace, plan: o.plan, basis: printOfText(format.BasisDigest.Digest(c.terms)), needs: needsOf(c.terms)}
 }
 
 func (*Replay) check(c *Record, o *outcome) *outcome {

@@ -35,6 +35,7 @@ type policy struct {
 	workspace, digest fingerprint
 	needsTrust        bool
 	toTrust           fingerprint
+	teamRules         format.Hash // the digest of its team's sources, or "" with none
 	sources           canonical.Value
 	weight            int
 }
@@ -47,23 +48,32 @@ func (p *policies) add(c *Record) error {
 	if !c.digest.Is(string(format.PolicyDigestLabel.Digest(sources))) {
 		return format.PolicyDigest
 	}
-	var offered [][]byte
+	var offered, ofTeam [][]byte
 	text := 0
 	for source := range sources.Elements() {
 		text += len(source.Member("text").Text())
 		if layer := source.Member("layer"); layer.Is(rules.Repository) || layer.Is(rules.Needs) {
 			offered = append(offered, source)
+		} else if layer.Is(rules.Team) || layer.Is(rules.TeamNeeds) {
+			ofTeam = append(ofTeam, source)
 		}
 	}
 	if text > maxPolicyText {
 		return format.TooLarge
 	}
-	added := &policy{workspace: printOf(c.workspace), digest: printOf(c.digest), sources: bytes.Clone(sources), weight: c.length + PolicyOverhead}
+	added := &policy{workspace: printOf(c.workspace), digest: printOf(c.digest), sources: bytes.Clone(sources), weight: len(c.line) + PolicyOverhead}
 	if added.needsTrust = offered != nil; added.needsTrust {
-		added.toTrust = printOfHash(format.PolicyDigestLabel.Digest([]byte("[" + string(bytes.Join(offered, []byte(","))) + "]")))
+		added.toTrust = printOfText(digestOf(offered))
+	}
+	if ofTeam != nil {
+		added.teamRules = digestOf(ofTeam)
 	}
 	p.remember(added)
 	return nil
+}
+
+func digestOf(sources [][]byte) format.Hash {
+	return format.PolicyDigestLabel.Digest([]byte("[" + string(bytes.Join(sources, []byte(","))) + "]"))
 }
 
 func (p *policies) remember(added *policy) {

@@ -16,13 +16,14 @@ type Record struct {
 	outcome, plan, terms, basis, tree, round canonical.Value
 	name, passed, packet, questions          canonical.Value
 	clear, untouched, commit                 canonical.Value
+	draw, mandate, reserved                  canonical.Value
 
-	length int
+	line canonical.Value // for the members of rare records
 }
 
 // Read takes a canonical object apart.
 func (r *Record) Read(line canonical.Value) {
-	*r = Record{length: len(line)}
+	*r = Record{line: line}
 	for name, value := range line.Members() {
 		if member := r.member(name); member != nil {
 			*member = value
@@ -57,6 +58,8 @@ func (r *Record) member(name []byte) *canonical.Value {
 		return &r.commit
 	case "digest":
 		return &r.digest
+	case "draw":
+		return &r.draw
 	case "effects":
 		return &r.effects
 	case "expires":
@@ -65,6 +68,8 @@ func (r *Record) member(name []byte) *canonical.Value {
 		return &r.Index
 	case "joined":
 		return &r.joined
+	case "mandate":
+		return &r.mandate
 	case "name":
 		return &r.name
 	case "outcome":
@@ -85,6 +90,8 @@ func (r *Record) member(name []byte) *canonical.Value {
 		return &r.reasons
 	case "request":
 		return &r.request
+	case "reserved":
+		return &r.reserved
 	case "risk":
 		return &r.risk
 	case "round":

@@ -1,5 +1,5 @@
 // Package replay follows a ledger's records from decision to grant to
-// execution, and derives the five zeros. docs/replay.md is its specification.
+// execution, and derives the five zeros. docs/replay.md and docs/replay-team.md are its specification.
 package replay
 
 import (
@@ -13,6 +13,7 @@ import (
 const (
 	maxRequests = 10_000
 	maxTracked  = 500_000
+	maxTallies  = 500_000
 	maxWeight   = 100_000
 )
 
@@ -41,6 +42,10 @@ type Replay struct {
 
 	outcomes map[fingerprint]*outcome
 	weight   int // of them all
+
+	team          team
+	decoded       decoded // of the present record
+	afterReserved uint64  // one more than the last reservation's index, which a leaving does not reset
 }
 
 // New begins the replay of a scope, under commissions that have been verified.
@@ -94,7 +99,8 @@ func (r *Replay) Step(index uint64, c *Record) error {
 	if err := k.apply(r, c); err != nil {
 		return err
 	}
-	if len(r.requests) > maxRequests || r.runs.size+r.trusted.size+len(r.running) > maxTracked || r.weight > maxWeight {
+	if len(r.requests) > maxRequests || r.runs.size+r.trusted.size+len(r.running) > maxTracked || r.weight > maxWeight ||
+		len(r.team.held) > format.MaxReservations || len(r.team.tallies) > maxTallies {
 		return format.TooLarge
 	}
 	return nil

@@ -49,6 +49,9 @@ func areTerms(v canonical.Value) bool {
 	return isObject(v) && areStrings(v.Member("outcome"), v.Member("workspace"), v.Member("plan")) && areLists(v.Member("checks"), v.Member("rules"), v.Member("criteria"))
 }
 
+// decodes fills in a member that must be there, with exactly its shape.
+func decodes(v canonical.Value, into any) bool { return v != nil && format.Decode(v, into) == nil }
+
 func isExpiry(v canonical.Value) bool {
 	return areStrings(v) && (v.Is("") || format.IsTime(v.Spelling()))
 }
@@ -60,7 +63,7 @@ func areSources(sources canonical.Value) bool {
 	for source := range sources.Elements() {
 		layer := source.Member("layer").Text()
 		if n++; n > maxSources || !areStrings(source.Member("text")) ||
-			!slices.Contains([]string{rules.Profile, rules.User, rules.Repository, rules.Untrusted, rules.Needs}, layer) {
+			!slices.Contains(rules.Layers, layer) {
 			return false
 		}
 	}
@@ -95,7 +98,7 @@ func (r *Record) readDecision(a *rules.Action) bool {
 	reason := r.reasons.First()
 	return ranked && isBoolean(r.shell) && isBoolean(r.boxed) && isArray(r.effects) && isArray(r.reasons) &&
 		(reason == nil || reason.IsObject() && areStrings(reason.Member("rule"))) &&
-		areStrings(r.call, r.parent, r.agent, r.tool, r.workspace, r.policy, r.actionHash, r.request, r.risk, r.route)
+		areStrings(r.call, r.parent, r.agent, r.tool, r.workspace, r.policy, r.actionHash, r.request, r.risk, r.route, r.mandate, r.reserved)
 }
 
 func readEffect(object canonical.Value) (e rules.Effect, ok bool) {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/cedar-policy/cedar-go"
 	"github.com/cedar-policy/cedar-go/x/exp/ast"
+
+	"github.com/writ/writ/verify/format"
 )
 
 // A Rank orders verdicts from the most generous.
@@ -30,11 +32,16 @@ var Risks = map[string]Rank{"low": ReviewLow, "medium": ReviewMedium, "high": Re
 // The layers from which rules come.
 const (
 	Profile    = "profile"
+	Team       = format.TeamLayer
+	TeamNeeds  = format.TeamNeedsLayer
 	User       = "user"
 	Repository = "repository"
 	Untrusted  = "untrusted"
 	Needs      = "needs"
 )
+
+// Layers lists them all.
+var Layers = []string{Profile, Team, TeamNeeds, User, Repository, Untrusted, Needs}
 
 // A Source is one file of rules.
 type Source struct{ Layer, Text string }
@@ -45,14 +52,16 @@ type Policy struct {
 
 	broken         bool
 	contains       bool // the profile runs every shell command in the box
+	underTeam      bool // the machine's own rules can only tighten
 	profile, added [len(Kinds)]ruleSet
 	shapes         map[shape]match
 }
 
 type rule struct {
-	cedar *cedar.Policy
-	rank  Rank
-	sieve sieve
+	cedar  *cedar.Policy
+	rank   Rank
+	quorum Quorum
+	sieve  sieve
 }
 
 // Compile never fails: a policy that is broken denies everything.
@@ -62,6 +71,7 @@ func Compile(sources []Source) *Policy {
 		return &Policy{broken: true}
 	}
 	p := &Policy{Tokens: tokens, shapes: map[shape]match{}}
+	p.underTeam = slices.ContainsFunc(sources, func(s Source) bool { return s.Layer == Team })
 	for _, piece := range pieces {
 		if p.add(piece.Layer, piece.Text) != nil {
 			return &Policy{broken: true}
@@ -75,7 +85,7 @@ func Compile(sources []Source) *Policy {
 func piecesOf(sources []Source) (pieces []Source, tokens int, ok bool) {
 	var screen Screen
 	for _, source := range sources {
-		if source.Layer == Needs {
+		if source.Layer == Needs || source.Layer == TeamNeeds {
 			continue
 		}
 		texts, fault := screen.split(strings.TrimPrefix(source.Text, "\uFEFF"))
@@ -101,16 +111,21 @@ func (p *Policy) add(layer, text string) error {
 	if layer == Profile {
 		sets = &p.profile
 	}
+	onlyTightens := layer == Untrusted || p.underTeam && (layer == User || layer == Repository)
 	for _, policy := range parsed {
 		rank, err := rankOf(policy)
 		if err != nil {
 			return err
 		}
-		if layer == Untrusted && policy.Effect() == cedar.Permit {
+		quorum, err := quorumOf(policy)
+		if err != nil {
+			return err
+		}
+		if onlyTightens && policy.Effect() == cedar.Permit {
 			continue
 		}
 		p.contains = p.contains || layer == Profile && rank == Contain
-		r := &rule{policy, rank, sieveOf(policy)}
+		r := &rule{policy, rank, quorum, sieveOf(policy)}
 		for kind := range sets {
 			sets[kind].add(Kind(kind), r)
 		}
@@ -135,7 +150,7 @@ func namesActions(policy *cedar.Policy) bool {
 func rankOf(policy *cedar.Policy) (Rank, error) {
 	notes := policy.Annotations()
 	for name := range notes {
-		if !slices.Contains([]string{"id", "reason", "review", "contain"}, string(name)) {
+		if !slices.Contains([]string{"id", "reason", "review", "contain", "approvers", "independent"}, string(name)) {
 			return Deny, errBroken
 		}
 	}

@@ -60,7 +60,7 @@ func TestTheVerifierGivesTheGuardsVerdicts(t *testing.T) {
 			}
 			decision := guards.Decide(q)
 			want := map[policy.Verdict]rules.Rank{policy.Contain: rules.Contain, policy.Review: rules.Risks[string(decision.Risk)], policy.Deny: rules.Deny}[decision.Verdict]
-			if got := verifiers.Rank(&a); got != want {
+			if got, _ := verifiers.Judge(&a); got != want {
 				t.Fatalf("the rank is %d, and the guard says %+v\nof %+v\nunder %+v", got, decision, q, sources[2:])
 			}
 			seen[want]++
@@ -92,7 +92,8 @@ func FuzzScreen(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		fault := new(rules.Screen).Check(text)
-		if fault != nil && rules.Compile([]rules.Source{{Layer: rules.User, Text: "permit (principal, action, resource);\n" + text}}).Rank(&rules.Action{}) != rules.Deny {
+		compiled := rules.Compile([]rules.Source{{Layer: rules.User, Text: "permit (principal, action, resource);\n" + text}})
+		if rank, _ := compiled.Judge(&rules.Action{}); fault != nil && rank != rules.Deny {
 			t.Fatalf("%q has the fault %+v, and is not broken", text, fault)
 		}
 	})

@@ -18,13 +18,13 @@ type ruleSet struct {
 	readsMore bool
 }
 
-// A ruleList is a [cedar.PolicyIterator], whose ids are ranks.
+// A ruleList is a [cedar.PolicyIterator], whose ids are positions.
 type ruleList []*rule
 
 func (l ruleList) All() iter.Seq2[cedar.PolicyID, *cedar.Policy] {
 	return func(yield func(cedar.PolicyID, *cedar.Policy) bool) {
-		for _, r := range l {
-			if !yield(cedar.PolicyID(strconv.Itoa(int(r.rank))), r.cedar) {
+		for i, r := range l {
+			if !yield(cedar.PolicyID(strconv.Itoa(i)), r.cedar) {
 				return
 			}
 		}
@@ -91,17 +91,18 @@ func (s *ruleSet) match(a *Action, e *Effect) match {
 		members = contextNames
 	}
 	resource, request := describe(a, e, members)
-	ranks := func(rules ruleList, each func(Rank)) {
+	matching := func(rules ruleList, each func(*rule)) {
 		_, diagnostic := cedar.Authorize(rules, resource, request)
 		found.failed = found.failed || len(diagnostic.Errors) > 0
 		for _, reason := range diagnostic.Reasons {
-			each(Rank(reason.PolicyID[0] - '0'))
+			position, _ := strconv.Atoi(string(reason.PolicyID))
+			each(rules[position])
 		}
 	}
-	ranks(forbids, func(rank Rank) { found.forbid = max(found.forbid, rank) })
-	ranks(permits, func(rank Rank) {
-		if rank != Contain || a.Boxed {
-			found.permit = min(found.permit, rank)
+	matching(forbids, func(r *rule) { found.forbid, found.quorum = max(found.forbid, r.rank), found.quorum.with(r.quorum) })
+	matching(permits, func(r *rule) {
+		if r.rank != Contain || a.Boxed {
+			found.permit = min(found.permit, r.rank)
 		}
 	})
 	return found

@@ -5,6 +5,7 @@ import "slices"
 // A match is what some rules say of one effect.
 type match struct {
 	permit, forbid Rank // the most generous; the strictest
+	quorum         Quorum
 	failed         bool
 }
 
@@ -20,34 +21,33 @@ type shape struct {
 // maxShapes is far more than real effects have.
 const maxShapes = 512
 
-// Rank returns the verdict that the policy gives an action.
-func (p *Policy) Rank(a *Action) Rank {
+// Judge returns the verdict that the policy gives an action, and who must approve it.
+func (p *Policy) Judge(a *Action) (strictest Rank, quorum Quorum) {
 	switch {
 	case p.broken:
-		return Deny
+		return Deny, Quorum{}
 	case len(a.Effects) == 0 && a.Boxed && p.contains:
-		return Contain
+		return Contain, Quorum{}
 	}
-	strictest := Allow
 	var openings, unproven []*Effect
 	for i := range a.Effects {
 		e := &a.Effects[i]
 		profile, added := p.matchProfile(a, e), p.added[e.Kind].match(a, e)
 		rank := max(min(profile.permit, added.permit), profile.forbid, added.forbid)
 		switch {
-		case profile.failed || added.failed:
-			return Deny
+		case profile.failed || added.failed || rank == Deny:
+			return Deny, Quorum{}
 		case rank == Allow && e.opens():
 			openings = append(openings, e)
 		case rank == Contain && e.unproven():
 			unproven = append(unproven, e)
 		}
-		strictest = max(strictest, rank)
+		strictest, quorum = max(strictest, rank), quorum.with(profile.quorum).with(added.quorum)
 	}
 	if len(openings) > 0 && anyRides(unproven, openings) {
-		return max(strictest, ReviewMedium)
+		return max(strictest, ReviewMedium), quorum
 	}
-	return strictest
+	return strictest, quorum
 }
 
 // anyRides reports whether a contained program would share what is opened for another command.
