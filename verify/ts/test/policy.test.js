@@ -11,11 +11,15 @@ const shelf = new Shelf(cedar);
 const rule = (start, condition = "true") => `${start}(principal, action, resource) when { ${condition} };`;
 const permit = rule("permit");
 
-function rank(layers, { effects = [{}], ...decision } = {}) {
+function ruling(layers, { effects = [{}], ...decision } = {}) {
   const sources = Object.entries(layers).map(([layer, text]) => ({ layer, text }));
   const read = { kind: "read", target: "/w/src/a.go", zone: "workspace", command: "cat", traits: [] };
   const action = { agent: "codex", tool: "Bash", workspace: "/w", shell: true, boxed: false, ...decision };
-  return new Policy(hasher, shelf, sources).rank({ ...action, effects: effects.map((effect) => ({ ...read, ...effect })) });
+  return new Policy(hasher, shelf, sources).ruling({ ...action, effects: effects.map((effect) => ({ ...read, ...effect })) });
+}
+
+function rank(layers, decision) {
+  return ruling(layers, decision).rank;
 }
 
 test("the lowest permit and the highest forbid decide", () => {

@@ -4,7 +4,7 @@ import type { Hasher } from "./hash.js";
 import { type Anchor, rootId } from "./inputs.js";
 import type { Line, LineReader } from "./lines.js";
 import { type CommissionBody, isCommissionLine, tagOf } from "./shapes.js";
-import { rootAlgorithms, signedMessage, verifies } from "./signatures.js";
+import { hasEveryLeg, signedByRoot, signedMessage } from "./signatures.js";
 
 const maxCommissions = 10_000;
 
@@ -31,7 +31,7 @@ export function readChain(hasher: Hasher, anchor: Anchor, lines: LineReader): { 
   let line = lines.next();
   for (; tagOf(line.value) === "commission"; line = lines.next()) {
     check(all.length < maxCommissions, "too-large");
-    const { body, signer } = signedByRoot(hasher, anchor, line.value);
+    const { body, signer } = signedByAnchoredRoot(hasher, anchor, line.value);
     check(follows(body, all.at(-1)), "broken-chain");
     check(body.product.name === "writ", "wrong-product");
     const { custody, head, key, ledger, tenant, lost, not_before, not_after, previous, product, serial } = body;
@@ -53,16 +53,15 @@ export function withinValidity(commission: Commission, time: string): boolean {
   return commission.not_before <= time && time < commission.not_after;
 }
 
-function signedByRoot(hasher: Hasher, anchor: Anchor, line: Json): { body: CommissionBody; signer: string } {
+function signedByAnchoredRoot(hasher: Hasher, anchor: Anchor, line: Json): { body: CommissionBody; signer: string } {
   const value: unknown = line;
   check(isCommissionLine(value), "malformed-line");
   const [, body, legs] = value;
   const signer = rootId(hasher, body.root);
   const root = anchor.roots.get(signer);
   check(root !== undefined, "unknown-root");
-  check(legs.length === rootAlgorithms.length && legs.every((leg, at) => leg.algorithm === rootAlgorithms[at]), "incomplete-envelope");
-  const message = signedMessage("writ/commission", body);
-  check(rootAlgorithms.every((algorithm, at) => verifies(algorithm, root[algorithm], message, legs[at]?.signature ?? "")), "bad-root-signature");
+  check(hasEveryLeg(legs), "incomplete-envelope");
+  check(signedByRoot(root, signedMessage("writ/commission", body), legs), "bad-root-signature");
   return { body, signer };
 }
 

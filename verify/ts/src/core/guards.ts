@@ -6,6 +6,7 @@ type Members = Record<string, Guard<unknown>>;
 type AllGuarded<M> = { -readonly [K in keyof M]: Guarded<M[K]> };
 
 export const isString = (value: unknown): value is string => typeof value === "string";
+export const isBoolean = oneOf(true, false);
 export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
 export const isHash = matching(/^[0-9a-f]{96}$/);
 export const isTime = matching(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/);
@@ -50,6 +51,15 @@ export function tuple<const G extends readonly Guard<unknown>[]>(...elements: G)
 /** A member that may be absent. JSON has no undefined, so null does not pass. */
 export function optional<T>(guard: Guard<T>): Guard<T | undefined> {
   return (value): value is T | undefined => value === undefined || guard(value);
+}
+
+export function emptyOr(guard: Guard<string>): Guard<string> {
+  return (value): value is string => value === "" || guard(value);
+}
+
+/** A guard, and a further condition on what passes it. */
+export function where<T>(guard: Guard<T>, holds: (value: T) => boolean): Guard<T> {
+  return (value): value is T => guard(value) && holds(value);
 }
 
 /** An object with these members and no other. */

@@ -1,9 +1,9 @@
 import { canonical, maxValues, parseCanonical } from "./canonical.js";
 import { NoReport, Refusal } from "./codes.js";
-import { arrayOf, exactly, oneOf } from "./guards.js";
-import type { Hasher } from "./hash.js";
+import { arrayOf, exactly, fromBase64, oneOf } from "./guards.js";
+import { type Hasher, utf8 } from "./hash.js";
 import { carriageReturn, LineReader, readAll, type Source, startsWith, utf8Mark } from "./lines.js";
-import { isCheckpointLine, isRevocation, isRoot, isVersionLine, type Revocation, type Root, type SignedCheckpoint } from "./shapes.js";
+import { type EarlierCheckpoint, isCheckpointLine, isRevocation, isRoot, isVersionLine, isWitnessLine, type Revocation, type Root } from "./shapes.js";
 
 export interface Anchor {
   /** By id. */
@@ -15,10 +15,15 @@ const maxAnchorBytes = 16 << 20;
 /** A value brings at most one comma and one opening bracket, so a flood of values is refused before it is built. */
 const maxAnchorSigns = 2 * maxValues;
 const anchorSigns = [",", "[", "{"].map((sign) => sign.charCodeAt(0));
+const witnessStart = [...utf8('["witness",')];
 const isAnchor = exactly({ format: oneOf("writ-anchor"), version: oneOf(1), roots: arrayOf(isRoot), revoked: arrayOf(isRevocation) });
 
 export function rootId(hasher: Hasher, root: Root): string {
   return hasher.digest("writ/root-id", canonical(root));
+}
+
+export function keyId(hasher: Hasher, key: string): string {
+  return hasher.digest("writ/key-id", fromBase64(key));
 }
 
 export function readAnchor(hasher: Hasher, source: Source): Anchor {
@@ -45,7 +50,7 @@ export function readAnchor(hasher: Hasher, source: Source): Anchor {
 }
 
 /** Reads the start of a checkpoint file or package, forgiving what mail and editors do to text. */
-export function readEarlier(source: Source): SignedCheckpoint {
+export function readEarlier(source: Source): EarlierCheckpoint {
   const lines = new LineReader(source);
   const next = () => {
     let { bytes } = lines.raw();
@@ -54,7 +59,12 @@ export function readEarlier(source: Source): SignedCheckpoint {
   };
   try {
     const line = isVersionLine(next()) && next();
-    if (isCheckpointLine(line)) return { body: line[1], signature: line[2] };
+    if (isCheckpointLine(line)) {
+      const [, body, signature] = line;
+      if (!lines.continuesWith(witnessStart)) return { body, signature };
+      const third: unknown = next();
+      if (isWitnessLine(third)) return { body, signature, witness: { body: third[1], signature: third[2] } };
+    }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }

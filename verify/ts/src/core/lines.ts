@@ -76,6 +76,16 @@ export class LineReader {
     return { bytes: held.subarray(0, length), ended: false };
   }
 
+  /** Whether these bytes come next. They stay unread. */
+  continuesWith(prefix: number[]): boolean {
+    while (this.rest.length < prefix.length) {
+      const more = this.source();
+      if (more.length === 0) break;
+      this.rest = concatBytes(this.rest, more);
+    }
+    return startsWith(this.rest, prefix);
+  }
+
   atEnd(): boolean {
     if (this.rest.length === 0) this.rest = this.source();
     return this.rest.length === 0;

@@ -16,6 +16,12 @@ export interface RefusedReport {
   findings?: Finding[];
 }
 
+interface ReportedHub {
+  key: string;
+  tenant: string;
+  witnessed?: string;
+}
+
 export interface VerifiedReport {
   verified: true;
   code: "ok" | "breach";
@@ -25,6 +31,8 @@ export interface VerifiedReport {
   checkpoint: Checkpoint;
   completed?: Completed;
   extends?: number;
+  hub?: ReportedHub;
+  registry?: string;
   tenant: string;
   product: { name: string; version: string };
   code_identity: Record<string, string>;
@@ -43,6 +51,7 @@ interface Verified {
   scope: string;
   records: number;
   earlier: Checkpoint | undefined;
+  hub: ReportedHub | undefined;
   derived: Derived;
 }
 
@@ -60,7 +69,8 @@ export function refusedReport(code: Code, line: number): RefusedReport {
 }
 
 export function verifiedReport(verified: Verified): VerifiedReport {
-  const { chain, checkpoint, scope, records, earlier, derived } = verified;
+  const { chain, checkpoint, scope, records, earlier, hub, derived } = verified;
+  const { registry } = derived.team;
   const code = Object.values(derived.zeros).every((count) => count === 0) ? "ok" : "breach";
   return {
     verified: true,
@@ -71,6 +81,8 @@ export function verifiedReport(verified: Verified): VerifiedReport {
     checkpoint,
     ...(scope.startsWith("outcome:") && derived.lastCompleted && { completed: derived.lastCompleted }),
     ...(earlier && { extends: earlier.size }),
+    ...(hub && { hub }),
+    ...(registry !== undefined && { registry }),
     tenant: chain.last.tenant,
     product: chain.last.product,
     code_identity: chain.code,
@@ -84,6 +96,7 @@ export function verifiedReport(verified: Verified): VerifiedReport {
 
 function notShown({ chain, scope, earlier, derived }: Verified): string[] {
   const { lastCompleted, uncommissioned, older, undecided, unseen, unfinished, clockSteps } = derived;
+  const { anyRegistry, lastJoined, reservedAtHub, leavings } = derived.team;
   const losses = chain.all.filter(({ lost }) => lost).length;
   return [
     "That each action's effects were rightly read from its command.",
@@ -94,6 +107,10 @@ function notShown({ chain, scope, earlier, derived }: Verified): string[] {
     scope.startsWith("run:") && "That the records left out hold no more of this run, no other use of its grants and no breach.",
     scope.startsWith("outcome:") && "That the records left out hold no more of this outcome, and no breach.",
     lastCompleted !== undefined && "That the checks were worth passing, that each rule was asked where it applies and only once, or that a reviewer judged rightly.",
+    anyRegistry && "Who holds the registry's roots, or that each amount was rightly read.",
+    lastJoined !== undefined && "Whose hub it is, or that the ledger has all that the hub handed out.",
+    reservedAtHub > 0 && `That the hub's reservations broke no constraint: the hub's own package shows that (reservations: ${reservedAtHub}).`,
+    leavings > 0 && `That the team's rules held throughout: the ledger left them (times: ${leavings}).`,
     losses > 0 && `What the ledger held before it lost records (losses admitted: ${losses}).`,
     uncommissioned > 0 && `Which code wrote the records before the first commission (records: ${uncommissioned}).`,
     older > 0 && `That the code and the root above hold for every record: some were written under others (records: ${older}).`,
@@ -106,7 +123,7 @@ function notShown({ chain, scope, earlier, derived }: Verified): string[] {
 
 /** The labelled facts that head a verified report. */
 export function facts(report: VerifiedReport): [string, string][] {
-  const { checkpoint, product } = report;
+  const { checkpoint, product, hub, registry } = report;
   const rows: [string, string][] = [
     ["scope", `${report.scope}, with ${report.records} of ${checkpoint.size} records`],
     ["ledger", `${checkpoint.ledger}, of tenant ${report.tenant}`],
@@ -114,6 +131,9 @@ export function facts(report: VerifiedReport): [string, string][] {
   ];
   if (report.completed) rows.push(["completed", `tree ${report.completed.tree}`]);
   if (report.extends !== undefined) rows.push(["extends", `a checkpoint of ${report.extends} records`]);
+  if (hub?.witnessed !== undefined) rows.push(["witnessed", hub.witnessed]);
+  if (hub) rows.push(["hub", `${hub.key.slice(0, 16)}, of tenant ${hub.tenant}`]);
+  if (registry !== undefined) rows.push(["registry", registry.slice(0, 16)]);
   rows.push(["root", `${report.root.slice(0, 16)}, custody ${report.custody}`], ["product", `${product.name} ${product.version}`]);
   // The line was canonical, so the programs are in the order of their names already.
   for (const [program, hash] of Object.entries(report.code_identity)) rows.push(["code", `${program} ${hash.slice(0, 16)}`]);

@@ -1,6 +1,6 @@
 import { isObject, type Json } from "./canonical.js";
 import {
-  arrayOf, bytesOfLength, exactly, type Guarded, isBytes, isCount, isHash, isName, isString, isTime, oneOf, optional, tuple,
+  arrayOf, bytesOfLength, emptyOr, exactly, type Guarded, isBytes, isCount, isHash, isName, isString, isTime, oneOf, optional, tuple,
 } from "./guards.js";
 
 const maxPrograms = 8;
@@ -12,6 +12,9 @@ export function tagOf(line: Json): string | undefined {
 
 export const isCustody = oneOf("file", "passphrase", "offline");
 export const isScope = (value: unknown): value is string => isString(value) && /^(?:ledger$|run:|outcome:)/.test(value);
+export const isEffectKind = oneOf("read", "write", "delete", "execute", "network", "secret", "unknown");
+export const isInstanceKey = bytesOfLength(2592);
+export const isEnvelope = arrayOf(exactly({ algorithm: isString, signature: isBytes }));
 export const isRevocation = exactly({ key: isHash, spared: arrayOf(isHash) });
 export const isRoot = exactly({
   "falcon-512": bytesOfLength(897),
@@ -31,13 +34,13 @@ const isCommission = exactly({
   code: isCodeIdentity,
   custody: optional(isCustody),
   head: exactly({ root: isHash, size: isCount }),
-  key: bytesOfLength(2592),
+  key: isInstanceKey,
   ledger: isName,
   tenant: isName,
   lost: optional(exactly({ ledger: isName, root: isHash, size: isCount })),
   not_before: isTime,
   not_after: isTime,
-  previous: (value): value is string => value === "" || isHash(value),
+  previous: emptyOr(isHash),
   product: exactly({ name: isName, version: isName }),
   revokes: arrayOf(isRevocation),
   root: isRoot,
@@ -53,12 +56,13 @@ const isZeros = exactly({
 });
 
 const isClaim = exactly({ checkpoint: isHash, records: isCount, selection: isHash, zeros: isZeros });
-const isLeg = exactly({ algorithm: isString, signature: isBytes });
+const isWitness = exactly({ checkpoint: isHash, time: isTime });
 const isLevel = (value: unknown): value is number => isCount(value) && value <= maxGapLevel;
 
 export const isVersionLine = tuple(oneOf("writ-evidence"), oneOf(1));
 export const isCheckpointLine = tuple(oneOf("checkpoint"), isCheckpoint, isBytes);
-export const isCommissionLine = tuple(oneOf("commission"), isCommission, arrayOf(isLeg));
+export const isWitnessLine = tuple(oneOf("witness"), isWitness, isBytes);
+export const isCommissionLine = tuple(oneOf("commission"), isCommission, isEnvelope);
 export const isScopeLine = tuple(oneOf("scope"), isScope);
 export const isGapLine = tuple(oneOf("gap"), isLevel, isHash);
 export const isClaimLine = tuple(oneOf("claim"), isClaim, isBytes);
@@ -66,6 +70,7 @@ export const isClaimLine = tuple(oneOf("claim"), isClaim, isBytes);
 export type Checkpoint = Guarded<typeof isCheckpoint>;
 export type CommissionBody = Guarded<typeof isCommission>;
 export type Custody = Guarded<typeof isCustody>;
+export type Envelope = Guarded<typeof isEnvelope>;
 export type Revocation = Guarded<typeof isRevocation>;
 export type Root = Guarded<typeof isRoot>;
 export type Zeros = Guarded<typeof isZeros>;
@@ -73,4 +78,8 @@ export type Zeros = Guarded<typeof isZeros>;
 export interface SignedCheckpoint {
   body: Checkpoint;
   signature: string;
+}
+
+export interface EarlierCheckpoint extends SignedCheckpoint {
+  witness?: { body: Guarded<typeof isWitness>; signature: string };
 }

@@ -4,9 +4,10 @@ import { slh_dsa_sha2_256s } from "@noble/post-quantum/slh-dsa.js";
 import { canonical } from "./canonical.js";
 import { decodedLength, fromBase64 } from "./guards.js";
 import { utf8 } from "./hash.js";
+import type { Envelope, Root } from "./shapes.js";
 
 /** The legs of an envelope, in order. */
-export const rootAlgorithms = ["ml-dsa-87", "slh-dsa-sha2-256s", "falcon-512"] as const;
+const rootAlgorithms = ["ml-dsa-87", "slh-dsa-sha2-256s", "falcon-512"] as const;
 
 const schemes = {
   "ml-dsa-87": { scheme: ml_dsa87, length: 4627 },
@@ -19,7 +20,7 @@ export function signedMessage(label: string, body: object): Uint8Array {
 }
 
 /** The key and the signature are in base64. */
-export function verifies(algorithm: keyof typeof schemes, key: string, message: Uint8Array, signature: string): boolean {
+function verifies(algorithm: keyof typeof schemes, key: string, message: Uint8Array, signature: string): boolean {
   const { scheme, length } = schemes[algorithm];
   if (decodedLength(signature) !== length) return false;
   try {
@@ -30,6 +31,15 @@ export function verifies(algorithm: keyof typeof schemes, key: string, message: 
   }
 }
 
+export function hasEveryLeg(legs: Envelope): boolean {
+  return legs.length === rootAlgorithms.length && legs.every((leg, at) => leg.algorithm === rootAlgorithms[at]);
+}
+
+export function signedByRoot(root: Root, message: Uint8Array, legs: Envelope): boolean {
+  return rootAlgorithms.every((algorithm, at) => verifies(algorithm, root[algorithm], message, legs[at]?.signature ?? ""));
+}
+
+/** A hub's key is of the same kind as an instance's. */
 export function signedByInstance(key: string, label: string, body: object, signature: string): boolean {
   return verifies("ml-dsa-87", key, signedMessage(label, body), signature);
 }

@@ -4,13 +4,14 @@ import { Replay } from "../replay/replay.js";
 import { canonical, isObject } from "./canonical.js";
 import { check, NoReport, Refusal } from "./codes.js";
 import { type Chain, readChain, withinValidity } from "./commissions.js";
-import { fromBase64 } from "./guards.js";
 import type { Hasher } from "./hash.js";
-import { type Anchor, readAnchor, readEarlier } from "./inputs.js";
+import { type Anchor, keyId, readAnchor, readEarlier } from "./inputs.js";
 import { lineFeed, LineReader, type Source } from "./lines.js";
 import { refusedReport, type Report, verifiedReport } from "./report.js";
 import { parseRequirements, type Requirements, type Settings } from "./requirements.js";
-import { isCheckpointLine, isClaimLine, isGapLine, isScopeLine, isVersionLine, type SignedCheckpoint, tagOf } from "./shapes.js";
+import {
+  type Checkpoint, type EarlierCheckpoint, isCheckpointLine, isClaimLine, isGapLine, isScopeLine, isVersionLine, type SignedCheckpoint, tagOf,
+} from "./shapes.js";
 import { signedByInstance } from "./signatures.js";
 import { Tree } from "./tree.js";
 
@@ -68,8 +69,11 @@ function readPreamble(hasher: Hasher, anchor: Anchor, lines: LineReader): Preamb
   const { chain, following } = readChain(hasher, anchor, lines);
   const scope: unknown = following.value;
   check(isScopeLine(scope), "malformed-line");
-  const checkpointId = hasher.digest("writ/checkpoint-id", canonical(body));
-  return { checkpoint: { body, signature }, checkpointId, chain, scope: scope[1], scopeLine: following.bytes };
+  return { checkpoint: { body, signature }, checkpointId: idOf(hasher, body), chain, scope: scope[1], scopeLine: following.bytes };
+}
+
+function idOf(hasher: Hasher, checkpoint: Checkpoint): string {
+  return hasher.digest("writ/checkpoint-id", canonical(checkpoint));
 }
 
 /** Check D. */
@@ -78,7 +82,7 @@ function checkCheckpoint(hasher: Hasher, anchor: Anchor, { checkpoint, checkpoin
   const { last } = chain;
   check(body.commission === last.id && body.ledger === last.ledger, "wrong-commission", checkpointLine);
   check(signedByInstance(last.key, "writ/checkpoint", body, signature), "bad-checkpoint-signature", checkpointLine);
-  const signers = [hasher.digest("writ/key-id", fromBase64(last.key)), last.rootId];
+  const signers = [keyId(hasher, last.key), last.rootId];
   check(anchor.revoked.every(({ key, spared }) => !signers.includes(key) || spared.includes(checkpointId)), "revoked", checkpointLine);
   check(withinValidity(last, body.time), "outside-validity", checkpointLine);
   check(body.time <= required.latest, "from-the-future", checkpointLine);
@@ -97,7 +101,7 @@ function checkRequirements({ chain, scope }: Preamble, required: Requirements): 
 }
 
 /** Checks F to J. */
-function checkEvidence(platform: Platform, preamble: Preamble, earlier: SignedCheckpoint | undefined, lines: LineReader): Report {
+function checkEvidence(platform: Platform, preamble: Preamble, earlier: EarlierCheckpoint | undefined, lines: LineReader): Report {
   const { chain, scope } = preamble;
   const checkpoint = preamble.checkpoint.body;
   const heads = chain.all.map(({ head }) => head.size);
@@ -113,16 +117,19 @@ function checkEvidence(platform: Platform, preamble: Preamble, earlier: SignedCh
 
   if (stopped) throw stopped;
   const derived = replay.end(checkpoint.time);
+  const joined = derived.team.lastJoined;
+  if (earlier) checkWitness(platform.hasher, earlier, joined?.key);
 
   check(isClaimLine(claimLine), "malformed-line");
   const [, claim, signature] = claimLine;
-  check(signedByInstance(chain.last.key, "writ/claim", claim, signature), "bad-claim-signature");
+  check([chain.last, joined].some((signer) => signer && signedByInstance(signer.key, "writ/claim", claim, signature)), "bad-claim-signature");
   check(claim.checkpoint === preamble.checkpointId && claim.selection === selection, "foreign-claim");
   if (claim.records !== records || canonical(claim.zeros) !== canonical(derived.zeros)) {
     return { ...refusedReport("false-claim", lines.number), zeros: derived.zeros, findings: derived.findings };
   }
   check(lines.atEnd(), "trailing-data", lines.number + 1);
-  return verifiedReport({ chain, checkpoint, scope, records, earlier: earlier?.body, derived });
+  const hub = joined && { key: keyId(platform.hasher, joined.key), tenant: joined.tenant, ...(earlier?.witness && { witnessed: earlier.witness.body.time }) };
+  return verifiedReport({ chain, checkpoint, scope, records, earlier: earlier?.body, hub, derived });
 }
 
 /** Check F. What stopped replay is only handed back, as it means nothing until the records prove to be the signed ones. */
@@ -175,4 +182,11 @@ function checkEarlier({ body, signature }: SignedCheckpoint, { checkpoint, chain
   check(signedByInstance(commission.key, "writ/checkpoint", body, signature), "bad-earlier-checkpoint", noLine);
   check(!tree.skips(body), "history-skipped", noLine);
   check(tree.reaches(body), "forked", noLine);
+}
+
+/** The end of check H. */
+function checkWitness(hasher: Hasher, { body, witness }: EarlierCheckpoint, hubKey: string | undefined): void {
+  if (!witness) return;
+  const signed = hubKey !== undefined && signedByInstance(hubKey, "writ/witness", witness.body, witness.signature);
+  check(signed && witness.body.checkpoint === idOf(hasher, body), "bad-witness", noLine);
 }

@@ -1,6 +1,7 @@
 import type { Hasher } from "../core/hash.js";
 import type { Effect } from "../replay/records.js";
 import { maxPolicyTokens } from "./dialect.js";
+import { noQuorum, type Quorum, stricter } from "./quorum.js";
 import { ranks } from "./ranks.js";
 import { type Action, namelessKey, namelessRequestFor, requestFor } from "./request.js";
 import type { RuleSet, RuleSource } from "./rule-set.js";
@@ -11,6 +12,14 @@ interface RankedEffect {
   rank: number;
 }
 
+/** What a policy says of an action. */
+interface Ruling {
+  rank: number;
+  quorum: Quorum;
+}
+
+const denial: Ruling = { rank: ranks.deny, quorum: noQuorum };
+
 /** A recorded policy. It is parsed when a decision first needs it, in two halves, as many policies share one profile. */
 export class Policy {
   private readonly profile: () => RuleSet;
@@ -18,24 +27,27 @@ export class Policy {
 
   constructor(hasher: Hasher, shelf: Shelf, sources: RuleSource[]) {
     this.profile = fetcher(hasher, shelf, sources.filter(({ layer }) => layer === "profile"));
-    this.others = fetcher(hasher, shelf, sources.filter(({ layer }) => layer !== "profile" && layer !== "needs"));
+    this.others = fetcher(hasher, shelf, sources.filter(({ layer }) => !["profile", "needs", "team-needs"].includes(layer)));
   }
 
-  rank(action: Action): number {
+  ruling(action: Action): Ruling {
     const profile = this.profile();
     const others = this.others();
-    if (profile.broken || others.broken || profile.tokens + others.tokens > maxPolicyTokens) return ranks.deny;
-    if (action.effects.length === 0) return action.boxed && profile.contains ? ranks.contain : ranks.allow;
+    if (profile.broken || others.broken || profile.tokens + others.tokens > maxPolicyTokens) return denial;
+    if (action.effects.length === 0) return { rank: action.boxed && profile.contains ? ranks.contain : ranks.allow, quorum: noQuorum };
 
     const ranked: RankedEffect[] = [];
+    let quorum = noQuorum;
     for (const effect of action.effects) {
       const nameless = profile.matchRemembering(namelessKey(action, effect), action.boxed, () => namelessRequestFor(action, effect));
       const named = others.match(action.boxed, () => requestFor(action, effect));
-      if (!nameless || !named) return ranks.deny;
+      if (!nameless || !named) return denial;
+      quorum = stricter(quorum, stricter(nameless.quorum, named.quorum));
       const permit = Math.min(nameless.lowestPermit, named.lowestPermit);
       ranked.push({ effect, rank: Math.max(permit, nameless.highestForbid, named.highestForbid) });
     }
-    return ranked.reduce<number>((highest, { rank }) => Math.max(highest, rank), hasRider(ranked) ? ranks.medium : ranks.allow);
+    const rank = ranked.reduce<number>((highest, { rank }) => Math.max(highest, rank), hasRider(ranked) ? ranks.medium : ranks.allow);
+    return rank === ranks.deny ? denial : { rank, quorum };
   }
 }
 

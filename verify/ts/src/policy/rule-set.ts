@@ -1,5 +1,6 @@
 import type { Cedar, Request } from "./cedar.js";
 import { countTokens, maxPolicyTokens } from "./dialect.js";
+import { noQuorum, type Quorum, stricter } from "./quorum.js";
 import { ranks } from "./ranks.js";
 import { parseRules, type Rule } from "./rules.js";
 
@@ -15,6 +16,7 @@ export interface RuleSource {
 export interface Matches {
   lowestPermit: number;
   highestForbid: number;
+  quorum: Quorum;
 }
 
 /** The rules of some sources, parsed once and held by Cedar's library until they are released. */
@@ -34,7 +36,7 @@ export class RuleSet {
     this.tokens = countTokens(unmarked.map(({ text }) => text));
     const rules = this.tokens > maxPolicyTokens ? undefined : parseSources(cedar, unmarked);
     this.broken = !rules;
-    this.rules = rules?.map(({ forbid, rank }) => ({ forbid, rank })) ?? [];
+    this.rules = rules?.map(({ forbid, rank, quorum }) => ({ forbid, rank, quorum })) ?? [];
     this.contains = this.rules.some(({ rank }) => rank === ranks.contain);
     this.slot = rules?.length ? cedar.load(rules.map(({ asPermit }) => asPermit)) : undefined;
   }
@@ -43,8 +45,9 @@ export class RuleSet {
   match(boxed: boolean, request: () => Request): Matches | undefined {
     const positions = this.slot === undefined ? [] : this.cedar.matching(this.slot, request());
     if (!positions) return undefined;
-    const matches: Matches = { lowestPermit: ranks.deny, highestForbid: ranks.allow };
-    for (const { forbid, rank } of positions.flatMap((position) => this.rules[position] ?? [])) {
+    const matches: Matches = { lowestPermit: ranks.deny, highestForbid: ranks.allow, quorum: noQuorum };
+    for (const { forbid, rank, quorum } of positions.flatMap((position) => this.rules[position] ?? [])) {
+      matches.quorum = stricter(matches.quorum, quorum);
       if (forbid) matches.highestForbid = Math.max(matches.highestForbid, rank);
       else if (boxed || rank !== ranks.contain) matches.lowestPermit = Math.min(matches.lowestPermit, rank);
     }
@@ -66,11 +69,12 @@ export class RuleSet {
 }
 
 function parseSources(cedar: Cedar, sources: RuleSource[]): Rule[] | undefined {
+  const cannotPermit = sources.some(({ layer }) => layer === "team") ? ["untrusted", "user", "repository"] : ["untrusted"];
   const kept: Rule[] = [];
   for (const { layer, text } of sources) {
     const rules = parseRules(cedar, text);
     if (!rules) return undefined;
-    for (const rule of rules) if (rule.forbid || layer !== "untrusted") kept.push(rule);
+    for (const rule of rules) if (rule.forbid || !cannotPermit.includes(layer)) kept.push(rule);
   }
   return kept;
 }

@@ -1,13 +1,17 @@
 import { beyondCedar, type Cedar } from "./cedar.js";
 import { splitRules, tokensOf } from "./dialect.js";
 import { hasBadEscape } from "./escapes.js";
+import { noQuorum, type Quorum } from "./quorum.js";
 import { ranks, riskRank } from "./ranks.js";
 
-const knownAnnotations = ["id", "reason", "review", "contain"];
+const knownAnnotations = ["id", "reason", "review", "contain", "approvers", "independent"];
+
+type Annotations = Record<string, string | null>;
 
 export interface Rule {
   forbid: boolean;
   rank: number;
+  quorum: Quorum;
   /** The rule as a permit, since Cedar lists every permit that matches only when no forbid does. */
   asPermit: string;
 }
@@ -30,8 +34,10 @@ function parseRule(cedar: Cedar, text: string): Rule | undefined {
   if (hasBadEscape(text) || !cedar.isRule(text)) return undefined;
   const start = startOfEffect(text);
   const forbid = text.startsWith("forbid", start);
-  const rank = rankOf(forbid, start === 0 ? {} : cedar.annotations(text.slice(0, start)));
-  return rank === undefined ? undefined : { forbid, rank, asPermit: `permit${text.slice(start + "permit".length)}` };
+  const annotations = start === 0 ? {} : cedar.annotations(text.slice(0, start));
+  const rank = rankOf(forbid, annotations);
+  const quorum = quorumOf(forbid, annotations);
+  return rank === undefined || !quorum ? undefined : { forbid, rank, quorum, asPermit: `permit${text.slice(start + "permit".length)}` };
 }
 
 /** Where `permit` or `forbid` stands: the first word that names no annotation. */
@@ -45,10 +51,16 @@ function startOfEffect(rule: string): number {
   throw beyondCedar();
 }
 
-function rankOf(forbid: boolean, annotations: Record<string, string | null>): number | undefined {
+function rankOf(forbid: boolean, annotations: Annotations): number | undefined {
   const names = Object.keys(annotations);
   if (!names.every((name) => knownAnnotations.includes(name))) return undefined;
   if (names.includes("contain")) return forbid || names.includes("review") ? undefined : ranks.contain;
   if (names.includes("review")) return riskRank(annotations.review);
   return forbid ? ranks.deny : ranks.allow;
+}
+
+function quorumOf(forbid: boolean, { review, approvers, independent }: Annotations): Quorum | undefined {
+  if (approvers === undefined && independent === undefined) return noQuorum;
+  if (!forbid || review === undefined || (approvers !== undefined && !/^[1-9]$/.test(approvers ?? ""))) return undefined;
+  return { approvers: Number(approvers ?? 1), independent: independent !== undefined };
 }

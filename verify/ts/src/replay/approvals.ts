@@ -1,4 +1,5 @@
 import type { Hasher } from "../core/hash.js";
+import { Backing } from "./backing.js";
 import type { Calls } from "./calls.js";
 import type { FindingName, Findings } from "./findings.js";
 import type { Decision, LedgerRecord, RecordOf } from "./records.js";
@@ -12,6 +13,9 @@ interface Request {
   run: string;
   expires: string;
   state: "open" | "once" | "run" | "rejected";
+  /** The index that it has been held since. */
+  asked: number;
+  lastVote: string;
 }
 
 /** The record that made a use due: a granted review, or an answer at the agent's prompt. */
@@ -22,6 +26,7 @@ const stateAfter = new Map<string, Request["state"]>([["reject", "rejected"], ["
 /** Follows each request from its review to its answer and use. */
 export class Approvals {
   private readonly held = new Map<string, Request>();
+  private backings = new WeakMap<Request, Backing>();
   private due: Grant | undefined;
   private lastReview: Decision | undefined;
 
@@ -56,12 +61,38 @@ export class Approvals {
     const id = this.hasher.key(record.request);
     const before = this.held.get(id);
     if (!before && !(this.lastReview && directlyFollows(record, this.lastReview))) this.findings.about(record, "request-without-decision");
-    this.held.set(id, {
+    const request: Request = {
       actionHash: this.hasher.key(record.actionHash),
       run: this.hasher.key(record.run),
       expires: record.expires,
       state: before?.state === "rejected" ? "rejected" : "open",
-    });
+      asked: before?.asked ?? record.index,
+      lastVote: before?.lastVote ?? "",
+    };
+    this.held.set(id, request);
+    if (before?.actionHash === request.actionHash) this.backings.set(request, this.backingOf(before));
+  }
+
+  /** Takes a vote that the hub has signed, and tells whether it is for a request that awaits it. */
+  vote({ vote, mandate }: RecordOf<"vote">): boolean {
+    const request = this.fitted({ request: vote.request, actionHash: vote.action_hash });
+    if (request?.asked !== vote.asked || request.state !== "open" || request.lastVote >= vote.time) return false;
+    request.lastVote = vote.time;
+    this.backingOf(request).vote(vote.person, vote.yes, mandate);
+    return true;
+  }
+
+  /** Who stands behind the request that a decision fits, and whether it is granted for a whole run. */
+  behind(decision: Decision): { votes: ReadonlyMap<string, string>; mandate: string; forRun: boolean } | undefined {
+    const request = this.fitted(decision);
+    if (!request) return undefined;
+    const { votes, mandate } = this.backingOf(request);
+    return { votes, mandate, forRun: request.state === "run" };
+  }
+
+  /** Takes the votes and the mandate from every request. */
+  dropBackings(): void {
+    this.backings = new WeakMap();
   }
 
   close(record: { request: string }): void {
@@ -100,6 +131,7 @@ export class Approvals {
     if (state !== "rejected" && request.state !== "open" && request.state !== "rejected") return false;
     request.expires = record.expires;
     request.state = state;
+    this.backingOf(request).answer(record.mandate, state === "rejected");
     return true;
   }
 
@@ -116,7 +148,13 @@ export class Approvals {
     return this.calls.takePrompt(record);
   }
 
-  private fitted(record: Answer | Use): Request | undefined {
+  private backingOf(request: Request): Backing {
+    const backing = this.backings.get(request) ?? new Backing();
+    this.backings.set(request, backing);
+    return backing;
+  }
+
+  private fitted(record: { request: string; actionHash: string }): Request | undefined {
     const request = this.held.get(this.hasher.key(record.request));
     return request?.actionHash === this.hasher.key(record.actionHash) ? request : undefined;
   }

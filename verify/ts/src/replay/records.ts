@@ -1,6 +1,9 @@
 import { isObject, type Json, type JsonObject } from "../core/canonical.js";
 import { check, Refusal } from "../core/codes.js";
-import { type Guard, isString, isTime, matching, oneOf } from "../core/guards.js";
+import { emptyOr, type Guard, isBoolean, isBytes, isString, isTime, matching, oneOf } from "../core/guards.js";
+import { isEffectKind, isInstanceKey } from "../core/shapes.js";
+import { isAmount } from "../team/amounts.js";
+import { isDraw, isEnrolment, isReservation, isStatement, isVote } from "../team/shapes.js";
 
 const maxEffects = 20_000;
 const maxSources = 10_000;
@@ -8,12 +11,10 @@ const maxListStrings = 1000;
 
 const isVerdict = oneOf("allow", "contain", "review", "deny");
 const isRisk = oneOf("low", "medium", "high");
-const isKind = oneOf("read", "write", "delete", "execute", "network", "secret", "unknown");
-const isLayer = oneOf("profile", "user", "repository", "untrusted", "needs");
+const isLayer = oneOf("profile", "team", "team-needs", "user", "repository", "untrusted", "needs");
 const isAnswerer = oneOf("operator", "agent-prompt");
-const isBoolean = oneOf(true, false);
 const isGitId = matching(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/);
-const isExpiry = (value: unknown): value is string => value === "" || isTime(value);
+const isExpiry = emptyOr(isTime);
 
 /** A member's value, where an absent one stands for the empty value of its type and null does not. */
 function member<T>(value: Json | undefined, guard: Guard<T>, absent: Json = ""): T {
@@ -22,6 +23,7 @@ function member<T>(value: Json | undefined, guard: Guard<T>, absent: Json = ""):
   return present;
 }
 
+const required = <T>(value: Json | undefined, guard: Guard<T>) => member(value, guard, null);
 const text = (value: Json | undefined) => member(value, isString);
 const flag = (value: Json | undefined) => member(value, isBoolean, false);
 const object = (value: Json | undefined) => member(value, isObject, {});
@@ -34,7 +36,7 @@ const strings = (value: Json | undefined) => list(value, maxListStrings).map(tex
 
 function readEffect(value: Json) {
   const { kind, target, zone, command, traits } = object(value);
-  return { kind: member(kind, isKind), target: text(target), zone: text(zone), command: text(command), traits: list(traits).map(text) };
+  return { kind: member(kind, isEffectKind), target: text(target), zone: text(zone), command: text(command), traits: list(traits).map(text) };
 }
 
 function readSource(value: Json) {
@@ -65,6 +67,9 @@ function readDecision(json: JsonObject) {
     shell: flag(json.shell),
     boxed: flag(json.boxed),
     effects: list(json.effects, maxEffects).map(readEffect),
+    draw: json.draw === undefined ? undefined : required(json.draw, isDraw),
+    mandate: text(json.mandate),
+    reserved: text(json.reserved),
     firstRule: text(object(list(json.reasons)[0]).rule),
   };
 }
@@ -88,7 +93,9 @@ function readMembers(type: string, json: JsonObject) {
     case "request":
       return { type, ...approval(), expires: member(json.expires, isExpiry) };
     case "answer":
-      return { type, ...approval(), call: text(json.call), answer: text(json.answer), by: member(json.by, isAnswerer), expires: member(json.expires, isExpiry) };
+      return {
+        type, ...approval(), call: text(json.call), answer: text(json.answer), by: member(json.by, isAnswerer), expires: member(json.expires, isExpiry), mandate: text(json.mandate),
+      };
     case "use":
       return { type, ...approval(), call: text(json.call), by: member(json.by, isAnswerer) };
     case "close":
@@ -117,6 +124,21 @@ function readMembers(type: string, json: JsonObject) {
       return { type, workspace: text(json.workspace), basis: text(json.basis), tree: member(json.tree, isGitId), commit: member(json.commit, isGitId) };
     case "abandon":
       return { type };
+    case "statement":
+      return { type, statement: required(json.statement, isStatement) };
+    case "join":
+      return { type, enrolment: required(json.enrolment, isEnrolment), key: required(json.key, isInstanceKey), signature: required(json.signature, isBytes) };
+    case "leave":
+      return { type };
+    case "reservation":
+      return { type, reservation: required(json.reservation, isReservation), signature: member(json.signature, isBytes) };
+    case "conflict":
+      return { type, reservation: required(json.reservation, isReservation), constraints: strings(json.constraints), drawn: required(json.drawn, isAmount), state: text(json.state) };
+    case "settle":
+      return { type, id: text(json.id), spent: flag(json.spent) };
+    case "vote":
+      return { type, vote: required(json.vote, isVote), signature: required(json.signature, isBytes), mandate: text(json.mandate) };
+    case "team":
     case "stop":
     case "hosts":
     case "snapshot":

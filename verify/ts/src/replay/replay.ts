@@ -4,6 +4,7 @@ import type { Chain } from "../core/commissions.js";
 import type { Hasher } from "../core/hash.js";
 import type { Zeros } from "../core/shapes.js";
 import type { Shelf } from "../policy/shelf.js";
+import { Team, type TeamHistory } from "../team/team.js";
 import { Approvals, type Grant } from "./approvals.js";
 import { Calls } from "./calls.js";
 import { type Finding, Findings } from "./findings.js";
@@ -15,7 +16,7 @@ import { Workspaces } from "./workspaces.js";
 const maxHeldRequests = 10_000;
 const maxTracked = 500_000;
 const maxOutcomeWeight = 100_000;
-const contextTypes = ["start", "commission", "policy", "trust", "request", "answer", "use", "close"];
+const contextTypes = ["start", "commission", "policy", "trust", "request", "answer", "use", "close", "statement", "join", "leave", "reservation", "conflict", "settle", "vote"];
 
 /** What replay makes of the records. */
 export interface Derived {
@@ -28,6 +29,7 @@ export interface Derived {
   unseen: number;
   unfinished: number;
   clockSteps: number;
+  team: TeamHistory;
 }
 
 /** Replays records in order. A refusal is thrown, and ends it. */
@@ -38,6 +40,7 @@ export class Replay {
   private readonly calls: Calls;
   private readonly approvals: Approvals;
   private readonly outcomes: Outcomes;
+  private readonly team: Team;
   private lastTime = "";
   private clockSteps = 0;
 
@@ -47,6 +50,7 @@ export class Replay {
     this.calls = new Calls(hasher, this.findings);
     this.approvals = new Approvals(hasher, this.calls, this.findings);
     this.outcomes = new Outcomes(hasher, this.findings);
+    this.team = new Team(hasher, chain.last, this.approvals, this.findings);
   }
 
   record(json: JsonObject, index: number, lineLength: number): void {
@@ -78,6 +82,7 @@ export class Replay {
       unseen: this.calls.unseen,
       unfinished: this.calls.unfinished,
       clockSteps: this.clockSteps,
+      team: this.team.history,
     };
   }
 
@@ -105,7 +110,7 @@ export class Replay {
         this.workspaces.policy(record, lineLength);
         break;
       case "decision":
-        this.workspaces.judge(record);
+        this.team.decision(record, this.workspaces.judge(record, this.team.rulesDigest));
         this.calls.decision(record);
         this.approvals.decision(record);
         break;
@@ -140,6 +145,15 @@ export class Replay {
       case "gate":
       case "completion":
         this.outcomes.record(record);
+        break;
+      case "statement":
+      case "join":
+      case "leave":
+      case "reservation":
+      case "conflict":
+      case "settle":
+      case "vote":
+        this.team.record(record);
         break;
     }
   }

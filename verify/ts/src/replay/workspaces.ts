@@ -3,6 +3,7 @@ import { check } from "../core/codes.js";
 import { type Hasher, utf8 } from "../core/hash.js";
 import type { Shelf } from "../policy/shelf.js";
 import { Policy } from "../policy/policy.js";
+import { noQuorum, type Quorum } from "../policy/quorum.js";
 import { recordedRank } from "../policy/ranks.js";
 import type { FindingName, Findings } from "./findings.js";
 import type { Decision, RecordOf } from "./records.js";
@@ -11,13 +12,17 @@ const maxTextBytes = 1280 << 10;
 const maxWeight = 16 << 20;
 const recordWeight = 1024;
 /** Denials that Writ makes without asking the policy. */
-const unjudgedRules = ["broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held"];
+const unjudgedRules = [
+  "broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held", "no-mandate", "over-mandate", "unreadable-amount", "not-reserved", "conflict",
+];
 
 interface RecordedPolicy {
   workspace: string;
   digest: string;
   /** The key of the digest to trust, if it needs trust. */
   toTrust: string | undefined;
+  /** The digest of the sources that it has from a team, if any. */
+  teamRules: string | undefined;
   weight: number;
   policy: Policy;
 }
@@ -73,31 +78,40 @@ export class Workspaces {
     check(digest === digestOf(sources), "policy-digest");
     check(sources.reduce((bytes, { text }) => bytes + utf8(text).length, 0) <= maxTextBytes, "too-large");
     const needingTrust = sources.filter(({ layer }) => layer === "repository" || layer === "needs");
+    const ofTeam = sources.filter(({ layer }) => layer === "team" || layer === "team-needs");
     this.remember({
       workspace: this.hasher.key(workspace),
       digest,
       toTrust: needingTrust.length > 0 ? this.hasher.key(digestOf(needingTrust)) : undefined,
+      teamRules: ofTeam.length > 0 ? digestOf(ofTeam) : undefined,
       weight: lineLength + recordWeight,
       policy: new Policy(this.hasher, this.shelf, sources),
     });
   }
 
-  judge(decision: Decision): void {
+  /** Judges a decision while the team's rules have that digest, and gives its quorum. */
+  judge(decision: Decision, teamRules: string | undefined): Quorum {
     const denied = decision.verdict === "deny";
-    if (denied && unjudgedRules.includes(decision.firstRule)) return;
-    const fault = this.faultOf(decision);
-    if (fault) this.findings.about(decision, denied ? "verdict-unexplained" : fault);
+    if (denied && unjudgedRules.includes(decision.firstRule)) return noQuorum;
+    const policy = this.policyInForce(decision, teamRules);
+    if (typeof policy === "string") {
+      this.findings.about(decision, denied ? "verdict-unexplained" : policy);
+      return noQuorum;
+    }
+    const { rank, quorum } = policy.ruling(decision);
+    const excess = recordedRank(decision.verdict, decision.risk) - rank;
+    if (excess !== 0) this.findings.about(decision, excess < 0 ? "verdict-too-generous" : "verdict-unexplained");
+    return quorum;
   }
 
-  private faultOf(decision: Decision): FindingName | undefined {
+  /** The policy to judge a decision by, or why there is none. */
+  private policyInForce(decision: Decision, teamRules: string | undefined): Policy | FindingName {
     const workspace = this.hasher.key(decision.workspace);
     if (this.ofRun.get(this.hasher.key(decision.run)) !== workspace) return "other-workspace";
     const recorded = this.current.get(workspace);
     if (recorded?.digest !== decision.policy) return "policy-not-in-force";
     if (recorded.toTrust !== undefined && this.trusted.get(workspace) !== recorded.toTrust) return "rules-not-trusted";
-    const excess = recordedRank(decision.verdict, decision.risk) - recorded.policy.rank(decision);
-    if (excess === 0) return undefined;
-    return excess < 0 ? "verdict-too-generous" : "verdict-unexplained";
+    return recorded.teamRules === teamRules ? recorded.policy : "team-policy-not-in-force";
   }
 
   private remember(recorded: RecordedPolicy): void {
