@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decisionsUnder, reportOn } from "./producer.js";
 
-// The rules named under "`decision`" in docs/replay.md.
-const unjudgedRules = ["broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held"];
+// The rules named under "`decision`" in docs/replay.md, but for `conflict`, which needs one.
+const unjudgedRules = ["broken-policy", "unreadable-action", "unreadable-call", "queue-full", "tool-held", "no-mandate", "over-mandate", "unreadable-amount", "not-reserved"];
 const permit = "permit(principal, action, resource);";
 const forbid = "forbid(principal, action, resource);";
 

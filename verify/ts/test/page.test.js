@@ -9,6 +9,7 @@ import { chromium } from "playwright-core";
 import { completedOutcome, tree } from "./outcome-records.js";
 import * as producer from "./producer.js";
 import { genuine, path, tampered } from "./support.js";
+import { join, registryRecord, witnessed } from "./team-records.js";
 import { worstRules } from "./worst-rules.js";
 
 const executablePath = [process.env.CHROMIUM, "/usr/bin/chromium", "/usr/bin/chromium-browser", "/usr/bin/google-chrome"].find((file) => file && existsSync(file));
@@ -81,6 +82,12 @@ describe("the page", { skip: !executablePath && !process.env.CI && "Chromium is 
     assert.match(await verdict(), /^Verified/);
     assert.match(await page.locator(".facts").innerText(), new RegExp(`Completed\\s+tree ${tree}`));
     assert.equal(await page.getByRole("listitem").filter({ hasText: "the checks were worth passing" }).count(), 1);
+  });
+
+  test("shows a hub, its witness and the registry", async () => {
+    await choose(witnessed(producer.produce([join(), registryRecord])));
+    assert.match(await verdict(), /^Verified/);
+    assert.match(await page.locator(".facts").innerText(), /Witnessed\s+2028.*Hub\s+\w{16}, of tenant t\s+Registry\s+\w{16}\s/s);
   });
 
   test("says when a file is no anchor", async () => {

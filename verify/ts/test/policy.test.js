@@ -75,6 +75,24 @@ test("an error in any rule denies, but untrusted permits are dropped first", () 
   assert.equal(rank({ user: permit, untrusted: rule('@review("low") forbid') }), 2);
 });
 
+test("a team's rules leave the user and the repository only their forbids", () => {
+  assert.equal(rank({ team: "", user: permit, repository: permit }), 5);
+  assert.equal(rank({ team: permit, user: rule('@review("low") forbid'), "team-needs": "not Cedar" }), 2);
+  assert.equal(rank({ team: "", profile: permit }), 0);
+});
+
+test("a quorum is the strictest of the rules that match, and only a forbid with a review asks for one", () => {
+  const asking = (annotations, condition) => rule(`@review("low") ${annotations} forbid`, condition);
+  const quorum = (user, decision) => ruling({ profile: permit, user }, decision).quorum;
+  const two = asking('@approvers("2")');
+  assert.deepEqual(quorum(two + asking('@approvers("9")', "false")), { approvers: 2, independent: false });
+  assert.deepEqual(quorum(asking('@independent("false")')), { approvers: 1, independent: true });
+  assert.deepEqual(quorum(two + asking("@independent", "resource is Host"), { effects: [{ kind: "network" }, {}] }), { approvers: 2, independent: true });
+  assert.equal(quorum(two + rule("forbid")).approvers, 0);
+  const values = ["@approvers", '@approvers("0")', '@approvers("10")', '@approvers("2\\n")'].map((annotation) => asking(annotation));
+  for (const user of [...values, rule("@independent forbid"), rule('@review("low") @approvers("2") permit')]) assert.equal(rank({ user }, { effects: [] }), 5, user);
+});
+
 test("the request is as specified, and a profile sees no names", () => {
   const holds = (layer, condition, effect = {}, decision = {}) => rank({ [layer]: rule("permit", condition) }, { effects: [effect], ...decision }) === 0;
   assert.ok(holds("user", 'resource.relative == "src/a.go" && resource in Zone::"workspace" && principal == Agent::"codex"'));

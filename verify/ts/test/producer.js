@@ -10,7 +10,8 @@ import { Shelf } from "../dist/modules/policy/shelf.js";
 import { hasher, newCedar, path, sourceOf } from "./support.js";
 
 export const at = "2027-01-04T09:30:00Z";
-const time = "2027-01-04T09:30:00.000000Z";
+export const time = "2027-01-04T09:30:00.000000Z";
+export const later = time.replace("2027", "2028");
 const code = { writ: hasher.digest("code", "") };
 const rootSchemes = Object.entries({ "ml-dsa-87": ml_dsa87, "slh-dsa-sha2-256s": slh_dsa_sha2_256s, "falcon-512": falcon512padded });
 
@@ -18,23 +19,36 @@ const base64 = (bytes) => Buffer.from(bytes).toString("base64");
 const keysOf = (scheme, seed) => scheme.keygen(new Uint8Array(scheme.lengths.seed).fill(seed));
 const sign = (scheme, keys, label, body) => base64(scheme.sign(Buffer.from(`${label}\0${canonicalize(body)}`), keys.secretKey));
 const instance = keysOf(ml_dsa87, 2);
+const hubKeys = keysOf(ml_dsa87, 3);
 
-/** Kept in dist/, as signing with SLH-DSA takes many seconds. */
-function commissionLine() {
-  const terms = {
-    code, head: { root: new Tree(hasher).root(), size: 0 }, key: base64(instance.publicKey), ledger: "l", tenant: "t", previous: "", serial: 1,
-    not_before: time, not_after: time.replace("2027", "2028"), product: { name: "writ", version: "1" }, revokes: [],
-  };
-  const file = path(`../dist/commissions/${hasher.digest("terms", canonicalize(terms))}`);
+export const hub = { key: base64(hubKeys.publicKey), sign: (label, body) => sign(ml_dsa87, hubKeys, label, body) };
+
+/** Kept in dist/ under what it depends on, as making SLH-DSA keys and signatures takes many seconds. */
+function kept(inputs, make) {
+  const file = path(`../dist/signed/${hasher.digest("inputs", canonicalize(inputs))}`);
   if (!existsSync(file)) {
-    const keys = rootSchemes.map(([, scheme]) => keysOf(scheme, 1));
-    const body = { ...terms, root: Object.fromEntries(rootSchemes.map(([algorithm], leg) => [algorithm, base64(keys[leg].publicKey)])) };
-    const legs = rootSchemes.map(([algorithm, scheme], leg) => ({ algorithm, signature: sign(scheme, keys[leg], "writ/commission", body) }));
-    mkdirSync(path("../dist/commissions"), { recursive: true });
-    writeFileSync(`${file}.${process.pid}`, canonicalize(["commission", body, legs]));
+    mkdirSync(path("../dist/signed"), { recursive: true });
+    writeFileSync(`${file}.${process.pid}`, canonicalize(make()));
     renameSync(`${file}.${process.pid}`, file);
   }
-  return readFileSync(file, "utf8");
+  return JSON.parse(readFileSync(file, "utf8"));
+}
+
+export function root() {
+  return kept("root", () => Object.fromEntries(rootSchemes.map(([algorithm, scheme]) => [algorithm, base64(keysOf(scheme, 1).publicKey)])));
+}
+
+/** The root's three signatures. */
+export function envelope(label, body) {
+  return kept([label, body], () => rootSchemes.map(([algorithm, scheme]) => ({ algorithm, signature: sign(scheme, keysOf(scheme, 1), label, body) })));
+}
+
+function commissionLine() {
+  const body = {
+    code, head: { root: new Tree(hasher).root(), size: 0 }, key: base64(instance.publicKey), ledger: "l", tenant: "t", previous: "", serial: 1,
+    not_before: time, not_after: later, product: { name: "writ", version: "1" }, revokes: [], root: root(),
+  };
+  return canonicalize(["commission", body, envelope("writ/commission", body)]);
 }
 
 /** The texts of an anchor, and of a package that claims no breach. The records come after a commission and a start. */
@@ -55,7 +69,7 @@ export function produce(records, scope = "ledger") {
   };
   const signed = (tag, body) => canonicalize([tag, body, sign(ml_dsa87, instance, `writ/${tag}`, body)]);
   return {
-    anchor: JSON.stringify({ format: "writ-anchor", version: 1, roots: [JSON.parse(commissioning)[1].root], revoked: [] }),
+    anchor: JSON.stringify({ format: "writ-anchor", version: 1, roots: [root()], revoked: [] }),
     evidence: ['["writ-evidence",1]', signed("checkpoint", checkpoint), commissioning, scopeLine, ...lines, signed("claim", claim), ""].join("\n"),
   };
 }
@@ -64,8 +78,17 @@ const platform = { hasher, shelf: new Shelf(newCedar()) };
 
 /** The report on a package of these records. Findings come back with `false-claim`, since it claims none. */
 export function reportOn(records, scope) {
-  const { anchor, evidence } = produce(records, scope);
-  return verify(platform, { anchor: sourceOf(anchor), evidence: sourceOf(evidence), settings: { at } });
+  return reportOnTexts(produce(records, scope));
+}
+
+export function reportOnTexts({ anchor, evidence, earlier }) {
+  return verify(platform, { anchor: sourceOf(anchor), evidence: sourceOf(evidence), earlier: earlier && sourceOf(earlier, 7), settings: { at } });
+}
+
+/** The names of the findings on these records, or the code that they are refused with. */
+export function resultOf(...records) {
+  const { findings, code } = reportOn(records);
+  return findings?.map(({ finding }) => finding) ?? code;
 }
 
 /** For each Cedar text, a run under it with one decision that has the given verdict. */

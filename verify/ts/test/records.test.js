@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { reportOn } from "./producer.js";
 
-// The last row of the table under "Records" in docs/replay.md, but for `abandon`, which acts on its outcome.
-const inertTypes = ["stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "refusal", "sendback", "matrix", "opinion", "council", "reply", "conclusion", "pin", "server", "device"];
+// The types with no members under "Records" in docs/replay.md, but for `abandon`, which acts on its outcome; and a hub's note.
+const inertTypes = ["stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "refusal", "sendback", "matrix", "opinion", "council", "reply", "conclusion", "pin", "server", "device", "team"];
 const run = { type: "run", run: "r0" };
 
 for (const type of inertTypes) {
