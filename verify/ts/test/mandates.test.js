@@ -3,6 +3,8 @@ import canonicalize from "canonicalize";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { noQuorum } from "../dist/modules/policy/quorum.js";
+import { Approvals } from "../dist/modules/replay/approvals.js";
+import { Findings } from "../dist/modules/replay/findings.js";
 import { faultsOf } from "../dist/modules/team/decisions.js";
 import { admitConflict, reserve } from "../dist/modules/team/reservations.js";
 import { TeamState } from "../dist/modules/team/state.js";
@@ -24,19 +26,19 @@ const terms = { holder: "agent:*", key: "deputy", parent: "", depth: 1, not_befo
 const drawOf = (amount) => ({ amount, kind: "pay", resource: "cash" });
 
 /** A team in which each root has issued a mandate, whose id is the root's name. */
-function newTeam() {
+function newTeam(changes) {
   const state = new TeamState(hasher);
   const sign = (id, body, ...signers) => applyStatement(hasher, state, body, { id, signers, bodyBytes: 1 });
   const ids = registry.roots.map(({ id }) => id);
-  sign("registry", { registry }, ...ids);
+  sign("registry", { registry: { ...registry, ...changes } }, ...ids);
   for (const id of ids) sign(id, { mandate: terms }, id);
-  const recordOf = (amount, mandate) => ({
-    time, index: 7, reservation: { action_hash: "h", registry: "registry", draw: drawOf(amount), id: `r${state.held.size}`, machine: "", mandates: [mandate], until: later },
+  const recordOf = (amount, ...mandates) => ({
+    time, index: 7, reservation: { action_hash: "h", registry: "registry", draw: drawOf(amount), id: `r${state.held.size}`, machine: "", mandates, until: later },
   });
   return {
     sign,
     passOn: (id, changes, signer = "deputy") => sign(id, { mandate: { ...terms, parent: "sales", depth: 0, ...changes } }, signer),
-    reserve: (amount, mandate) => reserve(state, recordOf(amount, mandate)),
+    reserve: (amount, ...mandates) => reserve(state, recordOf(amount, ...mandates)),
     /** Records a conflict, and gives a way to resolve it. */
     conflict(mandate, found) {
       const record = recordOf("11", mandate);
@@ -44,7 +46,7 @@ function newTeam() {
       const conflict = hasher.digest("writ/conflict-id", canonicalize({ index: 7, reservation: record.reservation }));
       return (allow, signer) => sign("", { resolution: { conflict, allow, expires: later } }, signer);
     },
-    faults: (changes) => faultsOf(state, undefined, { verdict: "allow", time, agent: "codex", workspace: "/w/a", mandate: "sales", effects: [{ kind: "read" }], ...changes }, noQuorum),
+    faults: (changes, approvals) => faultsOf(state, approvals, { verdict: "allow", time, agent: "codex", workspace: "/w/a", mandate: "sales", effects: [{ kind: "read" }], ...changes }, noQuorum),
   };
 }
 
@@ -91,10 +93,32 @@ test("mandates that were passed on share their parent's total", () => {
   assert.deepEqual([reserve("3", "one"), reserve("2", "two"), reserve("0.1", "two")], [undefined, undefined, "over-mandate"]);
 });
 
+test("where mandates are not used, a reservation still cannot borrow one that does not cover its decision", () => {
+  const { reserve, faults } = newTeam({ mandates: false });
+  for (const mandates of [[], ["board"], ["board"]]) reserve("1", ...mandates);
+  const drawing = (reserved, workspace) => faults({ actionHash: "h", draw: drawOf("1"), reserved, workspace });
+  assert.deepEqual([drawing("r0", "/x"), drawing("r1", "/w"), drawing("r2", "/x")], [[], [], ["draw-without-reservation"]]);
+});
+
+test("the operator's mandate approves a draw only if the reservation lists it", () => {
+  const { sign, reserve, faults } = newTeam();
+  const mandate = hasher.digest("mandate", "");
+  sign(mandate, { mandate: { ...terms, holder: "operator" } }, "board");
+  const about = { request: "q", actionHash: "h", run: "r", time, expires: later };
+  const approvals = new Approvals(hasher, undefined, new Findings());
+  approvals.request(about);
+  approvals.answer({ ...about, by: "operator", answer: "once", mandate });
+  reserve("1", "sales", mandate);
+  reserve("1", "sales");
+  const granted = (reserved) => faults({ ...about, verdict: "review", route: "granted", draw: drawOf("1"), reserved }, approvals);
+  assert.deepEqual([granted("r0"), granted("r1")], [[], ["approval-without-mandate"]]);
+});
+
 test("precedence decides a conflict, and only a constraint's root or one before it can allow one", () => {
   const overriding = newTeam();
   overriding.conflict("board", "overridden");
   assert.throws(() => overriding.reserve("12", "board"), { code: "omitted-conflict" });
+  assert.throws(() => overriding.reserve("11", "intern"), { code: "omitted-conflict" });
   assert.equal(overriding.reserve("11.0", "board"), undefined);
   assert.throws(() => overriding.reserve("11", "board"), { code: "omitted-conflict" });
 

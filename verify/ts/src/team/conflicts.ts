@@ -11,6 +11,8 @@ export interface Conflict {
   drawer: string | undefined;
   broken: Bound[];
   state: "open" | "upheld" | "allowed";
+  /** Whether it is allowed by its drawer's precedence, which nobody else may borrow. */
+  overridden: boolean;
   /** When being allowed ends. */
   until: string;
 }

@@ -21,6 +21,10 @@ export function foundation({ registry, held }: TeamState, reservation: Reservati
   return founded ? registry : undefined;
 }
 
+export function drawerOf({ mandates }: TeamState, registry: Registry, reservation: Reservation): RegistryRoot | undefined {
+  return registry.root(mandates.get(reservation.mandates[0])?.root);
+}
+
 export function applying(registry: Registry, reservation: Reservation, time: string): Bound[] {
   return registry.bounds.filter(({ resource, from, until }) => resource === reservation.draw.resource && from <= reservation.until && time < until);
 }

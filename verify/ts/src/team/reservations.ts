@@ -5,9 +5,8 @@ import type { FindingName } from "../replay/findings.js";
 import type { RecordOf } from "../replay/records.js";
 import { units } from "./amounts.js";
 import type { Conflict } from "./conflicts.js";
-import { applying, brokenBy, byPrecedence, chargesOf, foundation, sameDraw } from "./detector.js";
-import type { Bound } from "./registry.js";
-import type { Draw, Reservation } from "./shapes.js";
+import { applying, brokenBy, byPrecedence, chargesOf, drawerOf, foundation, sameDraw } from "./detector.js";
+import type { Reservation } from "./shapes.js";
 import type { TeamState } from "./state.js";
 import type { Tally } from "./tallies.js";
 
@@ -22,11 +21,12 @@ export function admitConflict(hasher: Hasher, state: TeamState, record: RecordOf
   check(!state.hub && registry !== undefined && state.conflicts.at(reservation)?.state !== "open", "false-conflict");
   const broken = brokenBy(state, registry, draw, applying(registry, reservation, time));
   check(broken.length > 0 && canonical(record.constraints) === canonical(broken.map(({ name }) => name)), "false-conflict");
-  const drawer = registry.root(state.mandates.get(reservation.mandates[0])?.root);
+  const drawer = drawerOf(state, registry, reservation);
   const found = byPrecedence(drawer, broken);
   check(units(record.drawn) === state.tallies.sum(["resource", draw.resource]) && record.state === found, "false-conflict");
   const id = hasher.digest("writ/conflict-id", canonical({ index, reservation }));
-  state.conflicts.keep(reservation, { id, draw, drawer: drawer?.id, broken, state: found === "overridden" ? "allowed" : found, until });
+  const overridden = found === "overridden";
+  state.conflicts.keep(reservation, { id, draw, drawer: drawer?.id, broken, state: overridden ? "allowed" : found, overridden, until });
 }
 
 /** Charges and holds a reservation that no hub made, if the detector lets it through. */
@@ -37,7 +37,8 @@ export function reserve(state: TeamState, { reservation, time }: RecordOf<"reser
   const bounds = applying(registry, reservation, time);
   const broken = brokenBy(state, registry, draw, bounds);
   const conflict = state.conflicts.at(reservation);
-  check(conflict?.state !== "open" && (broken.length === 0 || excuses(conflict, draw, broken, time)), "omitted-conflict");
+  const drawer = drawerOf(state, registry, reservation)?.id;
+  check(conflict?.state !== "open" && (broken.length === 0 || excuses(conflict, { draw, drawer, broken }, time)), "omitted-conflict");
   state.conflicts.forget(reservation);
 
   const amount = units(draw.amount);
@@ -50,7 +51,7 @@ export function reserve(state: TeamState, { reservation, time }: RecordOf<"reser
 }
 
 export function hold(state: TeamState, { id, action_hash, draw, registry, until, mandates }: Reservation, charged: Tally[]): void {
-  state.held.set(id, { actionHash: action_hash, draw, registry, until, firstMandate: mandates[0], charged, used: false });
+  state.held.set(id, { actionHash: action_hash, draw, registry, until, mandates, charged, used: false });
   check(state.held.size <= maxHeld && state.tallies.size <= maxTallies, "too-large");
 }
 
@@ -63,6 +64,7 @@ export function settle(state: TeamState, { id, spent }: RecordOf<"settle">): Fin
   return held.used ? "released-after-use" : undefined;
 }
 
-function excuses(conflict: Conflict | undefined, draw: Draw, broken: Bound[], time: string): boolean {
-  return conflict?.state === "allowed" && time < conflict.until && sameDraw(conflict.draw, draw) && broken.every((bound) => conflict.broken.includes(bound));
+function excuses(conflict: Conflict | undefined, { draw, drawer, broken }: Pick<Conflict, "draw" | "drawer" | "broken">, time: string): boolean {
+  if (conflict?.state !== "allowed" || time >= conflict.until || (conflict.overridden && conflict.drawer !== drawer)) return false;
+  return sameDraw(conflict.draw, draw) && broken.every((bound) => conflict.broken.includes(bound));
 }

@@ -18,7 +18,7 @@ export interface Held {
   draw: Draw;
   registry: string;
   until: string;
-  firstMandate: string | undefined;
+  mandates: string[];
   charged: Tally[];
   used: boolean;
 }
