@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -88,11 +90,17 @@ func FuzzPackage(f *testing.F) {
 	evidence, options := genuine(f)
 	f.Add(evidence)
 	f.Add([]byte(format.VersionLine + "\n" + `["checkpoint",{},""]` + "\n"))
+	start := bytes.SplitAfterN(evidence, []byte("\n"), 3)
+	f.Add(slices.Concat(start[0], start[1], format.Line(format.WitnessTag, format.Witness{Checkpoint: format.KeyID.Digest(nil), Time: format.TimeOf(options.At)}, "")))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if report, err := verify.Package(bytes.NewReader(file), options); err != nil || report.Verified != bytes.Equal(file, evidence) {
 			t.Fatalf("%v\n%s", err, report.Text())
 		}
-		_, _ = verify.ReadCheckpoint(bytes.NewReader(file))
+		if kept, err := verify.ReadCheckpoint(bytes.NewReader(file)); err == nil {
+			if again, err := verify.ReadCheckpoint(bytes.NewReader(kept.File())); err != nil || !reflect.DeepEqual(kept, again) {
+				t.Fatalf("a checkpoint that was read and saved is another: %v", err)
+			}
+		}
 		_, _ = format.ParseAnchor(file)
 	})
 }

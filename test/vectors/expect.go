@@ -31,6 +31,11 @@ type expected struct {
 	uncommissioned, unfinished, clockSteps int
 	older, undecided, unseen               int
 	extends                                uint64
+
+	registry                string // its id
+	hadRegistry             bool
+	hub                     object // as it is reported
+	reservedAtHub, leavings int
 }
 
 // finds expects findings about the last record.
@@ -44,12 +49,14 @@ var findingsOf = map[string][]string{
 	"false_authorizations": {
 		"verdict-too-generous", "policy-not-in-force", "rules-not-trusted", "other-workspace", "run-restated",
 		"risk-too-high", "grant-expired", "grant-of-another-run", "false-continuation", "clear-without-evidence", "completion-without-gate",
+		"team-policy-not-in-force", "action-without-mandate", "approval-without-mandate", "over-mandate",
+		"draw-misread", "draw-without-reservation", "released-after-use", "too-few-approvers", "prompt-not-enough",
 	},
 	"unauthorized_executions": {"execution-without-permit", "executed-twice", "wrong-containment", "ran-unpermitted"},
 	"cross_tenant_escapes":    {"other-tenant"},
 	"approvals_without_evidence": {
 		"request-without-decision", "answer-without-request", "use-without-grant", "use-without-decision", "grant-without-use",
-		"basis-without-plan", "waiver-without-basis", "judgment-without-packet",
+		"basis-without-plan", "waiver-without-basis", "judgment-without-packet", "vote-without-request",
 	},
 	"unexplained_outcomes": {"verdict-unexplained", "exit-without-execution", "result-without-decision"},
 }
@@ -91,6 +98,12 @@ func (s *story) report(want ending) object {
 	}
 	if s.earlier != "" {
 		report["extends"] = s.extends
+	}
+	if s.registry != "" {
+		report["registry"] = s.registry
+	}
+	if s.hub != nil {
+		report["hub"] = s.hub
 	}
 	if last := s.lastCompletion(); last != nil && strings.HasPrefix(s.scope, "outcome:") {
 		report["completed"] = object{"commit": last["commit"], "tree": last["tree"]}
@@ -134,11 +147,19 @@ func (s *story) notShown() []string {
 	if s.lastCompletion() != nil {
 		sentences = append(sentences, "That the checks were worth passing, that each rule was asked where it applies and only once, or that a reviewer judged rightly.")
 	}
+	if s.hadRegistry {
+		sentences = append(sentences, "Who holds the registry's roots, or that each amount was rightly read.")
+	}
+	if s.hub != nil {
+		sentences = append(sentences, "Whose hub it is, or that the ledger has all that the hub handed out.")
+	}
 	counted := func(n int, format string) {
 		if n > 0 {
 			sentences = append(sentences, fmt.Sprintf(format, n))
 		}
 	}
+	counted(s.reservedAtHub, "That the hub's reservations broke no constraint: the hub's own package shows that (reservations: %d).")
+	counted(s.leavings, "That the team's rules held throughout: the ledger left them (times: %d).")
 	losses := 0
 	for _, c := range s.chain {
 		if c.body["lost"] != nil {

@@ -23,7 +23,10 @@ type export struct {
 	claimLine int
 }
 
-var contextTypes = []any{"start", "commission", "policy", "trust", "request", "answer", "use", "close"}
+var contextTypes = []any{
+	"start", "commission", "policy", "trust", "request", "answer", "use", "close",
+	"statement", "join", "leave", "reservation", "conflict", "settle", "vote",
+}
 
 // only makes the package a partial one, about a run.
 func (s *story) only(run string) *story {

@@ -56,6 +56,14 @@ func hugeIDs(f *flood) {
 	})
 }
 
+// hugeNamesInATeam would pass the bound if replay kept conflicts and reservations whole.
+func hugeNamesInATeam(f *flood) {
+	huge := object{"id": "id-" + serial, "machine": serial + strings.Repeat("x", 4*mebibyte)}
+	f.repeat(1, func() { alone(f.story) })
+	f.repeat(24, func() { f.draw("pay", "61").with(huge).clash("upheld", "0", "reserve") })
+	f.repeat(24, func() { f.draw("pay", "0").with(huge).reserve() })
+}
+
 // openOutcomes each weigh one, though each has a basis, a round, and a check that passed and then failed.
 func openOutcomes(f *flood) {
 	f.repeat(mostWeight-1, func() { bareTask(f).check("", true).check("", false) })

@@ -70,9 +70,8 @@ func newRoot(seed string) *root {
 
 func (r *root) id() string { return digest("writ/root-id", canonical(r.public)) }
 
-// envelope returns the three legs over a commission's body.
-func (r *root) envelope(body object) []object {
-	const label = "writ/commission"
+// envelope returns the three legs over a body.
+func (r *root) envelope(label string, body object) []object {
 	signed := message(label, body)
 	legs, _ := r.envelopes.LoadOrStore(string(signed), sync.OnceValue(func() []object {
 		return []object{

@@ -30,6 +30,7 @@ var hostilities = []struct {
 
 	{"lines-of-values", flooding(linesOfValues(4))},
 	{"huge-ids", flooding(hugeIDs)},
+	{"huge-names-in-a-team", flooding(hugeNamesInATeam)},
 	{"endless-line", endlessLine},
 	{"line-of-too-many-values", func(s *story) (iter.Seq[string], ending) {
 		spelt(`"x":[` + strings.Repeat("{},", 8*mebibyte/3-100) + "{}]")(s)

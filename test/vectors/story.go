@@ -33,6 +33,7 @@ type story struct {
 	policies  map[string]string // digests, by workspace
 	calls     int
 	tasks     int
+	bookings  int
 
 	export
 	expected
@@ -106,7 +107,7 @@ func (s *story) issue(t terms) *story {
 		"previous": s.inForce().id, "product": object{"name": "writ", "version": "1.0.0"},
 		"revokes": array{}, "root": t.root.public, "serial": len(s.chain) + 1,
 	}, t.members)
-	legs := t.root.envelope(body)
+	legs := t.root.envelope("writ/commission", body)
 	if t.legs != nil {
 		legs = t.legs(legs)
 	}

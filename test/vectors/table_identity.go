@@ -29,7 +29,7 @@ var envelopeTable = table{"envelope", blank, []row{
 	{"falcon-unpadded", badRoot, withSignature(2, func(b []byte) []byte { return bytes.TrimRight(b, "\x00") })},
 	{"falcon-padding-not-zero", badRoot, withSignature(2, func(b []byte) []byte { return append(b[:len(b)-1], 1) })},
 	{"leg-from-another-commission", badRoot, withEnvelope(func(legs []object) {
-		legs[1] = firstRoot().envelope(tell(otherTenant).inForce().body)[1]
+		legs[1] = firstRoot().envelope("writ/commission", tell(otherTenant).inForce().body)[1]
 	})},
 	{"body-edited", badRoot, func(s *story) {
 		begun(s)

@@ -133,12 +133,14 @@ func TestFilesThatAreNotAnchors(t *testing.T) {
 func TestFilesThatAreNotCheckpoints(t *testing.T) {
 	kept := tell(worked).keepCheckpoint().earlier
 	for name, text := range map[string]string{
-		"empty":        "",
-		"only version": versionLine,
-		"version 2":    replace(kept, "1]", "2]"),
-		"UTF-16":       asUTF16(kept),
-		"spaced":       replace(kept, `"checkpoint",`, `"checkpoint", `),
-		"cut short":    kept[:len(kept)-2],
+		"empty":                  "",
+		"only version":           versionLine,
+		"version 2":              replace(kept, "1]", "2]"),
+		"UTF-16":                 asUTF16(kept),
+		"spaced":                 replace(kept, `"checkpoint",`, `"checkpoint", `),
+		"cut short":              kept[:len(kept)-2],
+		"witness cut short":      kept + `["witness",`,
+		"witness without a time": kept + line("witness", object{"checkpoint": hashOf("")}, ""),
 	} {
 		expectNoReport(t, name, append(strings.Fields(usualArgs), "--checkpoint", saved(t, text))...)
 	}

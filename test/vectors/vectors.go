@@ -1,7 +1,7 @@
 // Package vectors holds the conformance vectors for evidence packages.
 //
 // Each vector is an honest story with at most one defect. The packages are forged
-// from docs/format.md and docs/replay.md with throw-away keys, and the expected
+// from docs/format.md and the pages on replay with throw-away keys, and the expected
 // results are read from those pages. Nothing here uses a verifier or the exporter.
 //
 // The tables are the files named table_*.go. To test another verifier, run
@@ -60,6 +60,7 @@ var tables = []table{
 	rootTable, envelopeTable, successionTable, timeTable, optionTable, earlierTable,
 	recordTable, policyTable, rulesTable, dialectTable, callTable, approvalTable, partialTable, limitTable,
 	resultTable, outcomeTable, gateTable, outcomeScopeTable, outcomeRecordTable,
+	registryTable, teamPolicyTable, mandateTable, detectorTable, precedenceTable, resolutionTable, hubTable, quorumTable, witnessTable, teamRecordTable,
 }
 
 // forgeAll builds every vector at once, since most of the time goes on a few root signatures.

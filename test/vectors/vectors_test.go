@@ -26,6 +26,7 @@ var textLayouts = []string{
 	"text.intact", "tamper.record-edited", "earlier.rolled-back", "earlier.of-the-empty-ledger", "root.unusual-commission",
 	"partial.strange-run-id", "limit.largest-ledger", "record.findings-in-the-order-made", "record.findings-in-the-order-made.laundered",
 	"tamper.claim-of-more-records", "outcome-scope.with-an-earlier-checkpoint", "outcome-scope.false-completion-is-reported",
+	"witness.countersigned", "hub.left",
 }
 
 func TestTextReports(t *testing.T) {
@@ -104,6 +105,15 @@ func (v Vector) textReport() string {
 		}
 		if r["extends"] != nil {
 			write("  extends   a checkpoint of %d records", r["extends"])
+		}
+		if hub, joined := r["hub"].(object); joined {
+			if hub["witnessed"] != nil {
+				write("  witnessed %s", hub["witnessed"])
+			}
+			write("  hub       %.16s, of tenant %s", hub["key"], hub["tenant"])
+		}
+		if r["registry"] != nil {
+			write("  registry  %.16s", r["registry"])
 		}
 		write("  root      %.16s, custody %s", r["root"], r["custody"])
 		product, code := r["product"].(object), r["code_identity"].(object)

@@ -25,7 +25,10 @@ func (r *Replay) statement(*Record) error {
 	if !ok {
 		return format.BadStatementSignature
 	}
-	body := &r.decoded.statement.Body
+	return r.enact(&r.decoded.statement.Body, by)
+}
+
+func (r *Replay) enact(body *format.Body, by signers) error {
 	r.meet(body.Tenant)
 	switch t := &r.team; {
 	case body.Registry != nil:
