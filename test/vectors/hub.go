@@ -37,7 +37,7 @@ func (p poll) voteUnder(person string, mandate statement) poll {
 }
 
 // pass grants the request once, and expects findings about the decision.
-func (c call) pass(findings ...string) call { return c.answer("once").granted(findings...) }
+func (c call) pass(findings ...string) { c.answer("once").granted(findings...) }
 
 func (c call) granted(findings ...string) call { return c.route("granted").finds(findings...).use() }
 
@@ -59,6 +59,6 @@ func (s *story) amend(changes ...object) *story {
 }
 
 // amendIn changes an object in the last record.
-func (s *story) amendIn(member string, changes ...object) *story {
-	return s.amend(object{member: merge(s.last().record[member].(object), changes...)})
+func (s *story) amendIn(member string, changes ...object) {
+	s.amend(object{member: merge(s.last().record[member].(object), changes...)})
 }

@@ -23,6 +23,12 @@ var precedenceTable = table{"precedence", after(begun, mandated, statingAll(from
 		b.reserve()
 	}},
 	{"denial-for-an-override", falseConflict, func(s *story) { overriding(s).deny() }},
+	{"allowed-by-one-root-of-two", unauthorized, func(s *story) {
+		s.draw("pay", "71", fromTheBoard()).dispute("reserve", "annual").resolve(true, finance)
+	}},
+	{"upheld-by-a-bystander", unauthorized, func(s *story) {
+		s.draw("pay", "71", fromTheBoard()).dispute("reserve", "annual").resolve(false, operations)
+	}},
 	{"borrowed-where-mandates-are-not-used", breach, func(s *story) {
 		s.leave().state(ofTwo(), forAgents(), forOperator())
 		s.draw("pay", "1", forAgents()).reserve().decide(object{"mandate": absent})
@@ -34,17 +40,22 @@ func overriding(s *story) booking {
 	return s.draw("pay", "61", fromTheBoard()).clash("overridden", "0", "reserve")
 }
 
-// disputed is an open conflict between operations and finance, always at one index, so that its resolutions can be shared.
+// disputed is an open conflict.
 type disputed struct {
 	booking
 	id string
 }
 
+// disputing sets operations against finance, always at one index, so that the resolutions can be shared.
 func disputing(tell func(disputed)) func(*story) {
 	return func(s *story) {
-		b := s.draw("pay", "61", forAgents()).clash("open", "0", "reserve")
-		tell(disputed{b, digest("writ/conflict-id", canonical(object{"index": s.last().index, "reservation": b.reservation}))})
+		tell(s.draw("pay", "61", forAgents()).dispute("reserve"))
 	}
+}
+
+func (b booking) dispute(constraints ...string) disputed {
+	index := b.clash("open", "0", constraints...).story.last().index
+	return disputed{b, digest("writ/conflict-id", canonical(object{"index": index, "reservation": b.reservation}))}
 }
 
 func (d disputed) resolve(allow bool, signer func() *root) disputed {
