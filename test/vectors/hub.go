@@ -53,10 +53,7 @@ func (s *story) witness(key *instance, changes ...object) *story {
 }
 
 // amend changes the last record, after anything in it was signed.
-func (s *story) amend(changes ...object) *story {
-	s.last().record = merge(s.last().record, changes...)
-	return s
-}
+func (s *story) amend(changes ...object) { s.last().record = merge(s.last().record, changes...) }
 
 // amendIn changes an object in the last record.
 func (s *story) amendIn(member string, changes ...object) {
