@@ -45,7 +45,7 @@ func (s *signing) terms(custody format.Custody) (authority.Terms, error) {
 
 func (c *commissioning) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.custody, "custody", "", "how to keep the root: file, passphrase or offline; a change makes a new root")
-	flags.StringVar(&c.tenant, "tenant", "", "whose evidence this is, in the first commission (default \""+string(authority.DefaultTenant)+"\")")
+	flags.StringVar(&c.tenant, "tenant", "", "whose evidence this is, in the first commission (default \""+string(format.LocalTenant)+"\")")
 	c.signing.addFlags(flags)
 }
 

@@ -57,7 +57,7 @@ func (u *user) fillLedger(records int) {
 	l, rules, random := must(ledger.Open(u.dirs.Ledger(), time.Now)), assessed[0].Rules, rand.New(rand.NewPCG(1, 2))
 	for size := uint64(0); size < uint64(records); {
 		check(l.Write(func(tx *ledger.Tx) error {
-			tx.Relicense(func(format.Time) (format.Name, error) { return authority.DefaultTenant, nil })
+			tx.Relicense(func(format.Time) (format.Name, error) { return format.LocalTenant, nil })
 			add := func(fact ledger.Fact) { size = 1 + must(tx.AppendLazily(fact)) }
 			if size == 0 {
 				add(guard.PolicyRecord{Workspace: u.project, Digest: rules.Digest, Sources: rules.Sources})

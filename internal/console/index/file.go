@@ -30,7 +30,9 @@ type file struct{ *sql.DB }
 
 func (f *file) Row(query string, args ...any) ledger.Row { return f.QueryRow(query, args...) }
 
-func (f *file) Rows(query string, args ...any) (*sql.Rows, error) { return f.Query(query, args...) }
+func (f *file) Rows(query string, args ...any) (ledger.Rows, error) {
+	return f.Query(query, args...) //nolint:rowserrcheck // the caller's matter
+}
 
 // openFile starts afresh unless the file at path is this version's index of this ledger.
 func openFile(path string, l *ledger.Reader) (*file, error) {

@@ -10,10 +10,10 @@ import (
 	"github.com/writ/writ/verify/format"
 )
 
-// Lines yields the lines of the commissions up to a serial, oldest first.
-func Lines(db ledger.State, last uint64) iter.Seq2[[]byte, error] {
+// Lines yields the lines of the commissions from one serial to another, oldest first.
+func Lines(db ledger.State, first, last uint64) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		for serial := uint64(1); serial <= last; serial++ {
+		for serial := first; serial <= last; serial++ {
 			var line []byte
 			if err := db.Row("SELECT line FROM commissions WHERE serial = ?", serial).Scan(&line); err != nil {
 				yield(nil, fmt.Errorf("read commission %d: %w", serial, err))
@@ -26,13 +26,18 @@ func Lines(db ledger.State, last uint64) iter.Seq2[[]byte, error] {
 	}
 }
 
+func lastSerial(db ledger.State) (serial uint64, err error) {
+	err = db.Row("SELECT coalesce(max(serial), 0) FROM commissions").Scan(&serial)
+	return serial, err
+}
+
 // Commissions returns them all, oldest first, without their signatures.
 func Commissions(db ledger.State) (all []format.Signed, err error) {
-	var last uint64
-	if err := db.Row("SELECT coalesce(max(serial), 0) FROM commissions").Scan(&last); err != nil {
+	last, err := lastSerial(db)
+	if err != nil {
 		return nil, err
 	}
-	for line, err := range Lines(db, last) {
+	for line, err := range Lines(db, 1, last) {
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,12 +55,29 @@ func (s *standing) describe(head format.Head, now format.Time) format.Checkpoint
 
 // sign also keeps the checkpoint, before anyone else can have it.
 func (i *Instance) sign(s *standing, c format.Checkpoint) (verify.SignedCheckpoint, error) {
-	signed := verify.SignedCheckpoint{Checkpoint: c, Signature: s.key.sign(format.CheckpointLabel, c)}
+	signed := s.key.signCheckpoint(c)
 	err := durable.WriteFile(i.Keyring.CheckpointFile(), signed.File(), 0o600)
 	if err == nil {
 		i.signed = c.Head
 	}
 	return signed, err
+}
+
+// Vouch signs the ledger as it stood at a size that it has reached, for a hub to witness.
+func (i *Instance) Vouch(size uint64) (verify.SignedCheckpoint, error) {
+	s, now := i.standing.Load(), format.TimeOf(i.Now())
+	if _, err := s.admit(now); err != nil || s.commission == nil {
+		return verify.SignedCheckpoint{}, cmp.Or(err, refuse("the ledger has no commission"))
+	}
+	head, err := i.Ledger.HeadAt(size)
+	if err = errors.Join(err, i.Ledger.Sync()); err != nil {
+		return verify.SignedCheckpoint{}, err
+	}
+	return s.key.signCheckpoint(s.describe(head, now)), nil
+}
+
+func (k mldsaKey) signCheckpoint(c format.Checkpoint) verify.SignedCheckpoint {
+	return verify.SignedCheckpoint{Checkpoint: c, Signature: k.sign(format.CheckpointLabel, c)}
 }
 
 // An Issue is a checkpoint that was handed out.

@@ -29,27 +29,34 @@ func IsRootFile(path string) bool {
 	return bytes.Contains(start, []byte(rootFormat)) || bytes.Contains(start, []byte(armor.Header))
 }
 
-// Save writes a root's file. With a passphrase it is an age file, which the age command can also open.
+// Save writes a root's file.
 func (r *Root) Save(path, passphrase string) error {
+	file, err := r.File(passphrase)
+	if err != nil {
+		return err
+	}
+	return durable.WriteFile(path, file, 0o600)
+}
+
+// File returns a root's file. With a passphrase it is an age file, which the age command can also open.
+func (r *Root) File(passphrase string) ([]byte, error) {
 	data := append(format.Encode(r.secrets), '\n')
 	if passphrase == "" {
-		return durable.WriteFile(path, data, 0o600)
+		return data, nil
 	}
 	recipient, err := age.NewScryptRecipient(passphrase)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var file bytes.Buffer
 	armored := armor.NewWriter(&file)
 	sealed, err := age.Encrypt(armored, recipient)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	_, err = sealed.Write(data)
-	if err := errors.Join(err, sealed.Close(), armored.Close()); err != nil {
-		return err
-	}
-	return durable.WriteFile(path, file.Bytes(), 0o600)
+	err = errors.Join(err, sealed.Close(), armored.Close())
+	return file.Bytes(), err
 }
 
 // LoadRoot reads a root's file, and says how it was kept. It asks for a passphrase only if there is one.
@@ -58,21 +65,26 @@ func LoadRoot(path string, passphrase func() (string, error)) (*Root, format.Cus
 	if err != nil {
 		return nil, "", err
 	}
-	custody := format.File
+	return ParseRoot(path, data, passphrase)
+}
+
+// ParseRoot reverses [Root.File]. Its errors use the name.
+func ParseRoot(name string, data []byte, passphrase func() (string, error)) (_ *Root, custody format.Custody, err error) {
+	custody = format.File
 	if start := bytes.Index(data, []byte(armor.Header)); start >= 0 {
 		custody = format.Passphrase
 		if data, err = unseal(data[start:], passphrase); err != nil {
-			return nil, "", fmt.Errorf("%s: %w", path, err)
+			return nil, "", fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	var secrets rootSecrets
 	// The decoder's own error could quote a secret.
 	if decodeFile(data, &secrets) != nil {
-		return nil, "", fmt.Errorf("%s is not a root's file, in UTF-8", path)
+		return nil, "", fmt.Errorf("%s is not a root's file, in UTF-8", name)
 	}
 	root, err := secrets.expand()
 	if err != nil {
-		return nil, "", fmt.Errorf("%s: %w", path, err)
+		return nil, "", fmt.Errorf("%s: %w", name, err)
 	}
 	return root, custody, nil
 }

@@ -23,7 +23,7 @@ func (i *Instance) install(file []byte) (record CommissionRecord, err error) {
 	if err != nil {
 		return record, fmt.Errorf("not a commission: %w", err)
 	}
-	c, err := checkCommission(line)
+	c, err := CheckCommission(line)
 	if err != nil {
 		return record, refuse("the file is refused: %v", err)
 	}
@@ -42,8 +42,7 @@ func (i *Instance) install(file []byte) (record CommissionRecord, err error) {
 		if tx.Relicense(nil); !i.announced {
 			err = i.announce(tx)
 		}
-		_, appendErr := tx.Append(record)
-		err = errors.Join(err, appendErr, tx.Exec("INSERT INTO commissions VALUES (?, ?)", c.Serial, []byte(line)))
+		err = errors.Join(err, record.write(tx, line))
 		if tx.Relicense(next.admit); err == nil && c.Lost != nil {
 			err = i.AfterLoss(tx)
 		}
@@ -58,6 +57,11 @@ func (i *Instance) install(file []byte) (record CommissionRecord, err error) {
 		return record, err
 	}
 	return record, errors.Join(i.checkpoint(), i.Keyring.keepOnly(&c.Commission))
+}
+
+func (r CommissionRecord) write(tx *ledger.Tx, line []byte) error {
+	_, err := tx.Append(r)
+	return errors.Join(err, tx.Exec("INSERT INTO commissions VALUES (?, ?)", r.Serial, line))
 }
 
 // expects refuses any commission but the one that was asked for, however well it is signed.

@@ -100,9 +100,11 @@ func (i *Instance) Start() error {
 	return err
 }
 
-func (i *Instance) announce(tx *ledger.Tx) error {
-	record := StartRecord{Identity: i.Identity}
-	if c := i.Commission(); c != nil {
+func (i *Instance) announce(tx *ledger.Tx) error { return announce(tx, i.Identity, i.Commission()) }
+
+func announce(tx *ledger.Tx, identity Identity, c *format.Signed) error {
+	record := StartRecord{Identity: identity}
+	if c != nil {
 		record.Commission = c.ID
 	}
 	_, err := tx.Append(record)
@@ -139,15 +141,15 @@ func lastCommission(db ledger.State) (*format.Signed, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	c, err := checkCommission(line)
+	c, err := CheckCommission(line)
 	if err != nil {
 		return nil, fmt.Errorf("the ledger's last commission is damaged: %w", err)
 	}
 	return c, nil
 }
 
-// checkCommission shows that a line is signed by the root that it names. Whether to trust that root is the caller's matter.
-func checkCommission(line []byte) (*format.Signed, error) {
+// CheckCommission shows that a line is signed by the root that it names. Whether to trust that root is the caller's matter.
+func CheckCommission(line []byte) (*format.Signed, error) {
 	c, err := parseCommission(line)
 	if err != nil {
 		return nil, err

@@ -66,5 +66,5 @@ func (i *Instance) precedent(s *standing) (memory, error) {
 	if request, err := i.Keyring.waiting(); request != nil && err == nil {
 		return memory{Commission: format.Commission{Tenant: request.Commission.Tenant, Custody: request.Commission.Custody}}, nil
 	}
-	return memory{Commission: format.Commission{Tenant: DefaultTenant, Custody: format.File}}, nil
+	return memory{Commission: format.Commission{Tenant: format.LocalTenant, Custody: format.File}}, nil
 }

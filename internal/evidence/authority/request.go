@@ -14,9 +14,6 @@ import (
 	"github.com/writ/writ/verify/format"
 )
 
-// DefaultTenant is whose a ledger is, unless its first commission names another.
-const DefaultTenant format.Name = "local"
-
 // A Change is what an operator asks of the next commission. With nothing set, it is a renewal.
 type Change struct {
 	Identity   Identity       `json:"identity"` // of the operator's own writ

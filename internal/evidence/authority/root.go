@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cloudflare/circl/sign/mldsa/mldsa87"
@@ -19,7 +20,7 @@ const DefaultValidity = 365 * 24 * time.Hour
 // clockAllowance starts a validity early, for an instance whose clock is behind its root's.
 const clockAllowance = 24 * time.Hour
 
-// A Root is the private half of an authority. It signs commissions, and nothing else.
+// A Root is the private half of an authority. It signs commissions and statements.
 type Root struct {
 	Public format.Root
 
@@ -88,20 +89,37 @@ func (r *Root) Sign(request Request, terms Terms) ([]byte, error) {
 	c.Root, c.Custody = r.Public, terms.Custody
 	c.NotBefore, c.NotAfter = format.TimeOf(terms.Now.Add(-clockAllowance)), format.TimeOf(terms.Now.Add(terms.Validity))
 
-	message := format.CommissionLabel.Message(format.Encode(c))
+	envelope, err := r.envelope(format.CommissionLabel, c)
+	if err != nil {
+		return nil, err
+	}
+	return format.Line(format.CommissionTag, c, envelope), nil
+}
+
+// Endorse adds the root's signature to a statement, in place of any that it made before. It takes about a second.
+func (r *Root) Endorse(s *format.Statement) error {
+	envelope, err := r.envelope(format.StatementLabel, s.Body)
+	if err == nil {
+		others := slices.DeleteFunc(slices.Clone(s.Signatures), func(old format.Signature) bool { return old.Signer.ID() == r.Public.ID() })
+		s.Signatures = slices.Concat(others, format.List[format.Signature]{{Envelope: envelope, Signer: r.Public}})
+	}
+	return err
+}
+
+func (r *Root) envelope(label format.Label, body any) (envelope format.Envelope, err error) {
+	message := label.Message(format.Encode(body))
 	slh, slhErr := slhdsa.SignRandomized(&r.slhdsa, rand.Reader, slhdsa.NewMessage(message), nil)
 	lattice, falconErr := r.falcon.Sign(rand.Reader, message)
 	if err := errors.Join(slhErr, falconErr); err != nil {
 		return nil, err
 	}
-	var envelope format.Envelope
-	for i, signature := range [][]byte{r.mldsa.sign(format.CommissionLabel, c), slh, lattice} {
+	for i, signature := range [][]byte{r.mldsa.sign(label, body), slh, lattice} {
 		envelope = append(envelope, format.Leg{Algorithm: format.Algorithms[i], Signature: signature})
 	}
-	if r.Public.Check(format.CommissionLabel, c, envelope) != nil {
+	if r.Public.Check(label, body, envelope) != nil {
 		return nil, errors.New("the root's keys are damaged: its signature does not verify")
 	}
-	return format.Line(format.CommissionTag, c, envelope), nil
+	return envelope, nil
 }
 
 // An mldsaKey is one leg of a root, or an instance's whole key.

@@ -38,6 +38,15 @@ func Write(w io.Writer, instance *authority.Instance, scope Scope) (report verif
 	if p.issue, err = instance.Issue(p.scope); err != nil {
 		return report, err
 	}
+	return p.send(w)
+}
+
+// Whole is [Write] for all of a ledger, up to a checkpoint that is signed already.
+func Whole(w io.Writer, db *ledger.Reader, issue authority.Issue) (verify.Report, error) {
+	return (&parcel{db: db, issue: issue, scope: format.WholeLedger}).send(w)
+}
+
+func (p *parcel) send(w io.Writer) (report verify.Report, err error) {
 	anchor, err := authority.Anchor(p.db)
 	if err != nil {
 		return report, err
@@ -78,7 +87,7 @@ type parcel struct {
 
 func (p *parcel) write() error {
 	_, _ = p.out.Write(p.issue.File())
-	for line, err := range authority.Lines(p.db, p.issue.Serial) {
+	for line, err := range authority.Lines(p.db, 1, p.issue.Serial) {
 		if err = errors.Join(err, p.line(line)); err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ func findRun(db ledger.State, start string) (string, error) {
 }
 
 // contextQuery finds what a replay of a part needs of the other records: who wrote
-// it and, for a run, the rules of its workspace and the whole life of its requests.
+// it and, for a run, the rules of its workspace and its team, every draw, and the whole life of its requests.
 const contextQuery = `
 WITH span AS (
   SELECT min(idx) AS first, max(idx) AS last FROM (
@@ -49,8 +49,12 @@ WITH span AS (
   UNION ALL SELECT idx, run, body ->> 'request' FROM records WHERE type = 'answer'
   UNION ALL SELECT idx, run, body ->> 'request' FROM records WHERE type = 'use'
   UNION ALL SELECT idx, run, body ->> 'request' FROM records WHERE type = 'close'
+  UNION ALL SELECT idx, run, body ->> 'request' FROM records WHERE type = 'vote'
+), team AS MATERIALIZED (
+  SELECT idx, type FROM records INDEXED BY records_of_team WHERE type IN ('statement', 'join', 'leave', 'reservation', 'conflict', 'settle')
 )
 SELECT idx FROM records WHERE type = 'commission' AND idx < :size
+UNION SELECT idx FROM team WHERE idx < :size AND (:run IS NOT NULL OR type IN ('join', 'leave'))
 UNION SELECT max(idx) FROM settings, span WHERE idx < first GROUP BY type
 UNION SELECT idx FROM settings, span WHERE idx BETWEEN first AND last
 UNION SELECT idx FROM approvals, span WHERE idx < last AND run != :run AND request IN (SELECT request FROM approvals WHERE run = :run)

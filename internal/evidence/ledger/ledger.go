@@ -1,7 +1,7 @@
 // Package ledger is Writ's append-only log: canonical JSON records in an
 // RFC 6962 Merkle tree, kept in SQLite beside the state that they explain.
 //
-// [Ledger.Write] is the one way to change either.
+// A [Tx] is the one way to change either. The hub runs the same on PostgreSQL, through [Within].
 package ledger
 
 import (
@@ -16,7 +16,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/transparency-dev/merkle/compact"
 	_ "modernc.org/sqlite" // the driver
 )
 
@@ -26,19 +25,17 @@ type Ledger struct {
 	now    func() time.Time
 	syncer *syncer
 
-	mu         sync.Mutex
-	pool       *sql.DB
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt
-	recalled   map[[2]string]string
-	licence    Licence
-	tree       *compact.Range // nil when it must be read again
+	mu      sync.Mutex
+	pool    *sql.DB
+	conn    connection
+	memory  memory
+	licence Licence
 }
 
 // Open opens the ledger at path for writing, creating or migrating it as needed.
 // The caller must be its only writer.
 func Open(path string, now func() time.Time) (_ *Ledger, err error) {
-	l := &Ledger{now: now, statements: map[string]*sql.Stmt{}, recalled: map[[2]string]string{}}
+	l := &Ledger{now: now, conn: connection{statements: map[string]*sql.Stmt{}}}
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("open %s: %w", path, errors.Join(err, l.Close()))
@@ -48,10 +45,10 @@ func Open(path string, now func() time.Time) (_ *Ledger, err error) {
 	if l.pool, err = openDatabase(path, "_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)"); err != nil {
 		return nil, err
 	}
-	if l.conn, err = l.pool.Conn(context.Background()); err != nil {
+	if l.conn.Conn, err = l.pool.Conn(context.Background()); err != nil {
 		return nil, err
 	}
-	if err = migrate(l.conn); err != nil {
+	if err = migrate(l.conn.Conn); err != nil {
 		return nil, err
 	}
 	if l.syncer, err = newSyncer(path + "-wal"); err != nil {
@@ -72,10 +69,10 @@ func (l *Ledger) Close() error {
 	if l.syncer != nil {
 		errs = append(errs, l.syncer.close())
 	}
-	for _, statement := range l.statements {
+	for _, statement := range l.conn.statements {
 		errs = append(errs, statement.Close())
 	}
-	if l.conn != nil {
+	if l.conn.Conn != nil {
 		errs = append(errs, l.conn.Close())
 	}
 	if l.pool != nil {
@@ -105,5 +102,5 @@ func OpenReader(path string) (*Reader, error) {
 	if err := checkVersion(db); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	return &Reader{db}, nil
+	return &Reader{pool{db}, db.Close}, nil
 }

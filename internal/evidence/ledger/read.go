@@ -2,10 +2,12 @@ package ledger
 
 import (
 	"database/sql"
+	"errors"
 	"iter"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -14,17 +16,23 @@ import (
 const page = 1000
 
 // A Reader reads committed records and state.
-type Reader struct{ db *sql.DB }
+type Reader struct {
+	State
+	close func() error
+}
+
+// ReaderOf reads a ledger in another database, of which a [Filter] can use only From and Types.
+func ReaderOf(db State) *Reader { return &Reader{db, func() error { return nil }} }
 
 // Close releases the database.
-func (r *Reader) Close() error { return r.db.Close() }
+func (r *Reader) Close() error { return r.close() }
 
-// Row reads one row of state.
-func (r *Reader) Row(query string, args ...any) Row { return r.db.QueryRow(query, args...) }
+type pool struct{ *sql.DB }
 
-// Rows reads state.
-func (r *Reader) Rows(query string, args ...any) (*sql.Rows, error) {
-	return r.db.Query(query, args...)
+func (p pool) Row(query string, args ...any) Row { return p.QueryRow(query, args...) }
+
+func (p pool) Rows(query string, args ...any) (Rows, error) {
+	return p.Query(query, args...) //nolint:rowserrcheck // the caller's matter
 }
 
 // Column reads one column of every row of a query.
@@ -42,6 +50,20 @@ func Column[T any](db State, query string, args ...any) (values []T, err error) 
 		values = append(values, value)
 	}
 	return values, rows.Err()
+}
+
+// Objects reads one column of JSON.
+func Objects[T any](db State, query string, args ...any) ([]*T, error) {
+	bodies, err := Column[[]byte](db, query, args...)
+	objects := make([]*T, len(bodies))
+	for i, body := range bodies {
+		objects[i] = new(T)
+		err = errors.Join(err, json.Unmarshal(body, objects[i]))
+	}
+	if err != nil || len(objects) == 0 {
+		return nil, err
+	}
+	return objects, nil
 }
 
 // A Record is one canonical JSON fact, exactly as it was hashed.
@@ -119,7 +141,7 @@ func (r *Reader) Records(f Filter) iter.Seq2[Record, error] {
 		f, err := r.narrow(f)
 		for err == nil {
 			var records []Record
-			records, err = r.page(f)
+			records, err = r.Page(f, page)
 			for _, record := range records {
 				if !yield(record, nil) {
 					return
@@ -134,9 +156,10 @@ func (r *Reader) Records(f Filter) iter.Seq2[Record, error] {
 	}
 }
 
-func (r *Reader) page(f Filter) (records []Record, err error) {
+// Page returns the first records that f picks.
+func (r *Reader) Page(f Filter, limit int) (records []Record, err error) {
 	where, args := f.where()
-	rows, err := r.Rows("SELECT idx, time, type, run, body FROM records WHERE "+where+" ORDER BY idx LIMIT ?", append(args, page)...)
+	rows, err := r.Rows("SELECT idx, time, type, run, body FROM records WHERE "+where+" ORDER BY idx LIMIT ?", append(args, limit)...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,10 +1,12 @@
 package ledger
 
 import (
+	"bytes"
 	"crypto"
 	_ "crypto/sha3" // registers the hash
 	"database/sql"
 	"fmt"
+	"slices"
 
 	"github.com/transparency-dev/merkle/compact"
 	"github.com/transparency-dev/merkle/rfc6962"
@@ -29,24 +31,53 @@ func (r *Reader) Head() (format.Head, error) { return headOf(readTree(r)) }
 // Head returns the size and Merkle root with what has been appended so far.
 func (tx *Tx) Head() (format.Head, error) { return headOf(readTree(tx)) }
 
+// HeadAt returns the head that the ledger had at a size that it has reached.
+func (r *Reader) HeadAt(size uint64) (format.Head, error) { return headOf(readPrefix(r, size)) }
+
 // Reaches reports whether the ledger once had this head.
 func (r *Reader) Reaches(head format.Head) (bool, error) {
 	if size, err := Size(r); err != nil || size < head.Size {
 		return false, err
 	}
-	then, err := headOf(readPrefix(r, head.Size))
+	then, err := r.HeadAt(head.Size)
 	return then == head, err
 }
 
-func headOf(tree *compact.Range, err error) (format.Head, error) {
+func headOf(tree *Tree, err error) (format.Head, error) {
 	if err != nil {
 		return format.Head{}, err
 	}
-	root, err := tree.GetRootHash(nil)
-	if tree.End() == 0 {
+	return tree.Head()
+}
+
+// A Tree is the few subtree roots that are enough to append and to find the root.
+type Tree struct{ edge *compact.Range }
+
+// TreeOf reverses [Tree.Edge].
+func TreeOf(size uint64, edge []byte) (*Tree, error) {
+	r, err := ranges.NewRange(0, size, slices.Collect(slices.Chunk(edge, hasher.Size())))
+	return &Tree{r}, err
+}
+
+// Edge returns all that the tree holds.
+func (t *Tree) Edge() []byte { return bytes.Join(t.edge.Hashes(), nil) }
+
+// Size returns how many records the tree stands for.
+func (t *Tree) Size() uint64 { return t.edge.End() }
+
+// Head returns the size and Merkle root.
+func (t *Tree) Head() (format.Head, error) {
+	root, err := t.edge.GetRootHash(nil)
+	if t.Size() == 0 {
 		root = hasher.EmptyRoot()
 	}
-	return format.Head{Size: tree.End(), Root: format.HashOf(root)}, err
+	return format.Head{Size: t.Size(), Root: format.HashOf(root)}, err
+}
+
+// Grow appends a record, and returns the hashes to store with it.
+func (t *Tree) Grow(record []byte) (stored []byte, err error) {
+	err = t.edge.Append(hasher.HashLeaf(record), func(_ compact.NodeID, hash []byte) { stored = append(stored, hash...) })
+	return stored, err
 }
 
 // A Subtree stands for 2^Level records.
@@ -60,22 +91,21 @@ func Subtrees(db State, begin, end uint64) (subtrees []Subtree, err error) {
 	for _, id := range compact.RangeNodes(begin, end, nil) {
 		// A node is stored with the last leaf under it, at its level's offset.
 		_, after := id.Coverage()
-		var hash sql.Null[[]byte]
+		var hash []byte
 		err := db.Row("SELECT substr(hashes, ?, ?) FROM records WHERE idx = ?",
 			int(id.Level)*hasher.Size()+1, hasher.Size(), after-1).Scan(&hash)
-		if err == nil && len(hash.V) != hasher.Size() {
+		if err == nil && len(hash) != hasher.Size() {
 			err = sql.ErrNoRows
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the ledger is damaged at record %d: %w", after-1, err)
 		}
-		subtrees = append(subtrees, Subtree{id.Level, hash.V})
+		subtrees = append(subtrees, Subtree{id.Level, hash})
 	}
 	return subtrees, nil
 }
 
-// readTree loads the few subtree roots that are enough to append and to find the root.
-func readTree(db State) (*compact.Range, error) {
+func readTree(db State) (*Tree, error) {
 	size, err := Size(db)
 	if err != nil {
 		return nil, err
@@ -83,21 +113,14 @@ func readTree(db State) (*compact.Range, error) {
 	return readPrefix(db, size)
 }
 
-func readPrefix(db State, size uint64) (*compact.Range, error) {
+func readPrefix(db State, size uint64) (*Tree, error) {
 	subtrees, err := Subtrees(db, 0, size)
 	if err != nil {
 		return nil, err
 	}
-	hashes := make([][]byte, len(subtrees))
-	for i, subtree := range subtrees {
-		hashes[i] = subtree.Hash
+	var edge []byte
+	for _, subtree := range subtrees {
+		edge = append(edge, subtree.Hash...)
 	}
-	return ranges.NewRange(0, size, hashes)
-}
-
-// grow appends a record to the tree, and returns the hashes to store with it.
-func grow(tree *compact.Range, record []byte) ([]byte, error) {
-	var stored []byte
-	err := tree.Append(hasher.HashLeaf(record), func(_ compact.NodeID, hash []byte) { stored = append(stored, hash...) })
-	return stored, err
+	return TreeOf(size, edge)
 }
