@@ -181,6 +181,6 @@ func (v *visit) adoptRule() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	rule, err := v.console.Guard.Adopt(example.Question, v.PostFormValue("digest"))
+	rule, err := v.console.Guard.TakeSuggestion(example.Question, v.PostFormValue("digest"))
 	return narrate.Always(rule, example.Workspace), err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/host/terminal"
 	"github.com/writ/writ/internal/words"
@@ -18,6 +19,15 @@ const (
 	maxReasons = 3
 	maxQuoted  = 160
 )
+
+// advice is for the denials that come from a team's statements, and not from policy.
+var advice = map[string]string{
+	mandate.NoMandate:        "Do not look for another way to the same end: tell the user.",
+	mandate.OverMandate:      "Do not split it, or look for another way to the same end: tell the user.",
+	mandate.InConflict:       "Do not split it, or look for another way to the same end: tell the user, who can see it with `writ conflict list`.",
+	mandate.UnreadableAmount: "Make the call again in that form.",
+	mandate.NotReserved:      "Nothing was drawn. The same call may work later: tell the user.",
+}
 
 // explain words a ruling for the model. A bare refusal sends it looking for a
 // worse way, so each one says why, and what will work.
@@ -36,12 +46,18 @@ func explain(r guard.Ruling, m agent.Message) agent.Answer {
 		return agent.Answer{Text: "Writ refused this call: " + r.Reasons[0].Message + " in their own terminal. Tell them."}
 	case r.Verdict == policy.Deny && len(r.Reasons) > 0 && r.Reasons[0].Rule == "unreadable-call":
 		return agent.Answer{Text: "Writ denied this call, as it cannot read it. " + reasons(r) + " Correct it, or else tell the user."}
+	case r.Verdict == policy.Deny && len(r.Reasons) > 0 && advice[r.Reasons[0].Rule] != "":
+		return agent.Answer{Text: "Writ refused this call: " + terminal.Line(r.Reasons[0].Message) + ". " + advice[r.Reasons[0].Rule]}
 	case r.Verdict == policy.Deny:
 		return agent.Answer{Text: "Writ denied this call. " + reasons(r) +
 			" No approval can lift this. Do not look for another way to the same end: tell the user."}
 	case r.Route == guard.Rejected:
 		return agent.Answer{Text: fmt.Sprintf("The operator rejected this call (Writ request %s).%s Do not try it again in another form.",
 			r.Request, note(r.Note))}
+	case r.Approvers > 0:
+		return agent.Answer{Text: fmt.Sprintf("Writ is holding this call for %s at the team's hub, as request %s (%s risk). %s "+
+			"Tell the user. Once it is approved the same call, unchanged, will run once. Meanwhile you can go on with other work.",
+			words.Plural(r.Approvers, "approver"), r.Request, r.Risk, reasons(r))}
 	case r.Route == guard.Prompted:
 		return agent.Answer{Decision: agent.Ask, Text: fmt.Sprintf("Writ: %s risk. %s%s `writ approve %s` can also allow it.", r.Risk, reasons(r), unboxed(r), r.Request)}
 	}

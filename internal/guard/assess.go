@@ -7,14 +7,17 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/host/git"
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/verify/format"
 )
 
 // maxText is how much of a command or a path is recorded. The action hash covers the rest.
@@ -36,6 +39,9 @@ type Assessor struct {
 
 	// Scope returns what the approved outcome of a workspace may change, or nil if it has none.
 	Scope func(workspace string) (*action.Scope, error)
+
+	charter   atomic.Pointer[mandate.Charter]
+	reloading sync.Mutex
 
 	book  rulebook
 	once  sync.Once
@@ -63,6 +69,7 @@ type Assessment struct {
 	analysis action.Analysis
 	secrets  redact.Secrets
 	failed   bool
+	mandate  format.Hash // the agent's, where the tenant uses them
 
 	inputDigest string // once it is bound
 }
@@ -93,6 +100,12 @@ func (a *Assessor) prepare() {
 
 // Assess decides a proposal. Whatever goes wrong is a denial that says so.
 func (a *Assessor) Assess(p Proposal) Assessment {
+	result := a.assessByPolicy(p)
+	a.authorize(&result)
+	return result
+}
+
+func (a *Assessor) assessByPolicy(p Proposal) Assessment {
 	result := Assessment{Question: policy.Question{Agent: p.Agent, Tool: p.Tool, Workspace: p.Workspace}}
 	var err error
 	if result.Rules, err = a.Rules(p.Workspace); err != nil {
@@ -115,6 +128,9 @@ func (a *Assessor) Assess(p Proposal) Assessment {
 	}
 	result.hideSecrets(p.Action)
 	result.Decision = result.Rules.Decide(result.Question)
+	if result.Draw, err = result.Rules.Charter.ReadDraw(p.Action, result.analysis.Effects); err != nil && result.Verdict != policy.Deny {
+		result.Decision = policy.Refusal(mandate.UnreadableAmount, err)
+	}
 	return result
 }
 

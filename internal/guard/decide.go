@@ -10,9 +10,14 @@ import (
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/guard/undo"
+	"github.com/writ/writ/verify/format"
 )
+
+// maxRetries is how often a call is decided again because what it rested on changed meanwhile.
+const maxRetries = 5
 
 // A Call is a tool call that an agent is about to make.
 type Call struct {
@@ -36,6 +41,8 @@ type Ruling struct {
 	// Ticket is set for a command that may run only through [Guard.Start].
 	Ticket   string
 	Commands []string // the simple commands in it, for the agent's own rules
+
+	reservation *format.Reservation
 }
 
 // Permits reports whether the call may run now.
@@ -52,7 +59,7 @@ func (g *Guard) Decide(ctx context.Context, call Call, waiting func()) (Ruling, 
 	}
 	proposal := Proposal{Action: call.Action, Workspace: workspace, Env: call.Env}
 	began := time.Now()
-	for {
+	for retries := 0; ; {
 		// An answer may be minutes in coming, so all is looked at again after it.
 		var deadline time.Time
 		ruling, err := g.steadily(call, func() (Ruling, error) {
@@ -61,7 +68,11 @@ func (g *Guard) Decide(ctx context.Context, call Call, waiting func()) (Ruling, 
 			deadline = began.Add(limits.Wait)
 			return g.rule(call, proposal, &assessment, time.Now().Before(deadline) && g.Attended(limits.Idle))
 		})
-		if err != nil || ruling.Route != Waiting {
+		if errors.Is(err, errOutdated) && retries < maxRetries {
+			retries++
+			_, _ = g.reloadCharter() // a fault meets the next try
+			continue
+		} else if err != nil || ruling.Route != Waiting {
 			return ruling, err
 		}
 		waiting()
@@ -108,11 +119,19 @@ func (g *Guard) rule(call Call, p Proposal, a *Assessment, mayWait bool) (Ruling
 		return Ruling{}, err
 	}
 	ruling := Ruling{DecisionRecord: record}
+	write := func() error { return g.record(&ruling, a.Rules) }
 	if ruling.Verdict == policy.Review {
 		defer g.Desk.Announce()
-		err = g.review(&ruling, review{call: call, assessment: a, binding: bound, mayWait: mayWait})
-	} else if !call.OnlyAsks {
-		err = g.record(&ruling, a.Rules)
+		write = func() error {
+			return g.review(&ruling, review{call: call, assessment: a, binding: bound, mayWait: mayWait})
+		}
+	}
+	switch {
+	case call.OnlyAsks && ruling.Verdict != policy.Review:
+	case ruling.Draw != nil && ruling.Verdict != policy.Deny && !call.OnlyAsks:
+		err = g.draw(&ruling, a.Rules, write)
+	default:
+		err = write()
 	}
 	if err != nil || call.OnlyAsks || !ruling.Permits() && ruling.Route != Prompted {
 		return ruling, err
@@ -165,7 +184,7 @@ func (g *Guard) draft(call Call, p Proposal, a *Assessment) (DecisionRecord, str
 	}
 	record := DecisionRecord{
 		Run: call.Run.ID, Call: call.ID, Parent: call.Parent, Dir: p.Dir,
-		Summary: a.secrets.Hide(summary, maxText), Question: a.Question, Decision: a.Decision,
+		Summary: a.secrets.Hide(summary, maxText), Question: a.Question, Decision: a.Decision, Mandate: a.mandate,
 	}
 	if a.Rules.Policy != nil {
 		record.Policy = a.Rules.Digest
@@ -181,11 +200,27 @@ func (g *Guard) draft(call Call, p Proposal, a *Assessment) (DecisionRecord, str
 }
 
 func (g *Guard) record(r *Ruling, rules Rules) error {
-	return g.Ledger.Write(func(tx *ledger.Tx) error { return r.write(tx, rules) })
+	return g.Ledger.Write(func(tx *ledger.Tx) error {
+		if err := r.write(tx, rules); err != nil {
+			return err
+		}
+		return r.spend(tx, rules)
+	})
+}
+
+// spend makes a reservation final, as its action is let through.
+func (r *Ruling) spend(tx *ledger.Tx, rules Rules) error {
+	if r.Reserved == "" || !r.Permits() {
+		return nil
+	}
+	return mandate.Settle(tx, machineOf(rules.Charter), r.Reserved, true)
 }
 
 func (r *Ruling) write(tx *ledger.Tx, rules Rules) error {
 	if rules.Policy != nil {
+		if err := r.checkGrounds(tx, rules.Charter); err != nil {
+			return err
+		}
 		if err := notePolicy(tx, r.Workspace, rules); err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ type Guard struct {
 	Boxes   *box.Pool
 	Latch   *sandbox.Latch
 	Journal *undo.Journal
+	Hub     Hub // used only once the ledger has joined one
 
 	workspaces   memo[string]   // by run, once it is recorded
 	inFlight     memo[[]string] // by run and call: what a permitted change is to touch
@@ -38,6 +39,7 @@ type Guard struct {
 	placeholders memo[bool]         // by path
 	hooked       memo[[]hookedCall] // by workspace: MCP calls that may yet come to the proxy
 	answering    sync.Mutex
+	drawing      sync.Mutex // held from a reservation to its use, and while the charter changes
 }
 
 // maxMemo is how many entries a memo holds before it starts afresh.

@@ -16,6 +16,7 @@ import (
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/verify/format"
 )
 
 // maxBound limits the content that is read to bind one action.
@@ -38,13 +39,14 @@ type binding struct {
 	Files     []BoundFile     `json:"files"`
 	Boxed     bool            `json:"boxed"`
 	Effects   []action.Effect `json:"effects"` // so that a link or a glob cannot lead elsewhere later
+	Draw      *format.Draw    `json:"draw,omitzero"`
 }
 
 func bind(key keys.Key, p Proposal, r *Assessment) (b binding, err error) {
 	if r.inputDigest = p.inputDigest; r.inputDigest == "" {
 		r.inputDigest = digestInput(key, p.Input)
 	}
-	b = binding{Agent: p.Agent, Tool: p.Tool, Input: r.inputDigest, Through: p.Through, Dir: p.Dir, Workspace: p.Workspace}
+	b = binding{Agent: p.Agent, Tool: p.Tool, Input: r.inputDigest, Through: p.Through, Dir: p.Dir, Workspace: p.Workspace, Draw: r.Draw}
 	_, edits := p.Op.(action.ChangeFiles)
 	var files []string
 	switch {

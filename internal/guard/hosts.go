@@ -9,6 +9,7 @@ import (
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/host/proxy"
 	"github.com/writ/writ/verify/format"
 )
@@ -20,7 +21,10 @@ func (g *Guard) OpenHosts(open HostsRecord) error {
 			return err
 		}
 	}
-	return g.Ledger.Write(func(tx *ledger.Tx) error {
+	return g.underCharter(func(tx *ledger.Tx, c *mandate.Charter) error {
+		if c.Policy != nil {
+			return &mandate.Refusal{Why: "under a team's policy only its own needs open the box, or the approval of one command"}
+		}
 		_, err := tx.Append(open)
 		for _, host := range open.Hosts {
 			err = errors.Join(err, tx.Exec("INSERT OR REPLACE INTO open_hosts VALUES (?, ?, ?)", open.Workspace, host, open.Until))
@@ -31,7 +35,7 @@ func (g *Guard) OpenHosts(open HostsRecord) error {
 
 // Hosts returns the hosts that are open to a workspace's box now. After a fault none is.
 func (a *Assessor) Hosts(workspace string) []string {
-	if a.State == nil {
+	if c, err := a.Charter(); a.State == nil || err != nil || c.Policy != nil {
 		return nil
 	}
 	hosts, err := ledger.Column[string](a.State, "SELECT host FROM open_hosts WHERE workspace = ? AND until > ?", workspace, string(format.TimeOf(a.Now())))

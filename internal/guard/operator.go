@@ -7,11 +7,13 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/box"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/guard/shell"
 	"github.com/writ/writ/internal/host/durable"
@@ -23,6 +25,7 @@ type Card struct {
 	Preview string         `json:"preview"`          // the exact command or diff
 	Gets    []string       `json:"gets,omitempty"`   // what a command would have beyond the usual box
 	Always  *policy.Narrow `json:"always,omitempty"` // what "always" would allow, if it can be chosen
+	Held    string         `json:"held,omitempty"`   // why a draw that was just approved could not be reserved
 }
 
 // Pending returns the open requests, oldest first, under today's policy.
@@ -57,7 +60,7 @@ func (g *Guard) Card(request *approval.Request) (Card, error) {
 	if request.Boxed {
 		card.Gets = box.Openings(pick(request.Effects, rules.Uncontained(request.Question)))
 	}
-	if rule, err := rules.Narrow(request.Question, shell.Prefix); err == nil && request.Risk != policy.High {
+	if rule, err := rules.Narrow(request.Question, shell.Prefix); err == nil && request.Risk != policy.High && request.Draw == nil {
 		card.Always = &rule
 	}
 	return card, nil
@@ -92,11 +95,11 @@ func (g *Guard) Answer(answer approval.Answer) (Card, error) {
 	answer.Hash, answer.Note = request.ActionHash, redact.Text(answer.Note, maxText)
 
 	defer g.Desk.Announce()
-	err = g.Ledger.Write(func(tx *ledger.Tx) (err error) {
+	err = g.underCharter(func(tx *ledger.Tx, c *mandate.Charter) (err error) {
 		if request, err = approval.Get(tx, answer.ID); err != nil {
 			return err
 		}
-		return request.Answer(tx, answer, rule.Text, lifetime)
+		return request.Answer(tx, c, answer, rule.Text, lifetime)
 	})
 	if err != nil {
 		return Card{}, err
@@ -106,7 +109,46 @@ func (g *Guard) Answer(answer approval.Answer) (Card, error) {
 		card.Always = &rule
 		err = errors.Join(g.AddRule(rule), g.Refresh())
 	}
-	return card, err
+	held, drawErr := g.followAnswer(request)
+	card.Held = held
+	return card, errors.Join(err, drawErr)
+}
+
+// Hear counts a vote from the hub. One that is old, or about a request that has gone, is not counted.
+func (g *Guard) Hear(ballot approval.Ballot) (counted bool, err error) {
+	g.answering.Lock()
+	defer g.answering.Unlock()
+	settings, err := config.Load(g.Dirs.ConfigFile())
+	if err != nil {
+		return false, err
+	}
+	defer g.Desk.Announce()
+	var request *approval.Request
+	err = g.underCharter(func(tx *ledger.Tx, c *mandate.Charter) (err error) {
+		if request, err = approval.Get(tx, ballot.Vote.Request); err != nil {
+			return err
+		}
+		return request.Hear(tx, c, ballot, settings.Approvals.Grant)
+	})
+	if approval.IsRefusal(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	_, err = g.followAnswer(request)
+	return true, err
+}
+
+// followAnswer reserves or releases a request's draw, and says why if a grant's is held.
+func (g *Guard) followAnswer(request *approval.Request) (held string, err error) {
+	if request.State == approval.Rejected {
+		return "", g.release()
+	}
+	err = g.reserveGranted(request)
+	if denial, denied := errors.AsType[*mandate.Refusal](err); denied {
+		return denial.Why, nil
+	}
+	return "", err
 }
 
 // AlwaysFile is where an answer of "always" adds its rule.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/action"
@@ -71,6 +70,7 @@ type hookedCall struct {
 	run, call string
 	tool      string // the agent's own name for it, which ends in the server's
 	input     string
+	draws     bool
 	expires   time.Time
 }
 
@@ -78,7 +78,7 @@ const maxHooked = 100
 
 func (g *Guard) noteHooked(call Call, a *Assessment) {
 	if op, ok := call.Action.Op.(action.CallMCP); ok && call.Action.Agent != ProxyAgent {
-		note := hookedCall{call.Run.ID, call.ID, op.Server + "/" + op.Tool, a.inputDigest, g.Now().Add(a.Rules.Approvals.Grant)}
+		note := hookedCall{call.Run.ID, call.ID, op.Server + "/" + op.Tool, a.inputDigest, a.Draw != nil, g.Now().Add(a.Rules.Approvals.Grant)}
 		g.hooked.update(a.Workspace, func(all []hookedCall) []hookedCall { return append(all[max(len(all)-maxHooked, 0):], note) })
 	}
 }
@@ -98,14 +98,14 @@ func (g *Guard) takeHooked(p Proposal, tool string) (taken bool) {
 	if all, _ := g.hooked.get(p.Workspace); len(all) == 0 {
 		return false
 	}
-	a := g.Assess(p)
+	a := g.assessByPolicy(p)
 	if !a.Unattended() && slices.ContainsFunc(a.Reasons, func(r policy.Reason) bool { return r.Rule != "call-tool" }) {
 		return false
 	}
 	input := digestInput(g.Key, p.Input)
 	g.hooked.update(p.Workspace, func(all []hookedCall) []hookedCall {
 		i := slices.IndexFunc(all, func(h hookedCall) bool {
-			return h.input == input && strings.HasSuffix(bareWords(h.tool), " "+bareWords(tool)) && g.Now().Before(h.expires)
+			return h.input == input && (h.draws || a.Draw == nil) && strings.HasSuffix(action.BareWords(h.tool), " "+action.BareWords(tool)) && g.Now().Before(h.expires)
 		})
 		if taken = i >= 0; taken {
 			return slices.Delete(all, i, i+1)
@@ -113,9 +113,4 @@ func (g *Guard) takeHooked(p Proposal, tool string) (taken bool) {
 		return all
 	})
 	return taken
-}
-
-// bareWords leaves out the punctuation, which each agent changes in its own way.
-func bareWords(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/box"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/verify/format"
 )
 
 // A Route is where a review went.
@@ -55,6 +56,9 @@ type DecisionRecord struct {
 	policy.Decision
 	Route   Route  `json:"route,omitempty"`
 	Request string `json:"request,omitempty"`
+
+	Mandate  format.Hash `json:"mandate,omitzero"`  // the agent's
+	Reserved format.Name `json:"reserved,omitzero"` // for its draw
 }
 
 // ResultRecord is how a call ended, by the agent's own account.

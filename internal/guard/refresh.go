@@ -6,14 +6,18 @@ import (
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 )
 
-// Refresh closes what has expired, and decides open requests afresh where the
+// Refresh closes and releases what has expired, and decides open requests afresh where the
 // policy has changed. Safety never waits for it: a grant is checked when used.
-func (g *Guard) Refresh() error {
+func (g *Guard) Refresh() error { return errors.Join(g.refreshRequests(), g.release()) }
+
+func (g *Guard) refreshRequests() error {
 	requests, err := approval.All(g.Ledger)
-	if err != nil {
+	charter, charterErr := g.Charter()
+	if err := errors.Join(err, charterErr); err != nil {
 		return err
 	}
 	current := map[string]Rules{}
@@ -28,17 +32,19 @@ func (g *Guard) Refresh() error {
 		return rules.Policy != nil && rules.Digest != r.Policy
 	}
 	now := g.Now()
-	if !slices.ContainsFunc(requests, func(r *approval.Request) bool { return !r.Live(now) || outdated(r) }) {
+	if !slices.ContainsFunc(requests, func(r *approval.Request) bool { return !r.Live(now) || outdated(r) || !backed(r, charter, now) }) {
 		return nil
 	}
 	defer g.Desk.Announce()
-	return g.Ledger.Write(func(tx *ledger.Tx) error {
+	return g.underCharter(func(tx *ledger.Tx, charter *mandate.Charter) error {
 		latest, err := approval.All(tx)
 		for _, request := range latest {
 			// One made since the rules were read may know a newer policy than they do.
 			seen := slices.ContainsFunc(requests, func(r *approval.Request) bool { return r.ActionHash == request.ActionHash })
 			if !request.Live(tx.Now) {
 				err = errors.Join(err, request.Close(tx, "expired"))
+			} else if !backed(request, charter, tx.Now) {
+				err = errors.Join(err, request.Close(tx, unbacked))
 			} else if seen && outdated(request) {
 				err = errors.Join(err, g.reconsider(tx, request, current[request.Workspace]))
 			}
@@ -60,7 +66,7 @@ func (g *Guard) reconsider(tx *ledger.Tx, request *approval.Request, rules Rules
 	case request.State != approval.Open && request.State != approval.Rejected:
 		return request.Close(tx, "the policy changed")
 	}
-	request.Decision, request.Policy = decision, rules.Digest
+	request.Decision, request.Policy, request.Yeses = decision, rules.Digest, nil
 	request.ActionHash = actionHash(g.Key, request.Binding, rules.Digest)
 	others, err := approval.ForHash(tx, request.ActionHash)
 	if err != nil || len(others) > 0 {

@@ -3,10 +3,12 @@ package guard
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 )
 
@@ -29,7 +31,12 @@ func (g *Guard) review(ruling *Ruling, v review) error {
 	// A diff can be slow to make, so that happens outside the transaction.
 	sealed := g.Key.Seal([]byte(preview(v.assessment.scene, v.call.Action)))
 	return g.Ledger.Write(func(tx *ledger.Tx) error {
-		request, err := standing(tx, ruling)
+		request, err := standing(tx, tx.Now, ruling)
+		for ; request != nil && !backed(request, rules.Charter, tx.Now); request, err = standing(tx, tx.Now, ruling) {
+			if err := request.Close(tx, unbacked); err != nil {
+				return err
+			}
+		}
 		if err != nil {
 			return err
 		}
@@ -37,6 +44,11 @@ func (g *Guard) review(ruling *Ruling, v review) error {
 		if ruling.Route == Granted && v.call.OnlyAsks {
 			ruling.Request, ruling.Note = request.ID, request.Note
 			return nil
+		}
+		if ruling.Route == Granted && ruling.reservation != nil {
+			if approvers, _ := request.Backing(rules.Charter, tx.Now); !charges(ruling.reservation, approvers) {
+				return errOutdated
+			}
 		}
 		isNew := request == nil
 		if isNew {
@@ -53,7 +65,7 @@ func (g *Guard) review(ruling *Ruling, v review) error {
 		}
 		switch {
 		case ruling.Route == Granted:
-			return request.Use(tx, ruling.Run, ruling.Call)
+			return errors.Join(request.Use(tx, ruling.Run, ruling.Call), ruling.spend(tx, rules))
 		case ruling.Route == Rejected:
 			return request.Tell(tx)
 		case isNew:
@@ -80,15 +92,15 @@ func (g *Guard) continues(v review) bool {
 }
 
 // standing returns the request that settles a call, or the open one about it, or nil.
-func standing(tx *ledger.Tx, ruling *Ruling) (*approval.Request, error) {
-	requests, err := approval.ForHash(tx, ruling.ActionHash)
+func standing(db ledger.State, now time.Time, ruling *Ruling) (*approval.Request, error) {
+	requests, err := approval.ForHash(db, ruling.ActionHash)
 	for _, fits := range []func(*approval.Request) bool{
 		func(r *approval.Request) bool { return r.State == approval.Rejected },
 		func(r *approval.Request) bool { return r.Grants(ruling.Run) },
 		func(r *approval.Request) bool { return r.State == approval.Open },
 	} {
 		for _, request := range requests {
-			if request.Live(tx.Now) && fits(request) {
+			if request.Live(now) && fits(request) {
 				return request, nil
 			}
 		}
@@ -105,10 +117,23 @@ func route(request *approval.Request, ruling *Ruling, v review) Route {
 	case v.mayWait:
 		return Waiting
 	// Without the call's id, nothing would show how the prompt ended.
-	case v.call.CanPrompt && ruling.Risk != policy.High && ruling.Call != "":
+	case v.call.CanPrompt && ruling.Call != "" && promptWillDo(ruling, v.assessment.Rules.Charter):
 		return Prompted
 	}
 	return Queued
+}
+
+// promptWillDo is false where it matters who says yes, which an agent's prompt does not show.
+func promptWillDo(ruling *Ruling, c *mandate.Charter) bool {
+	return ruling.Risk != policy.High && ruling.Approvers == 0 && ruling.Draw == nil && !c.UsesMandates()
+}
+
+const unbacked = "no mandate covers its approval any longer"
+
+// backed is false for a grant whose approvers have lost their mandates.
+func backed(r *approval.Request, c *mandate.Charter, now time.Time) bool {
+	_, enough := r.Backing(c, now)
+	return enough || r.State == approval.Open || r.State == approval.Rejected
 }
 
 func newRequest(db ledger.State, ruling *Ruling, binding string) (*approval.Request, error) {

@@ -13,7 +13,9 @@ import (
 	"syscall"
 
 	"github.com/writ/writ/internal/config"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/verify/format"
 )
 
 const (
@@ -28,7 +30,8 @@ func RepositoryPolicy(workspace string) string { return filepath.Join(workspace,
 type Rules struct {
 	config.Config
 	*policy.Policy
-	Needs config.Needs // none until the operator trusts them
+	Needs   config.Needs // none until the operator trusts them
+	Charter *mandate.Charter
 
 	trusted string // the digest of the repository's rules, if they are in force as trusted
 }
@@ -60,18 +63,23 @@ func (a *Assessor) Rules(workspace string) (Rules, error) {
 	if err != nil {
 		return Rules{}, err
 	}
+	charter, err := a.Charter()
+	if err != nil {
+		return Rules{}, err
+	}
 	layers := slices.Concat(user, repository)
 
 	a.book.mu.Lock()
 	defer a.book.mu.Unlock()
-	if c, ok := a.book.compiled[workspace]; ok && c.settings == string(settings) && slices.Equal(c.layers, layers) {
+	if c, ok := a.book.compiled[workspace]; ok && c.settings == string(settings) && slices.Equal(c.layers, layers) && c.rules.Charter.Policy == charter.Policy {
+		c.rules.Charter = charter
 		return c.rules, nil
 	}
-	rules, err := a.compile(settings, layers)
+	rules, err := a.compile(settings, layers, charter.Policy)
 	if err != nil {
 		return Rules{}, err
 	}
-	rules.trusted = trusted
+	rules.trusted, rules.Charter = trusted, charter
 	if a.book.compiled == nil || len(a.book.compiled) > maxCompiled {
 		a.book.compiled = map[string]compiled{}
 	}
@@ -79,18 +87,24 @@ func (a *Assessor) Rules(workspace string) (Rules, error) {
 	return rules, nil
 }
 
-func (a *Assessor) compile(settings []byte, layers []policy.Source) (rules Rules, err error) {
+func (a *Assessor) compile(settings []byte, layers []policy.Source, team *format.TeamPolicy) (rules Rules, err error) {
 	if rules.Config, err = config.Parse(a.Dirs.ConfigFile(), settings); err != nil {
 		return rules, err
 	}
 	if a.Profile != "" {
 		rules.Profile = a.Profile
 	}
+	needs := policy.Needs
+	if team != nil {
+		if layers, needs = slices.Concat(mandate.Sources(team), layers), policy.TeamNeeds; string(team.Profile) != config.Profiles[0] {
+			rules.Profile = string(team.Profile)
+		}
+	}
 	builtin, err := policy.Builtin(rules.Profile)
 	if err != nil {
 		return rules, err
 	}
-	if rules.Needs, err = needsOf(layers); err != nil {
+	if rules.Needs, err = needsOf(layers, needs); err != nil {
 		return rules, err
 	}
 	if rules.Policy, err = policy.Compile(slices.Concat(builtin, layers)); err != nil {
@@ -99,9 +113,9 @@ func (a *Assessor) compile(settings []byte, layers []policy.Source) (rules Rules
 	return rules, nil
 }
 
-func needsOf(sources []policy.Source) (config.Needs, error) {
+func needsOf(sources []policy.Source, layer policy.Layer) (config.Needs, error) {
 	for _, source := range sources {
-		if source.Layer == policy.Needs {
+		if source.Layer == layer {
 			return config.ParseNeeds(source.Path, []byte(source.Text))
 		}
 	}
@@ -110,7 +124,7 @@ func needsOf(sources []policy.Source) (config.Needs, error) {
 
 // Lint returns the first error in what a repository offers.
 func Lint(offered []policy.Source) error {
-	_, needsErr := needsOf(offered)
+	_, needsErr := needsOf(offered, policy.Needs)
 	_, rulesErr := policy.Compile(offered)
 	return errors.Join(needsErr, rulesErr)
 }

@@ -27,8 +27,8 @@ func (r Rules) Suggest(q policy.Question) Suggestion {
 	return s
 }
 
-// Adopt adds the rule that is suggested for a question, if it is still the one with this digest.
-func (g *Guard) Adopt(q policy.Question, digest string) (policy.Narrow, error) {
+// TakeSuggestion adds the rule that is suggested for a question, if it is still the one with this digest.
+func (g *Guard) TakeSuggestion(q policy.Question, digest string) (policy.Narrow, error) {
 	g.answering.Lock()
 	defer g.answering.Unlock()
 	rules, err := g.Rules(q.Workspace)

@@ -63,7 +63,7 @@ func (g *Guard) Void(id string) { g.tickets.take(id) }
 // redeem uses up a ticket, and decides its action again as things now stand.
 func (g *Guard) redeem(id, command, dir string) (*ticket, *Assessment, error) {
 	t, ok := g.tickets.take(id)
-	if !ok || g.Now().After(t.expires) {
+	if !ok || g.Now().After(t.expires) || t.ruling.Draw != nil && !t.ruling.reservedAt(g.Now()) {
 		return nil, nil, ErrNoTicket
 	}
 	if last, _ := g.lastTicket.get(callKey(t.call.Run.ID, t.call.ID)); last != id && t.ruling.Route == Prompted {
@@ -78,7 +78,7 @@ func (g *Guard) redeem(id, command, dir string) (*ticket, *Assessment, error) {
 	if dir != t.proposal.Dir && action.OnDisk(dir) != action.OnDisk(t.proposal.Dir) {
 		t.proposal.Dir = dir
 	}
-	a := g.Assess(t.proposal)
+	a := g.assessByPolicy(t.proposal)
 	record, _, err := g.draft(t.call, t.proposal, &a)
 	switch {
 	case err != nil:
@@ -86,10 +86,14 @@ func (g *Guard) redeem(id, command, dir string) (*ticket, *Assessment, error) {
 	case record.ActionHash == t.ruling.ActionHash && record.Verdict == t.ruling.Verdict && record.Boxed == t.ruling.Boxed &&
 		OnlyReads(record.Effects) == OnlyReads(t.ruling.Effects):
 		return t, &a, nil
-	case !a.Unattended():
+	case !a.Unattended() || a.Draw != nil:
 		return nil, nil, ErrChanged
 	}
 	// An earlier call of the same turn changed something, but nobody need be asked.
+	if g.authorize(&a); !a.Unattended() {
+		return nil, nil, ErrChanged
+	}
+	record.Mandate = a.mandate
 	t.ruling = Ruling{DecisionRecord: record}
 	return t, &a, g.record(&t.ruling, a.Rules)
 }

@@ -2,6 +2,11 @@
 // that it would have, and the places that those effects touch.
 package action
 
+import (
+	"strings"
+	"unicode"
+)
+
 // An Action is one proposed tool call, in terms that no longer depend on which
 // agent proposed it.
 type Action struct {
@@ -48,6 +53,11 @@ type SearchWeb struct{ Query string }
 type CallMCP struct {
 	Server, Tool string
 	OnlyReads    bool // by the hint of a server that the operator trusts
+}
+
+// BareWords is a tool's name less the punctuation, which each agent changes in its own way.
+func BareWords(name string) string {
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }
 
 // Inert has no effect outside the conversation, like a to-do list.

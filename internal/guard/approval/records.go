@@ -3,6 +3,7 @@ package approval
 import (
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/verify/format"
 )
 
 // A Subject is what every record of this package is about.
@@ -34,6 +35,16 @@ type AnswerRecord struct {
 	Note    string `json:"note,omitempty"`
 	Rule    string `json:"rule,omitempty"`
 	Expires string `json:"expires,omitempty"`
+
+	Mandate format.Hash     `json:"mandate,omitzero"`
+	People  []format.Person `json:"people,omitempty"` // whose votes it sums up
+}
+
+// VoteRecord is one person's answer at the hub.
+type VoteRecord struct {
+	Subject
+	Ballot
+	Mandate format.Hash `json:"mandate,omitzero"`
 }
 
 // UseRecord is a grant letting one call run.
@@ -54,6 +65,9 @@ func (r RequestRecord) Describe() ledger.Topic { return ledger.Topic{Type: "requ
 
 // Describe implements [ledger.Fact].
 func (r AnswerRecord) Describe() ledger.Topic { return ledger.Topic{Type: "answer", Run: r.Run} }
+
+// Describe implements [ledger.Fact].
+func (r VoteRecord) Describe() ledger.Topic { return ledger.Topic{Type: "vote", Run: r.Run} }
 
 // Describe implements [ledger.Fact].
 func (r UseRecord) Describe() ledger.Topic { return ledger.Topic{Type: "use", Run: r.Run} }

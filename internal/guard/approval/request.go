@@ -4,9 +4,12 @@ package approval
 
 import (
 	"errors"
+	"slices"
 	"time"
 
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/verify/format"
 )
 
 // A State is where a request stands.
@@ -40,6 +43,12 @@ type Request struct {
 	Expires time.Time `json:"expires"`
 	Note    string    `json:"note,omitempty"`
 	Told    bool      `json:"told,omitzero"` // the agent has heard the answer
+
+	Asked    uint64      `json:"asked"`            // the index of its first record, which follows its decision's
+	Mandate  format.Hash `json:"mandate,omitzero"` // behind the yes of the machine's own operator
+	Yeses    []Yes       `json:"yeses,omitempty"`  // from the hub
+	LastVote format.Time `json:"last_vote,omitzero"`
+	Vetoed   bool        `json:"vetoed,omitzero"` // the no came from the hub
 }
 
 // A Choice is one of the operator's answers.
@@ -68,4 +77,17 @@ var (
 	ErrAnswered = errors.New("the request is already approved")
 	ErrHighRisk = errors.New("a high risk can only be approved once")
 	ErrTooMany  = errors.New("too many requests are waiting for the operator")
+	ErrDraws    = errors.New("an action that draws on a shared resource can only be approved once")
+	ErrQuorum   = errors.New("a rule leaves this to the team's approvers, at its hub")
+	ErrVetoed   = errors.New("one of the team's approvers has rejected it")
+	ErrOwnAgent = errors.New("a rule demands someone other than the person who runs the agent")
+	ErrVoted    = errors.New("you have approved it already, and it waits for someone else")
+	ErrForged   = errors.New("the vote is not the hub's word to this machine")
 )
+
+// IsRefusal reports whether an error is one of those, or a mandate's no.
+func IsRefusal(err error) bool {
+	_, refused := errors.AsType[*mandate.Refusal](err)
+	return refused || slices.ContainsFunc([]error{ErrNotFound, ErrStale, ErrAnswered, ErrHighRisk, ErrDraws, ErrQuorum, ErrVetoed, ErrOwnAgent, ErrVoted},
+		func(refusal error) bool { return errors.Is(err, refusal) })
+}

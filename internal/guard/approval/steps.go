@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/verify/format"
 )
@@ -37,17 +38,19 @@ func NewID(db ledger.State) (string, error) {
 // Ask puts a new request to the operator.
 func (r *Request) Ask(tx *ledger.Tx, sealedPreview []byte, lifetime time.Duration) error {
 	r.State, r.Created, r.Expires = Open, tx.Now, tx.Now.Add(lifetime)
-	return errors.Join(r.recordAsking(tx), r.insert(tx, sealedPreview))
+	var err error
+	r.Asked, err = r.recordAsking(tx)
+	return errors.Join(err, r.insert(tx, sealedPreview))
 }
 
 // AskAgain records an open request whose run or policy the caller has changed.
 func (r *Request) AskAgain(tx *ledger.Tx) error {
-	return errors.Join(r.recordAsking(tx), r.update(tx))
+	_, err := r.recordAsking(tx)
+	return errors.Join(err, r.update(tx))
 }
 
-func (r *Request) recordAsking(tx *ledger.Tx) error {
-	_, err := tx.Append(RequestRecord{Subject: r.Subject(), Policy: r.Policy, Risk: r.Risk, Expires: r.Expires.Format(format.TimeLayout)})
-	return err
+func (r *Request) recordAsking(tx *ledger.Tx) (uint64, error) {
+	return tx.Append(RequestRecord{Subject: r.Subject(), Policy: r.Policy, Risk: r.Risk, Expires: r.Expires.Format(format.TimeLayout)})
 }
 
 // Live reports whether the request, or its answer, still stands.
@@ -70,7 +73,7 @@ type Answer struct {
 	Device string `json:"-"`
 }
 
-// Check refuses an answer that does not fit the request. The operator may
+// Check refuses an answer, by the machine's own operator, that does not fit the request. The operator may
 // change a no to a yes or take back a yes, but not say yes twice.
 func (r *Request) Check(a Answer, now time.Time) error {
 	switch {
@@ -86,21 +89,41 @@ func (r *Request) Check(a Answer, now time.Time) error {
 		return ErrAnswered
 	case r.Risk == policy.High && a.Choice != Once:
 		return ErrHighRisk
+	case r.Approvers > 0:
+		return ErrQuorum
+	case r.Vetoed:
+		return ErrVetoed
+	case r.Draw != nil && a.Choice != Once:
+		return ErrDraws
 	}
 	return nil
 }
 
 // Answer records the operator's answer, which stands for lifetime.
 // rule is the one that an answer of [Always] will add.
-func (r *Request) Answer(tx *ledger.Tx, a Answer, rule string, lifetime time.Duration) error {
+func (r *Request) Answer(tx *ledger.Tx, c *mandate.Charter, a Answer, rule string, lifetime time.Duration) error {
 	if err := r.Check(a, tx.Now); err != nil {
 		return err
 	}
-	r.State = map[Choice]State{Once: Granted, Always: Granted, ForRun: RunGranted, Reject: Rejected}[a.Choice]
-	r.Expires, r.Note, r.Told = tx.Now.Add(lifetime), a.Note, false
-	_, err := tx.Append(AnswerRecord{
-		Subject: r.Subject(), Answer: a.Choice, By: ByOperator, Device: a.Device, Note: a.Note, Rule: rule, Expires: r.Expires.Format(format.TimeLayout),
-	})
+	record := AnswerRecord{Answer: a.Choice, Device: a.Device, Note: a.Note, Rule: rule}
+	if a.Choice != Reject {
+		if covering, err := c.Require(r.Question, tx.Now, c.OperatorHolders()...); err != nil {
+			return err
+		} else if covering != nil {
+			record.Mandate = covering[0]
+		}
+	}
+	return r.settle(tx, record, lifetime)
+}
+
+func (r *Request) settle(tx *ledger.Tx, record AnswerRecord, lifetime time.Duration) error {
+	r.State = map[Choice]State{Once: Granted, Always: Granted, ForRun: RunGranted, Reject: Rejected}[record.Answer]
+	r.Expires, r.Note, r.Told, r.Mandate = tx.Now.Add(lifetime), record.Note, false, record.Mandate
+	if r.State == Rejected {
+		r.Yeses = nil
+	}
+	record.Subject, record.By, record.Expires = r.Subject(), ByOperator, r.Expires.Format(format.TimeLayout)
+	_, err := tx.Append(record)
 	return errors.Join(err, r.update(tx))
 }
 

@@ -39,24 +39,8 @@ func Preview(db ledger.State, id string) (sealed []byte, err error) {
 	return sealed, err
 }
 
-func query(db ledger.State, where string, args ...any) (found []*Request, err error) {
-	rows, err := db.Rows("SELECT body FROM requests WHERE "+where+" ORDER BY rowid", args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var body []byte
-		r := new(Request)
-		if err := rows.Scan(&body); err != nil {
-			return nil, err
-		}
-		if err := json.Unmarshal(body, r); err != nil {
-			return nil, err
-		}
-		found = append(found, r)
-	}
-	return found, rows.Err()
+func query(db ledger.State, where string, args ...any) ([]*Request, error) {
+	return ledger.Objects[Request](db, "SELECT body FROM requests WHERE "+where+" ORDER BY rowid", args...)
 }
 
 func (r *Request) insert(tx *ledger.Tx, sealedPreview []byte) error {

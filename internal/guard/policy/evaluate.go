@@ -8,6 +8,7 @@ import (
 	"github.com/cedar-policy/cedar-go"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/verify/format"
 )
 
 // A Question is all that a verdict depends on besides the policy.
@@ -18,6 +19,7 @@ type Question struct {
 	Effects   []action.Effect `json:"effects"`
 	Shell     bool            `json:"shell,omitzero"` // the action is a shell command
 	Boxed     bool            `json:"boxed,omitzero"` // and Writ's box can hold it
+	Draw      *format.Draw    `json:"draw,omitzero"`  // on a shared resource, which mandates and constraints see, and rules do not
 }
 
 var unpermitted = &Rule{ID: "no-permit", Verdict: Deny, Reason: "No rule permits it."}
@@ -56,6 +58,7 @@ func (p *Policy) Decide(q Question) Decision {
 	decision := Decision{Verdict: deciding[0].Verdict, Risk: deciding[0].Risk}
 	for _, rule := range deciding {
 		if rule.Verdict == decision.Verdict {
+			decision.Quorum = Quorum{max(decision.Approvers, rule.Approvers), decision.Independent || rule.Independent}
 			first := q.Effects[causes[rule][0]]
 			decision.Reasons = append(decision.Reasons, Reason{
 				Rule: rule.ID, Risk: rule.Risk, Message: rule.Reason, Part: cmp.Or(first.Source, first.Target), Effects: causes[rule],

@@ -28,7 +28,9 @@ type Layer string
 
 // The layers.
 const (
-	Profile    Layer = "profile"
+	Profile Layer = "profile"
+	// Team is signed by a root of the registry. Beside it, the next two can only forbid.
+	Team       Layer = format.TeamLayer
 	User       Layer = "user"
 	Repository Layer = "repository"
 	// Untrusted is a repository's layer until an operator trusts its exact
@@ -37,6 +39,8 @@ const (
 	// Needs is what a trusted repository asks of the box. It holds no rules,
 	// but a change to it is a change of policy.
 	Needs Layer = "needs"
+	// TeamNeeds takes the place of that under a team's policy.
+	TeamNeeds Layer = format.TeamNeedsLayer
 )
 
 // A Source is one file of rules.
@@ -85,12 +89,13 @@ func newRuleSet() ruleSet { return ruleSet{cedar.PolicyMap{}, cedar.PolicyMap{}}
 // Its errors name the file and the line.
 func Compile(sources []Source) (*Policy, error) {
 	p := &Policy{Sources: sources, builtin: newRuleSet(), added: newRuleSet(), byID: map[cedar.PolicyID]int{}}
+	underTeam := slices.ContainsFunc(sources, func(s Source) bool { return s.Layer == Team })
 	screen := &rules.Screen{Tokens: builtinTokens}
 	for _, source := range sources {
 		if !utf8.ValidString(source.Text) {
 			return nil, fmt.Errorf("%s:1: the file is not UTF-8: save it in that encoding", source.Path)
 		}
-		if source.Layer == Needs {
+		if source.Layer == Needs || source.Layer == TeamNeeds {
 			continue
 		}
 		parsed, err := parse(source, screen)
@@ -106,6 +111,7 @@ func Compile(sources []Source) (*Policy, error) {
 			if first, taken := p.byID[id]; taken {
 				return nil, fmt.Errorf("%s: the id %q is also used at %s", rule.Position, rule.ID, p.Rules[first].Position)
 			}
+			rule.InForce = rule.Forbids || rule.Layer == Profile || rule.Layer == Team || !underTeam && rule.Layer != Untrusted
 			p.Contains = p.Contains || rule.Verdict == Contain && rule.Layer == Profile
 			p.byID[id] = len(p.Rules)
 			p.Rules = append(p.Rules, rule)

@@ -35,6 +35,7 @@ type Rule struct {
 	Risk     Risk    `json:"risk,omitempty"`
 	Reason   string  `json:"reason,omitempty"`
 	InForce  bool    `json:"in_force"`
+	Quorum
 
 	cedar *cedar.Policy
 }
@@ -99,8 +100,8 @@ func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
 	notes := parsed.Annotations()
 	for name := range notes {
 		// A misspelt @review would turn a question into a permission.
-		if !slices.Contains([]string{"id", "reason", "review", "contain"}, string(name)) {
-			return Rule{}, fmt.Errorf("unknown annotation @%s: use @id, @reason, @review or @contain", name)
+		if !slices.Contains([]string{"id", "reason", "review", "contain", "approvers", "independent"}, string(name)) {
+			return Rule{}, fmt.Errorf("unknown annotation @%s: use @id, @reason, @review, @contain, @approvers or @independent", name)
 		}
 	}
 	rule := Rule{
@@ -112,12 +113,13 @@ func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
 		cedar:   parsed,
 	}
 	switch source.Layer {
+	case Team:
+		rule.ID = "team/" + rule.ID
 	case User:
 		rule.ID = "user/" + rule.ID
 	case Repository, Untrusted:
 		rule.ID = "repository/" + rule.ID
 	}
-	rule.InForce = rule.Forbids || source.Layer != Untrusted
 	if rule.Forbids {
 		rule.Verdict = Deny
 	}
@@ -133,6 +135,9 @@ func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
 			return Rule{}, fmt.Errorf(`@review takes "low", "medium" or "high", not %q`, string(risk))
 		}
 	}
+	if err := rule.readQuorum(notes); err != nil {
+		return Rule{}, err
+	}
 	// Built-in rules are validated by tests, which spares every `writ check` the time.
 	if source.Layer == Profile {
 		return rule, nil
@@ -142,6 +147,23 @@ func newRule(source Source, parsed *cedar.Policy) (Rule, error) {
 		return Rule{}, fmt.Errorf("in the rule that starts here: %s (`writ policy show --schema` lists what a rule can use)", first)
 	}
 	return rule, nil
+}
+
+func (r *Rule) readQuorum(notes cedar.Annotations) error {
+	if _, r.Independent = notes["independent"]; r.Independent {
+		r.Approvers = 1
+	}
+	if count, ok := notes["approvers"]; ok {
+		if len(count) != 1 || count < "1" || count > "9" {
+			return fmt.Errorf(`@approvers takes a number from "1" to "9", not %q`, string(count))
+		}
+		r.Approvers = int(count[0] - '0')
+	}
+	// Another permit would outrank a permit, and its demand with it.
+	if r.Approvers > 0 && (!r.Forbids || r.Verdict != Review) {
+		return errors.New("@approvers and @independent go on a forbid, with @review")
+	}
+	return nil
 }
 
 var zoneLiteral = regexp.MustCompile(`\bZone::"([^"]*)"`)

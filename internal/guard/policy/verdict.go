@@ -37,6 +37,13 @@ type Decision struct {
 	Verdict Verdict  `json:"verdict"`
 	Risk    Risk     `json:"risk,omitempty"`
 	Reasons []Reason `json:"reasons"`
+	Quorum
+}
+
+// A Quorum is who must approve at a team's hub. With no approvers, the machine's own operator will do.
+type Quorum struct {
+	Approvers   int  `json:"approvers,omitzero"`
+	Independent bool `json:"independent,omitzero"` // whoever runs the agent does not count
 }
 
 // Unattended reports whether the action runs without a person.
