@@ -32,6 +32,7 @@ import (
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/internal/host/sandbox"
+	"github.com/writ/writ/internal/hub/link"
 )
 
 // Why a daemon ends. After the first, nobody should start another unasked.
@@ -48,6 +49,7 @@ type server struct {
 	council    *council.Council
 	console    *console.Console
 	instance   *authority.Instance
+	link       *link.Link
 	edge       *edge.Server
 	waivers    agent.Waivers
 	channel    sync.Mutex
@@ -109,6 +111,8 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 	s.guard.CheckBox = s.guard.Boxes.Check
 	s.gate = &gate.Gate{Guard: s.guard, Instance: s.instance, Makers: agent.Makers()}
 	s.guard.Scope = s.gate.Scope
+	s.link = &link.Link{Guard: s.guard, Instance: s.instance}
+	s.guard.Hub = s.link
 	s.edge = &edge.Server{Serve: s.launch, Dirs: dirs}
 	defer func() {
 		s.edge.Close()
@@ -145,6 +149,7 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 	work.Go(func() { s.serveAgents(ctx, agents, &work) })
 	work.Go(func() { s.gate.Repair(ctx) })
 	work.Go(s.console.Resume)
+	work.Go(func() { s.link.Run(ctx) })
 	ready()
 
 	s.keepHouse(ctx)

@@ -22,6 +22,8 @@ import (
 	"github.com/writ/writ/internal/guard/pin"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/guard/undo"
+	"github.com/writ/writ/internal/hub/link"
+	"github.com/writ/writ/internal/hub/wire"
 )
 
 const (
@@ -34,7 +36,7 @@ var anyBytes = jsontext.AllowInvalidUTF8(true)
 
 // refusals are the errors that mean no, as against a fault.
 var refusals = []error{
-	approval.ErrNotFound, approval.ErrStale, approval.ErrAnswered, approval.ErrHighRisk, policy.ErrNoNarrowRule, guard.ErrRulesChanged,
+	policy.ErrNoNarrowRule, guard.ErrRulesChanged,
 	undo.ErrNothing, undo.ErrConflict, undo.ErrStale, pin.ErrStale, device.ErrUnknown,
 }
 
@@ -42,7 +44,8 @@ func isRefusal(err error) bool {
 	_, refused := errors.AsType[authority.Refusal](err)
 	_, held := errors.AsType[*authority.Hold](err)
 	_, gated := errors.AsType[gate.Refusal](err)
-	return refused || held || gated || slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) })
+	_, declined := errors.AsType[*wire.Refusal](err)
+	return refused || declined || held || gated || approval.IsRefusal(err) || slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) })
 }
 
 // Status is what a daemon says of itself.
@@ -54,6 +57,7 @@ type Status struct {
 	NoBox    string    `json:"no_box,omitempty"` // why there is none
 
 	Authority authority.Summary `json:"authority"`
+	Hub       *link.Status      `json:"hub,omitzero"`
 }
 
 // A Change is one step of the queue, as a watcher hears it. The first is empty,
@@ -72,7 +76,8 @@ func (s *server) operatorAPI() http.Handler {
 	handle(mux, "status", func(none) (Status, error) {
 		watching, _ := s.guard.Desk.Presence()
 		summary, err := s.instance.Summary()
-		return Status{PID: os.Getpid(), Program: s.build.writ.path, Started: s.started, Watching: watching, NoBox: s.boxFault(), Authority: summary}, err
+		hub, hubErr := s.link.Status()
+		return Status{PID: os.Getpid(), Program: s.build.writ.path, Started: s.started, Watching: watching, NoBox: s.boxFault(), Authority: summary, Hub: hub}, errors.Join(err, hubErr)
 	})
 	handle(mux, "pending", func(none) ([]guard.Card, error) { return s.guard.Cards() })
 	handle(mux, "answer", s.guard.Answer)

@@ -77,6 +77,9 @@ func (d Dirs) Credential() string { return filepath.Join(d.State, "operator.key"
 // Authority is the folder of the keys that sign, and of the last checkpoint.
 func (d Dirs) Authority() string { return filepath.Join(d.State, "authority") }
 
+// Hub holds the address of the team's hub, and this machine's credential there.
+func (d Dirs) Hub() string { return filepath.Join(d.State, "hub.json") }
+
 // Lock is held by the one live daemon.
 func (d Dirs) Lock() string { return filepath.Join(d.State, "daemon.lock") }
 
