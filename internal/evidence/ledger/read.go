@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"database/sql"
 	"errors"
 	"iter"
@@ -101,6 +102,9 @@ func (f Filter) where() (string, []any) {
 			}
 		}
 	}
+	if f.onlyHeld() {
+		and("verdict IN ('review', 'deny')") // as the index spells it
+	}
 	if f.WholeRun {
 		and("run = ?", f.Run)
 	} else if f.Run != "" {
@@ -123,9 +127,14 @@ func (f Filter) where() (string, []any) {
 	return clause, args
 }
 
+// onlyHeld reports whether f picks only the rare verdicts, which have an index of their own.
+func (f Filter) onlyHeld() bool {
+	return len(f.Verdicts) > 0 && !slices.ContainsFunc(f.Verdicts, func(verdict string) bool { return verdict != "review" && verdict != "deny" })
+}
+
 // narrow turns a time into the index from which a scan can start.
 func (r *Reader) narrow(f Filter) (Filter, error) {
-	if f.Since.IsZero() {
+	if f.Since.IsZero() || f.onlyHeld() {
 		return f, nil
 	}
 	var first uint64

@@ -1,0 +1,1 @@
+CREATE INDEX records_held ON records (idx) WHERE verdict IN ('review', 'deny');
