@@ -39,6 +39,7 @@ linters:
             - { pkg: github.com/writ/writ/internal/daemon, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/hook, desc: front doors import the rest }
             - { pkg: github.com/writ/writ/internal/edge, desc: front doors import the rest }
+            - { pkg: github.com/writ/writ/internal/hub, desc: front doors import the rest }
         below-the-audit:
           files: ["**/internal/evidence/**", "**/internal/host/**", "**/internal/guard/**", "**/internal/gate/**", "**/internal/council/**", "**/internal/config/**", "**/internal/agent/**"]
           deny:
