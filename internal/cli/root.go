@@ -15,6 +15,7 @@ import (
 
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/internal/host/sandbox"
@@ -135,8 +136,14 @@ func report(err error, command *cobra.Command) int {
 	} else if command.ValidateArgs(command.Flags().Args()) != nil {
 		fmt.Fprintln(os.Stderr, "Usage:", command.UseLine())
 	}
-	if _, refused := errors.AsType[daemon.Refusal](err); refused {
+	if isRefusal(err) {
 		return 1
 	}
 	return 2
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[daemon.Refusal](err)
+	_, declined := errors.AsType[*mandate.Refusal](err)
+	return refused || declined
 }

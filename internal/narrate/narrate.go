@@ -64,7 +64,8 @@ var lines = map[string]func([]byte) (Line, error){
 		return Line{Text: fmt.Sprintf("%s, %s risk", r.Request, r.Risk)}
 	}),
 	"answer": lineFor(func(r approval.AnswerRecord) Line {
-		return Line{Text: strings.TrimSuffix(fmt.Sprintf("%s: %s, by %s: %s", r.Request, r.Answer, strings.TrimSuffix(r.By+" on "+r.Device, " on "), r.Note), ": ")}
+		by := cmp.Or(List(r.People), strings.TrimSuffix(r.By+" on "+r.Device, " on "))
+		return Line{Text: strings.TrimSuffix(fmt.Sprintf("%s: %s, by %s: %s", r.Request, r.Answer, by, r.Note), ": ")}
 	}),
 	"use":   lineFor(func(r approval.UseRecord) Line { return Line{Text: r.Request + ", granted by " + r.By} }),
 	"close": lineFor(func(r approval.CloseRecord) Line { return Line{Text: r.Request + ": " + r.Why} }),
