@@ -49,9 +49,15 @@ func newExport(a *app) *cobra.Command {
 }
 
 func (a *app) export(ctx context.Context, output string, scope export.Scope) error {
+	return a.writePackage(output, func(w io.Writer) (verify.Report, error) {
+		return a.daemon().Export(ctx, w, scope, here(nil).Workspace)
+	})
+}
+
+func (a *app) writePackage(output string, write func(io.Writer) (verify.Report, error)) error {
 	var report verify.Report
 	err := a.writeOutput(output, func(w io.Writer) (err error) {
-		report, err = a.daemon().Export(ctx, w, scope, here(nil).Workspace)
+		report, err = write(w)
 		return err
 	})
 	switch {

@@ -45,5 +45,5 @@ CALL isolate('ballots', false, 'machine, request, time', '
   machine text, request text, time text COLLATE "C", vote text NOT NULL, body text NOT NULL,
   FOREIGN KEY (tenant, machine, request) REFERENCES all_requests ON DELETE CASCADE');
 
-CALL isolate('webhooks', false, 'url', 'url text, secret text NOT NULL');
+CALL isolate('webhooks', false, 'url', 'url text, secret bytea NOT NULL, fault text NOT NULL DEFAULT ''''');
 CALL isolate('announcements', false, 'id', 'id text, made timestamptz NOT NULL DEFAULT clock_timestamp(), attempts integer NOT NULL DEFAULT 0, body text NOT NULL');
