@@ -36,13 +36,16 @@ func parseStatement(path string, file []byte) (statementFile, error) {
 }
 
 // readStatements reads them all before any is adopted, and puts each after those that it rests on.
+// Copies that roots have signed apart count as one.
 func readStatements(paths []string) (files []statementFile, err error) {
 	for _, path := range paths {
 		file, err := readStatement(path)
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, file)
+		if !slices.ContainsFunc(files, func(earlier statementFile) bool { return pool(earlier.Signed, file.Signed) }) {
+			files = append(files, file)
+		}
 	}
 	slices.SortStableFunc(files, func(a, b statementFile) int { return slices.Compare(adoptionOrder(a.Body), adoptionOrder(b.Body)) })
 	return files, nil
@@ -86,7 +89,7 @@ func newAdopt(a *app) *cobra.Command {
 				} else if a.json {
 					answer = cmp.Or(answer, a.out.json(map[string]any{"file": file.path, "id": file.Body.ID(), "adopted": isNew}))
 				} else {
-					a.out.linef("%s %s", map[bool]string{true: "Adopted", false: "Already in force:"}[isNew], narrate.Statement(file.Body))
+					a.out.linef("%s %s", map[bool]string{true: "Adopted", false: "Adopted before:"}[isNew], narrate.Statement(file.Body))
 				}
 				answer = cmp.Or(a.out.flush(), answer)
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/internal/words"
@@ -38,6 +39,9 @@ func (p *printer) card(c guard.Card) {
 	if c.Shell {
 		p.field("box", p.paint(map[bool]style{false: red}[c.Boxed], narrate.Box(c)))
 	}
+	if needs := narrate.Needs(c.Request); needs != "" {
+		p.field("needs", needs)
+	}
 	p.field("hash", c.ActionHash[:shortHash])
 	p.field("expires", "in "+words.Roughly(time.Until(c.Expires)))
 }
@@ -62,6 +66,9 @@ func (p *printer) explanation(q policy.Question, d policy.Decision) {
 	for _, phrase := range narrate.Effects(q) {
 		p.field(label, phrase)
 		label = ""
+	}
+	if q.Draw != nil {
+		p.field("draws", p.paint(bold, mandate.Describe(*q.Draw)))
 	}
 	p.field("verdict", p.verdict(d))
 	label = "because"

@@ -21,8 +21,10 @@ import (
 	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/hook"
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/internal/words"
 )
 
@@ -92,7 +94,7 @@ func (a *app) newChecker(profile string) (*checker, error) {
 			return outcome.ScopeOf(outcome.Governing(reader, workspace))
 		}
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		fmt.Fprintln(os.Stderr, "writ: no repository's rules count as trusted:", err)
+		fmt.Fprintln(os.Stderr, "writ: no repository's rules count as trusted, and no team's are known:", err)
 	}
 	return c, nil
 }
@@ -167,5 +169,11 @@ func (c *checker) print(result daemon.Checked) error {
 		return c.out.json(result)
 	}
 	c.out.explanation(result.Question, result.Decision)
+	if quorum := narrate.Quorum(result.Quorum); quorum != "" {
+		c.out.field("needs", quorum)
+	}
+	if result.Draw != nil && result.Verdict != policy.Deny {
+		c.out.field("not shown", "whether the draw would break a constraint or a mandate's total: that is decided when it would run")
+	}
 	return nil
 }

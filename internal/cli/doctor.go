@@ -56,7 +56,21 @@ func (a *app) subject(agents []string) (doctor.Subject, error) {
 			status, err := a.daemon().Status(ctx)
 			return doctor.Daemon{PID: status.PID, Program: status.Program, NoBox: status.NoBox, Authority: status.Authority}, err
 		},
+		Hub: a.tryHub,
 	}, cmp.Or(err, oneOf("agent", agents, agentNames()))
+}
+
+// tryHub makes an exchange, since a daemon that has just started has not yet met any fault.
+func (a *app) tryHub(ctx context.Context) (*doctor.Hub, error) {
+	status, err := a.daemon().Status(ctx)
+	if status.Hub == nil {
+		return nil, err
+	}
+	hub := &doctor.Hub{URL: status.Hub.URL}
+	if _, err := daemon.SyncTeam.Call(ctx, a.daemon(), struct{}{}, nil); err != nil {
+		hub.Fault = err.Error()
+	}
+	return hub, nil
 }
 
 func (a *app) examine(ctx context.Context, subject doctor.Subject, all bool) (err error) {

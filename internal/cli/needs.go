@@ -65,6 +65,10 @@ func (c *checker) offerNeeds(ctx context.Context, yes bool) (bool, error) {
 	if _, inRepository := git.Root(c.here.Dir); !inRepository || c.workspace == "" {
 		return false, nil
 	}
+	if c.underTeam() {
+		c.out.linef("%s `writ needs --json` lists what this one seems to need.", onlyTheTeam)
+		return true, nil
+	}
 	needs, commands := box.Propose(c.workspace)
 	if fault != "" {
 		return len(commands) > 0, c.offerRules(commands, yes)

@@ -11,11 +11,12 @@ import (
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/internal/words"
 )
 
 func newPolicy(a *app) *cobra.Command {
-	return parent("policy", "Show, check, test and trust rules", newPolicyShow(a), newPolicyLint(a), newPolicyTest(a), newPolicyTrust(a))
+	return parent("policy", "Show, check, test, trust and sign rules", newPolicyShow(a), newPolicyLint(a), newPolicyTest(a), newPolicyTrust(a), newPolicySign(a))
 }
 
 // withChecker runs a command that looks at the rules of the present folder.
@@ -28,6 +29,13 @@ func (a *app) withChecker(run func(c *checker, args []string) error) func(*cobra
 		defer c.close()
 		return run(c, args)
 	}
+}
+
+const onlyTheTeam = "Under the team's policy a repository's permits and needs count for nothing. Ask whoever signs that policy to add them to it."
+
+func (c *checker) underTeam() bool {
+	charter, err := c.Charter()
+	return err == nil && charter.Policy != nil
 }
 
 func newPolicyShow(a *app) *cobra.Command {
@@ -59,19 +67,26 @@ func newPolicyShow(a *app) *cobra.Command {
 }
 
 func (c *checker) printRules(rules guard.Rules) {
-	width := 0
+	width, team := 0, rules.Charter.Policy
 	for _, rule := range rules.Rules {
 		width = max(width, len(rule.ID))
 	}
 	for _, rule := range rules.Rules {
 		verdict := c.out.paint(verdictStyles[rule.Verdict], fmt.Sprintf("%-13s", strings.TrimSpace(string(rule.Verdict)+" "+string(rule.Risk))))
 		if !rule.InForce {
-			verdict = c.out.paint(dim, fmt.Sprintf("%-13s", "not trusted"))
+			verdict = c.out.paint(dim, fmt.Sprintf("%-13s", map[bool]string{true: "team only", false: "not trusted"}[team != nil]))
 		}
-		c.out.linef("%s %s %s", verdict, fmt.Sprintf("%-*s", width, rule.ID), c.out.paint(dim, rule.Reason))
+		reason := rule.Reason
+		if quorum := narrate.Quorum(rule.Quorum); quorum != "" {
+			reason = strings.TrimSpace(reason + " Needs " + quorum + ".")
+		}
+		c.out.linef("%s %s %s", verdict, fmt.Sprintf("%-*s", width, rule.ID), c.out.paint(dim, reason))
 	}
 	c.out.linef("")
 	c.out.field("profile", rules.Profile)
+	if team != nil {
+		c.out.field("team", fmt.Sprintf("policy %d of %s: only it can permit, so your permits and this repository's count for nothing", team.Serial, rules.Charter.Tenant))
+	}
 	c.out.field("yours", c.dirs.Policy())
 	if c.workspace != "" {
 		c.out.field("this repo", guard.RepositoryPolicy(c.workspace))
@@ -118,7 +133,7 @@ func newPolicyLint(a *app) *cobra.Command {
 			a.out.linef("%s", report.Error)
 		default:
 			for _, position := range report.Untrusted {
-				a.out.linef("%s: this permit does nothing until you run `writ policy trust`", position)
+				a.out.linef("%s: this permit does nothing %s", position, map[bool]string{true: "under the team's policy", false: "until you run `writ policy trust`"}[c.underTeam()])
 			}
 			a.out.linef("%s, no errors.", words.Plural(report.Rules, "rule"))
 		}
@@ -141,7 +156,9 @@ func newPolicyTrust(a *app) *cobra.Command {
 	}
 	command.RunE = a.withChecker(func(c *checker, _ []string) error {
 		trust := guard.TrustRecord{Workspace: c.workspace}
-		if !revoke {
+		if !revoke && c.underTeam() {
+			return withHint(daemon.Refusal("nothing was trusted"), onlyTheTeam)
+		} else if !revoke {
 			var err error
 			if trust.Digest, err = c.offer(yes); err != nil {
 				return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,9 +31,12 @@ func newPending(a *app) *cobra.Command {
 				a.out.card(card)
 				a.out.linef("")
 			}
-			if len(cards) == 0 {
+			switch {
+			case len(cards) == 0:
 				a.out.linef("Nothing is waiting.")
-			} else {
+			case !slices.ContainsFunc(cards, func(c guard.Card) bool { return c.Approvers == 0 }):
+				a.out.linef("Only the team's approvers can approve, at the hub. You can `writ reject ID`.")
+			default:
 				a.out.linef("Answer with `writ approve ID` or `writ reject ID`, or stay with `writ watch`.")
 			}
 			return nil
@@ -86,7 +90,7 @@ func newAnswer(a *app, choice func() approval.Choice) *cobra.Command {
 			answer.ID, answer.Choice = args[0], choice()
 			answer.Note = strings.TrimSpace(answer.Note + " " + strings.Join(args[1:], " "))
 			err := a.answer(command.Context(), answer)
-			if _, refused := errors.AsType[daemon.Refusal](err); refused {
+			if _, refused := errors.AsType[daemon.Refusal](err); refused && err.Error() != approval.ErrQuorum.Error() {
 				return withHint(err, "`writ pending` shows what is waiting, and `writ approve ID` approves it once.")
 			}
 			return err
@@ -102,11 +106,21 @@ func (a *app) answer(ctx context.Context, answer approval.Answer) error {
 	if err != nil {
 		return err
 	}
-	if a.json {
-		return a.out.json(card.Request)
+	switch {
+	case a.json:
+		err = a.out.json(struct {
+			approval.Request
+			Held string `json:"held,omitempty"`
+		}{card.Request, card.Held})
+	case card.Held != "":
+		a.out.linef("%s Your approval of %s is recorded, but it cannot run yet: %s.", a.out.paint(yellow, "Held."), card.ID, card.Held)
+	default:
+		a.out.answered(card, answer.Choice)
 	}
-	a.out.answered(card, answer.Choice)
-	return nil
+	if err == nil && card.Held != "" {
+		return errNo
+	}
+	return err
 }
 
 func (p *printer) answered(c guard.Card, choice approval.Choice) {

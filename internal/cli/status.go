@@ -14,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/internal/words"
@@ -29,6 +30,7 @@ type status struct {
 	PolicyError string        `json:"policy_error,omitempty"`
 	OpenHosts   []string      `json:"open_hosts,omitempty"` // to this workspace's box, for a time
 	Ledger      format.Head   `json:"ledger"`
+	Team        *teamStatus   `json:"team,omitzero"`
 
 	Since     time.Time `json:"since"`
 	Runs      int       `json:"runs"`
@@ -40,6 +42,37 @@ type status struct {
 	Waiting   int       `json:"waiting"`
 }
 
+// teamStatus is read from this machine's own ledger, so it is known while a hub is down.
+type teamStatus struct {
+	Tenant     format.Name `json:"tenant"`
+	Registry   uint64      `json:"registry"` // its serial
+	RegistryID format.Hash `json:"registry_id"`
+	Mandates   bool        `json:"mandates"`
+	Policy     *uint64     `json:"policy,omitzero"`
+}
+
+func teamStatusOf(c *mandate.Charter) *teamStatus {
+	if c.Registry == nil {
+		return nil
+	}
+	s := &teamStatus{Tenant: c.Tenant, Registry: c.Registry.Serial, RegistryID: c.RegistryID, Mandates: c.UsesMandates()}
+	if c.Policy != nil {
+		s.Policy = &c.Policy.Serial
+	}
+	return s
+}
+
+func (s *teamStatus) String() string {
+	text := fmt.Sprintf("%d of %s", s.Registry, s.Tenant)
+	if s.Policy != nil {
+		text += fmt.Sprintf(", with the team's policy %d", *s.Policy)
+	}
+	if s.Mandates {
+		text += "; every action needs a mandate"
+	}
+	return text
+}
+
 func newStatus(a *app) *cobra.Command {
 	var since string
 	command := &cobra.Command{Use: "status", Short: "Sum up what ran, what was blocked and what waits", Args: cobra.NoArgs}
@@ -49,6 +82,9 @@ func newStatus(a *app) *cobra.Command {
 			return err
 		}
 		s.OpenHosts = c.Hosts(c.workspace)
+		if charter, err := c.Charter(); err == nil {
+			s.Team = teamStatusOf(charter)
+		}
 		if rules, err := c.Rules(c.workspace); err != nil {
 			s.PolicyError = err.Error()
 		} else {
@@ -132,6 +168,10 @@ func (a *app) printStatus(s status) {
 	}
 	out.field("ledger", fmt.Sprintf("%s, root %s", words.Plural(int(s.Ledger.Size), "record"), s.Ledger.Root[:shortHash]))
 	out.signing(s.Daemon.Authority)
+	if s.Team != nil {
+		out.field("registry", s.Team)
+	}
+	out.hub(s.Daemon.Hub)
 	out.linef("\nIn the last %s, over %s:", words.Roughly(time.Since(s.Since)), words.Plural(s.Runs, "new run"))
 	out.field("ran", fmt.Sprintf("%d allowed, %d contained, %d approved", s.Allowed, s.Contained, s.Approved))
 	out.field("asked", strconv.Itoa(s.Asked))

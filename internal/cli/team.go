@@ -12,6 +12,7 @@ import (
 
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/hub/link"
+	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify/format"
 )
@@ -25,7 +26,7 @@ const (
 
 // teamCommands are a machine's and a signer's.
 func teamCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newAdopt(a), newJoin(a), newSync(a), newLeave(a)}
+	return []*cobra.Command{newRegistry(a), newMandate(a), newConflict(a), newAdopt(a), newJoin(a), newSync(a), newLeave(a)}
 }
 
 func newJoin(a *app) *cobra.Command {
@@ -117,7 +118,7 @@ func (p *printer) hub(s *link.Status) {
 	case s.Witnessed == "":
 		p.field("forwarded", forwarded)
 	default:
-		p.field("forwarded", fmt.Sprintf("%s, last witnessed at %.19s UTC", forwarded, s.Witnessed))
+		p.field("forwarded", fmt.Sprintf("%s, last witnessed at %s", forwarded, narrate.Moment(s.Witnessed)))
 	}
 	if s.Fault != "" {
 		p.field("fault", p.paint(red, strings.ReplaceAll(s.Fault, "\n", "; ")))

@@ -15,7 +15,6 @@ import (
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
-	"github.com/writ/writ/internal/guard/policy"
 )
 
 // glance is the least time in which anyone reads a request. An answer that comes
@@ -130,11 +129,16 @@ func (w *watcher) show() {
 func (w *watcher) prompt() {
 	card := w.queue[0]
 	w.out.linef("")
-	w.option("y", "approve once")
-	if card.Risk != policy.High {
+	takes := func(choice approval.Choice) bool {
+		return card.Check(approval.Answer{Choice: choice}, time.Now()) == nil
+	}
+	if takes(approval.Once) {
+		w.option("y", "approve once")
+	}
+	if takes(approval.ForRun) {
 		w.option("r", "approve for the rest of the run")
 	}
-	if card.Always != nil {
+	if card.Always != nil && takes(approval.Always) {
 		w.option("a", "always allow "+card.Always.Covers+" here")
 	}
 	w.option("n", "reject; any words after it go to the agent")
@@ -168,7 +172,7 @@ func (w *watcher) reply(ctx context.Context, line string) error {
 	}
 	card := w.queue[0]
 	err := w.answer(ctx, approval.Answer{ID: card.ID, Choice: choice, Hash: card.ActionHash, Note: strings.TrimSpace(note)})
-	if err != nil {
+	if err != nil && !errors.Is(err, errNo) {
 		w.out.linef("%s", w.out.paint(red, err.Error()))
 		w.prompt()
 		return nil

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard/action"
@@ -143,7 +145,11 @@ func (e *Execution) Wait() (box.Exit, error) {
 
 // Hint is one line if the box is the likely cause of a failure, or else empty.
 func (e *Execution) Hint(exit box.Exit, outputTail []byte) string {
-	return e.process.Hint(exit, outputTail)
+	hint := e.process.Hint(exit, outputTail)
+	if c, err := e.guard.Charter(); err == nil && c.Policy != nil { // a repository's own needs then count for nothing
+		return strings.Replace(hint, "unless "+config.NeedsFile, "unless the needs.yaml of the team's policy", 1)
+	}
+	return hint
 }
 
 func (e *Execution) end(exit box.Exit, fault error) error {

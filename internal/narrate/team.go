@@ -102,12 +102,12 @@ func Statement(b format.Body) string {
 }
 
 // Quorum says whom a rule demands, or "" if the machine's own operator will do.
-func Quorum(d policy.Decision) string {
-	if d.Approvers == 0 {
+func Quorum(q policy.Quorum) string {
+	if q.Approvers == 0 {
 		return ""
 	}
-	text := words.Plural(d.Approvers, "approver") + " at the team's hub"
-	if d.Independent {
+	text := words.Plural(q.Approvers, "approver") + " at the team's hub"
+	if q.Independent {
 		text += ", other than the person who runs the agent"
 	}
 	return text
@@ -118,5 +118,5 @@ func Needs(r approval.Request) string {
 	if r.Approvers == 0 {
 		return with("yes so far from ", List(r.People()))
 	}
-	return Quorum(r.Decision) + "; " + cmp.Or(with("yes so far from ", List(r.People())), "no yes so far")
+	return Quorum(r.Quorum) + "; " + cmp.Or(with("yes so far from ", List(r.People())), "no yes so far")
 }

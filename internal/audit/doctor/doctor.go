@@ -61,6 +61,7 @@ type Subject struct {
 
 	Identity func() (authority.Identity, error)    // of this writ
 	Daemon   func(context.Context) (Daemon, error) // starts one if need be
+	Hub      func(context.Context) (*Hub, error)   // tries an exchange, if the machine has joined one
 
 	Now      time.Time
 	Patience time.Duration // with each check
@@ -139,6 +140,7 @@ func (e *exam) checks() []check {
 		{name: "authority.key", needs: needs("ledger"), run: e.underCommission(e.instanceKeyIsWhole)},
 		{name: "authority.root", needs: needs("ledger"), run: e.underCommission(e.rootIsWhole)},
 		{name: "authority.hold", needs: needs("daemon"), run: e.isNotHeld},
+		{name: "hub", needs: needs("daemon"), run: e.hubAnswers, whenLate: Finding{Fix: hubFix}},
 		{name: "config", run: e.configParses},
 		{name: "policy", needs: needs("config"), run: e.policyCompiles},
 		{name: "policy.trust", needs: needs("policy", "ledger"), run: e.repositoryIsTrusted},

@@ -48,11 +48,14 @@ func (e *exam) repositoryIsTrusted(context.Context) Finding {
 		return e.unreadableLedger(err)
 	}
 	isNeeds := func(s policy.Source) bool { return s.Layer == policy.Needs }
-	idle := slices.ContainsFunc(offered, isNeeds) && !slices.ContainsFunc(rules.Sources, isNeeds)
+	idle := slices.ContainsFunc(offered, isNeeds) && (rules.Charter.Policy != nil || !slices.ContainsFunc(rules.Sources, isNeeds))
 	for _, rule := range rules.Rules {
 		idle = idle || !rule.InForce
 	}
 	switch {
+	case rules.Charter.Policy != nil && idle:
+		return found(Warn, "Your permits, or this repository's permits or needs, do nothing under the team's policy.").
+			fixedBy("Take them out, or ask whoever signs that policy to add them to it.", "")
 	case idle:
 		return found(Warn, "This repository's permits and needs do nothing, as they are not trusted as they now are.").
 			fixedBy("Read them, and trust them if you agree.", "writ policy trust")

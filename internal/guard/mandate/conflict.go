@@ -141,13 +141,7 @@ func (c *Charter) resolve(tx *ledger.Tx, s *Signed) error {
 	} else if k == nil || k.State == Allowed || k.State == format.Upheld && !resolution.Allow {
 		return refuse("the conflict %.16s has ended, or is not this ledger's", resolution.Conflict)
 	}
-	var silent []string
-	for _, name := range k.Constraints {
-		owner := c.rootOf(*find(c.Registry.Constraints, func(x format.Constraint) bool { return x.Name == name }))
-		if !slices.ContainsFunc(s.Signers, func(id format.Hash) bool { return id == owner.ID || c.Root(id) != nil && c.Root(id).Rank < owner.Rank }) {
-			silent = append(silent, string(owner.Name))
-		}
-	}
+	silent := Unanswered(c.Registry, k.Constraints, s.Signers)
 	switch drawer := c.drawer(k.Reservation); {
 	case resolution.Allow && silent != nil:
 		return refuse("to set a constraint aside takes its root, or one that precedes it, and this still needs %s", strings.Join(slices.Compact(silent), ", "))
