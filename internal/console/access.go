@@ -31,23 +31,32 @@ var safetyHeaders = map[string]string{
 	"Cache-Control":                "no-store",
 }
 
+func setSafetyHeaders(w http.ResponseWriter) {
+	for name, value := range safetyHeaders {
+		w.Header().Set(name, value)
+	}
+}
+
+func onlyLooks(r *http.Request) bool {
+	return r.Method == http.MethodGet || r.Method == http.MethodHead
+}
+
 type visitKey struct{}
 
 // guarded lets through only a signed-in device's own requests. An agent is a local process too, so loopback earns nothing.
 func (c *Console) guarded(d *door) http.Handler {
 	pages := http.StripPrefix(strings.TrimSuffix(d.base(), "/"), c.mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for name, value := range safetyHeaders {
-			w.Header().Set(name, value)
-		}
-		v := &visit{ResponseWriter: w, Request: r, console: c, door: d}
+		setSafetyHeaders(w)
+		v := &visit{console: c, door: d}
+		v.exchange = exchange{w, r, v}
 		defer func() {
 			if recover() != nil {
 				http.Error(w, c.Crashed().Error(), http.StatusInternalServerError)
 			}
 		}()
 		secret, page, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		looks := r.Method == http.MethodGet || r.Method == http.MethodHead
+		looks := onlyLooks(r)
 		switch {
 		case r.Host != d.Address: // another site's name can be made to lead here
 			http.Error(w, "The console answers only at its own address.", http.StatusMisdirectedRequest)
@@ -137,7 +146,7 @@ func (v *visit) enter() {
 		})
 	}
 	c.stir()
-	http.Redirect(v, v.Request, v.door.base()+"queue", http.StatusSeeOther)
+	v.goTo("queue")
 }
 
 func (v *visit) turnAway(why string) {

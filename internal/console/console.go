@@ -1,5 +1,5 @@
-// Package console is the operator's web console, which the daemon serves. Like the
-// command line it has no rules of its own: it calls the guard, the gate and the council.
+// Package console is the web console, which a daemon serves to its operator as a [Console] and a hub to its people
+// as a [Team]. Like the command line it has no rules of its own: it calls the guard, the gate, the council and the team.
 package console
 
 import (

@@ -61,7 +61,7 @@ func TestAPageClaimsNoRecordThatCameWhileItWasMade(t *testing.T) {
 	writtest.Must(t, err)
 	_, credential, err := r.Devices().Admit(device.Browser, "Reader")
 	writtest.Must(t, err)
-	router{r.Console, r.mux}.page("/slow", "failure", func(*visit) (any, error) {
+	r.router(r.mux).page("/slow", "failure", func(*visit) (any, error) {
 		_, _, err := r.Devices().Admit(device.Browser, "Latecomer")
 		return "Nothing yet.", err
 	})

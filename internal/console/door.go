@@ -108,7 +108,7 @@ func (c *Console) openDoor(kind device.Kind, address string) (*door, error) {
 		c.doors = map[device.Kind]*door{}
 	}
 	if c.mux == nil {
-		c.mux = c.routes()
+		c.mux = c.pages()
 	}
 	d.server = &http.Server{
 		Handler: c.guarded(d), BaseContext: func(net.Listener) context.Context { return c.Life },

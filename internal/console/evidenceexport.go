@@ -2,15 +2,10 @@ package console
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
-	"mime"
-	"net/http"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/export"
@@ -47,19 +42,12 @@ func exportables(db ledger.State, query string) (all []exportable, err error) {
 	return all, rows.Err()
 }
 
-// download states the file's length, so a browser knows one that was cut short for a failure.
-func (v *visit) download(name string, whole io.ReadSeeker) {
-	v.Header().Set("Content-Type", "application/octet-stream")
-	v.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	http.ServeContent(v, v.Request, "", time.Time{}, whole)
-}
-
 // evidenceFile adds a form that ends in a download, or else back at the page with the reason.
 func (r router) evidenceFile(path string, send func(*visit) error) {
 	r.handle("POST "+path, func(v *visit) {
 		if err := send(v); err != nil {
-			r.notices.Store(v.device.ID, notice{Text: "Nothing was exported. " + sentence(err), Bad: true})
-			http.Redirect(v, v.Request, v.door.base()+"evidence", http.StatusSeeOther)
+			v.keepNotice(notice{Text: "Nothing was exported. " + sentence(err), Bad: true})
+			v.goTo("evidence")
 		}
 	})
 }
@@ -86,25 +74,11 @@ func (v *visit) exportOutcome() error {
 	return v.exportPackage(all[at].ID()+".writ", export.Scope{Outcome: all[at].Key})
 }
 
-// exportPackage sends nothing until the package is whole, since its last record can be the one that no verifier accepts.
 func (v *visit) exportPackage(name string, scope export.Scope) error {
-	spool, err := os.CreateTemp(v.console.Guard.Dirs.Console(), "export-")
-	if err != nil {
-		return fmt.Errorf("there is no room to prepare it, which `writ export` does without: %w", err)
-	}
-	// Where an open file can be removed, not even a killed daemon leaves it behind.
-	if os.Remove(spool.Name()) != nil {
-		defer os.Remove(spool.Name())
-	}
-	defer spool.Close()
-	defer context.AfterFunc(v.Context(), func() { _ = spool.Close() })() // which ends an export that nobody waits for
-	if _, err := export.Write(spool, v.console.Instance, scope); v.Context().Err() != nil {
-		return refusal("The download was cancelled.")
-	} else if err != nil {
+	return v.downloadPackage(name, v.console.Guard.Dirs.Console(), func(w io.Writer) error {
+		_, err := export.Write(w, v.console.Instance, scope)
 		return err
-	}
-	v.download(name, spool)
-	return nil
+	})
 }
 
 func (v *visit) exportAnchor() error {

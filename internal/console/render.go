@@ -15,9 +15,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/writ/writ/internal/console/device"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/host/terminal"
 	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/internal/words"
@@ -38,6 +38,8 @@ var functions = template.FuncMap{
 	"stamp":     func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 	"local":     func(t time.Time) string { return t.Local().Format(time.DateTime) },
 	"effects":   narrate.Effects,
+	"draw":      mandate.Describe,
+	"demand":    mandate.DescribeConstraint,
 	"link":      link,
 	"shell":     shellSpans,
 	"diff":      diffLines,
@@ -73,34 +75,29 @@ type frame struct {
 	Base, Section string
 	Version       string
 	Tabs          []tab
-	Device        device.Device
 	Notice        notice
-	Hold          *authority.Hold
-	Records       uint64 // so that the page can tell when there are more
+	Records       uint64          // so that the page can tell when there are more
+	Hold          *authority.Hold // of a daemon
+	Team          *teamFrame      // at a hub
 }
 
 type tab struct{ Path, Title string }
 
-var tabs = []tab{{"queue", "Queue"}, {"activity", "Activity"}, {"strategy", "Strategy"}, {"outcome", "Outcome"}, {"council", "Council"}, {"evidence", "Evidence"}}
-
-func (v *visit) render(status int, name string, page any) {
-	f := frame{Page: page, Base: v.door.base(), Version: assets().version, Device: v.device}
-	if v.device.ID != "" {
-		f.Tabs, f.Hold, f.Records = tabs, v.console.Instance.Hold(), v.records
-		f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.URL.Path, "/"), "/")
-		if v.Request.Header.Get("Sec-Fetch-Dest") != "empty" { // not a live page in another tab, reloading
-			said, _ := v.console.notices.LoadAndDelete(v.device.ID)
-			f.Notice, _ = said.(notice)
-		}
+func (x *exchange) render(status int, name string, page any) {
+	f := x.site.frame()
+	f.Page, f.Base, f.Version = page, x.site.base(), assets().version
+	f.Section, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(x.URL.Path, f.Base), "/"), "/")
+	if f.Tabs != nil && x.Request.Header.Get("Sec-Fetch-Dest") != "empty" { // not a live page in another tab, reloading
+		f.Notice = x.site.takeNotice()
 	}
 	html, err := execute(name, "layout.html", f)
 	if err != nil {
-		http.Error(v, err.Error(), http.StatusInternalServerError)
+		x.failPlainly(err)
 		return
 	}
-	v.Header().Set("Content-Type", "text/html; charset=utf-8")
-	v.WriteHeader(status)
-	_, _ = io.WriteString(v, html)
+	x.Header().Set("Content-Type", "text/html; charset=utf-8")
+	x.WriteHeader(status)
+	_, _ = io.WriteString(x, html)
 }
 
 // execute also shows each character that would hide or reorder text, so that no template can forget to.

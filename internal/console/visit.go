@@ -1,42 +1,46 @@
 package console
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/writ/writ/internal/console/device"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/gate"
 )
 
-// A visit is one request from a device that is signed in.
+// A visit is one request to the daemon, from a device that is signed in.
 type visit struct {
-	http.ResponseWriter
-	*http.Request
+	exchange
 	console *Console
 	door    *door
 	device  device.Device
 	records uint64 // before the page looked, so that it claims none that it has missed
 }
 
-// Header and Write are the response's.
-func (v *visit) Header() http.Header            { return v.ResponseWriter.Header() }
-func (v *visit) Write(data []byte) (int, error) { return v.ResponseWriter.Write(data) }
-
-// A router adds pages. Paths are from the door's base, as links in templates are.
+// A router adds the daemon's pages.
 type router struct {
 	*Console
-	*http.ServeMux
+	routes[*visit]
 }
 
-func (c *Console) routes() *http.ServeMux {
-	r := router{c, http.NewServeMux()}
-	r.handle("GET /{$}", func(v *visit) { http.Redirect(v, v.Request, v.door.base()+"queue", http.StatusSeeOther) })
-	r.handle("GET /", func(v *visit) { v.fail(refusal("There is no such page.")) })
+func (c *Console) router(mux *http.ServeMux) router {
+	return router{c, routes[*visit]{func(pattern string, serve func(*visit)) {
+		mux.HandleFunc(pattern, func(_ http.ResponseWriter, request *http.Request) {
+			v := request.Context().Value(visitKey{}).(*visit)
+			v.Request, v.records = request, c.records()
+			serve(v)
+		})
+	}}}
+}
+
+func (c *Console) pages() *http.ServeMux {
+	mux := http.NewServeMux()
+	r := c.router(mux)
+	r.handle("GET /", func(v *visit) { v.fail(errNoPage) })
+	r.handle("POST /stir", func(v *visit) { v.WriteHeader(http.StatusNoContent) }) // every form is a sign of life
 	r.addQueue()
 	r.addActivity()
 	r.addStrategy()
@@ -44,82 +48,48 @@ func (c *Console) routes() *http.ServeMux {
 	r.addCouncil()
 	r.addEvidence()
 	r.addDevices()
-	return r.ServeMux
+	return mux
 }
 
-func (r router) handle(pattern string, serve func(*visit)) {
-	r.HandleFunc(pattern, func(_ http.ResponseWriter, request *http.Request) {
-		v := request.Context().Value(visitKey{}).(*visit)
-		v.Request, v.records = request, r.records()
-		serve(v)
-	})
+func (c *Console) records() uint64 {
+	size, _ := ledger.Size(c.Guard.Ledger) // a page can do without
+	return size
 }
 
-// page shows what look returns, in the template of that name. It must change nothing.
-func (r router) page(path, template string, look func(*visit) (any, error)) {
-	r.handle("GET "+path, func(v *visit) {
-		if data, err := look(v); err != nil {
-			v.fail(err)
-		} else {
-			v.render(http.StatusOK, template, data)
-		}
-	})
+var tabs = []tab{{"queue", "Queue"}, {"activity", "Activity"}, {"strategy", "Strategy"}, {"outcome", "Outcome"}, {"council", "Council"}, {"evidence", "Evidence"}}
+
+func (v *visit) base() string { return v.door.base() }
+
+func (v *visit) frame() frame {
+	if v.device.ID == "" {
+		return frame{}
+	}
+	return frame{Tabs: tabs, Hold: v.console.Instance.Hold(), Records: v.records}
 }
 
-// form carries out what a form asks, and says how that went on the page that the form names as
-// "back". A script that submits it gets just those words.
-func (r router) form(path string, act func(*visit) (done string, err error)) {
-	r.handle("POST "+path, func(v *visit) {
-		done, err := "", v.ParseForm()
-		if err == nil {
-			done, err = act(v)
-		}
-		said, status := notice{Text: done}, http.StatusOK
-		if err != nil {
-			said, status = notice{Text: sentence(err), Bad: true}, v.statusOf(err)
-		}
-		if v.Request.Header.Get("Accept") == "text/plain" {
-			http.Error(v, visible(said.Text), status)
-			return
-		}
-		r.notices.Store(v.device.ID, said)
-		back, _ := url.Parse(v.door.base() + cmp.Or(v.FormValue("back"), "queue"))
-		// Redirect would resolve the dots in a fragment too.
-		if back == nil || strings.Contains(back.Path+back.Fragment, "..") || strings.Contains(back.Path, `\`) {
-			back = &url.URL{Path: v.door.base()}
-		}
-		http.Redirect(v, v.Request, back.String(), http.StatusSeeOther)
-	})
+func (v *visit) keepNotice(n notice) { v.console.notices.Store(v.device.ID, n) }
+
+func (v *visit) takeNotice() notice {
+	said, _ := v.console.notices.LoadAndDelete(v.device.ID)
+	n, _ := said.(notice)
+	return n
 }
 
-// A notice is how a form went.
-type notice struct {
-	Text string
-	Bad  bool
-}
-
-// A refusal is the console's own no to a request that makes no sense.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
-
-func (v *visit) statusOf(err error) int {
-	if _, own := err.(refusal); own { //nolint:errorlint // it is never wrapped
-		return http.StatusNotFound
+func (v *visit) explain(err error) (int, string) {
+	if isOwnRefusal(err) {
+		return http.StatusNotFound, sentence(err)
 	} else if v.console.IsRefusal(err) {
-		return http.StatusConflict
+		return http.StatusConflict, sentence(err)
 	}
-	return http.StatusInternalServerError
+	return http.StatusInternalServerError, sentence(err)
 }
 
-func (v *visit) fail(err error) { v.render(v.statusOf(err), "failure", sentence(err)) }
-
-func sentence(err error) string {
-	text := strings.TrimSuffix(err.Error(), ".") + "."
-	if 'a' <= text[0] && text[0] <= 'z' {
-		return strings.ToUpper(text[:1]) + text[1:]
+func (v *visit) welcome() (bool, error) {
+	err := v.identify()
+	if errors.Is(err, device.ErrUnknown) {
+		return false, nil
 	}
-	return text
+	return err == nil, err
 }
 
 // Workspaces are those that a page can be about, and the one that it is.

@@ -2,7 +2,7 @@
 // Every page works without this. It keeps them live, and adds the keys.
 
 /**
- * @typedef {{ id: string, hash: string, title: string, brief: string }} Headline
+ * @typedef {{ id: string, hash: string, votes: string, title: string, brief: string }} Headline
  * @typedef {{ whole: boolean, closed: string[], opened: Headline[] }} Change
  */
 
@@ -10,6 +10,8 @@
 const GLANCE_MS = 700;
 const STIR_GAP_MS = 20_000;
 const RETRY_MS = 1000;
+const ON_HUB = "hub" in document.body.dataset;
+const SERVER = ON_HUB ? "hub" : "daemon";
 
 /** @param {string} id */
 const byId = (id) => document.getElementById(id);
@@ -43,7 +45,7 @@ function toast(text, bad) {
 
 // The queue
 
-/** @type {Map<string, string>} The hash of each request that waits. */
+/** @type {Map<string, Headline>} Each request that waits. */
 const waiting = new Map();
 const pageTitle = document.title;
 let heardQueue = false;
@@ -53,7 +55,7 @@ function apply({ whole, closed, opened }) {
   const fresh = opened.filter(({ id }) => !waiting.has(id)).at(-1);
   if (whole) waiting.clear();
   for (const id of closed) waiting.delete(id);
-  for (const { id, hash } of opened) waiting.set(id, hash);
+  for (const headline of opened) waiting.set(headline.id, headline);
   if (heardQueue && fresh) announce(fresh);
   if (!waiting.size) notification?.close();
   heardQueue = true;
@@ -73,18 +75,38 @@ async function showCards() {
   const limit = Number(list.dataset["limit"]);
   const ids = [...waiting.keys()].filter((id) => !only || id === only);
   const wanted = newest === undefined ? ids.slice(0, limit) : ids.slice(-limit);
-  const fits = (/** @type {HTMLElement} */ { dataset: { id = "", hash } }) => wanted.includes(id) && waiting.get(id) === hash;
+  const fits = (/** @type {HTMLElement} */ { dataset: { id = "", hash } }) => wanted.includes(id) && waiting.get(id)?.hash === hash;
   rearrange(() => {
     byId("more")?.toggleAttribute("hidden", ids.length <= limit);
     for (const card of all(".card")) if (!fits(card)) card.remove();
   });
   for (const id of wanted) {
-    if (byId(`request-${id}`) || lost) continue;
+    const shown = byId(`request-${id}`);
+    if (lost || (shown && shown.dataset["votes"] === waiting.get(id)?.votes)) continue;
     const response = await fetch(`queue/card?${new URLSearchParams({ id, only })}`);
     const text = await response.text();
-    if (response.ok) rearrange(() => list.insertAdjacentHTML("beforeend", text));
-    else if (response.status !== 401) toast(text, true);
+    if (response.ok) rearrange(() => (shown ? recount(shown, text) : list.insertAdjacentHTML("beforeend", text)));
+    else if (!isPage(response)) toast(text, true);
   }
+}
+
+/**
+ * A script that has been locked out gets a whole page, and not the words that it asked for.
+ * @param {Response} response
+ */
+const isPage = (response) => !response.ok && Boolean(response.headers.get("Content-Type")?.startsWith("text/html"));
+
+/**
+ * Changes only the parts of a card that a vote does, so that a note that is being written stays.
+ * @param {HTMLElement} card
+ * @param {string} html
+ */
+function recount(card, html) {
+  const [next] = all(".card", new DOMParser().parseFromString(html, "text/html"));
+  if (!next || next.dataset["hash"] !== card.dataset["hash"]) return;
+  const parts = all("[data-tally]", next);
+  all("[data-tally]", card).forEach((part, i) => part.outerHTML === parts[i]?.outerHTML || part.replaceWith(parts[i] ?? ""));
+  card.dataset["votes"] = next.dataset["votes"];
 }
 
 /** @type {WeakMap<Element, number>} When each card last came under the pointer or the keys by no act of the reader's. */
@@ -149,10 +171,10 @@ async function answer(form, button) {
   form.ariaBusy = "true";
   try {
     const response = await fetch("queue/answer", { method: "POST", body, headers: { Accept: "text/plain" } });
-    if (response.status === 401) location.reload();
+    if (isPage(response)) location.reload();
     else toast(await response.text(), !response.ok);
   } catch {
-    toast("The daemon is not answering, so your answer may not have reached it.", true);
+    toast(`The ${SERVER} is not answering, so your answer may not have reached it.`, true);
   }
   form.ariaBusy = "false";
 }
@@ -167,6 +189,7 @@ let lost = false;
 
 /** While the daemon is down any program can take its port. So the cookie and the path are kept back until it proves that it knows the path. */
 async function isOurDaemon() {
+  if (ON_HUB) return true; // its certificate is its proof
   const bytes = new TextEncoder();
   const nonce = crypto.randomUUID();
   try {
@@ -189,7 +212,7 @@ function retry() {
   hangUp();
   lost = true;
   stirred = -Infinity;
-  write(byId("link"), "Waiting for the daemon");
+  write(byId("link"), `Waiting for the ${SERVER}`);
   clearTimeout(retryTimer);
   retryTimer = window.setTimeout(listen, RETRY_MS);
 }
@@ -204,25 +227,26 @@ async function listen() {
   connecting = false;
   if (!ours) return retry();
   if (!wanted()) return;
-  const source = (stream = new EventSource("events"));
+  const source = (stream = new EventSource(`events?${new URLSearchParams({ only: byId("cards")?.dataset["request"] ?? "" })}`));
   source.addEventListener("queue", ({ data }) => {
     lost = false;
     write(byId("link"), "");
     apply(JSON.parse(data));
   });
   source.addEventListener("records", ({ data }) => void refresh(data));
+  source.addEventListener("forks", ({ data }) => byId("forks")?.toggleAttribute("hidden", data === "0"));
   source.addEventListener("fault", ({ data }) => toast(JSON.parse(data), true));
   source.addEventListener("revoked", () => location.reload());
   source.addEventListener("error", async () => {
     const refused = source.readyState === EventSource.CLOSED; // or cut short by this page leaving
     retry();
-    if (refused && (await isOurDaemon()) && (await fetch("queue/card").catch(() => {}))?.status === 401) location.reload();
+    if (refused && (await isOurDaemon()) && [401, 403].includes((await fetch("queue/card").catch(() => {}))?.status ?? 0)) location.reload();
   });
 }
 
 /** @param {Event} event */
 function holdBack(event) {
-  if (!lost || (event.type === "click" && !(event.target instanceof Element && event.target.closest("a[href]")))) return;
+  if (ON_HUB || !lost || (event.type === "click" && !(event.target instanceof Element && event.target.closest("a[href]")))) return;
   event.preventDefault();
   event.stopPropagation();
   toast("The daemon is not answering. Run “writ console” to start it.", true);
@@ -284,7 +308,7 @@ function press(event) {
 let stirred = -Infinity;
 
 function stir() {
-  if (lost || !stream || performance.now() - stirred < STIR_GAP_MS) return;
+  if (ON_HUB || lost || !stream || performance.now() - stirred < STIR_GAP_MS) return;
   stirred = performance.now();
   fetch("stir", { method: "POST" }).catch(() => {});
 }

@@ -29,7 +29,10 @@ type Request struct {
 	MachineName string        `json:"machine_name"`
 	Owner       format.Person `json:"owner"`
 	Cut         bool          `json:"cut,omitzero"` // the preview was too long to send whole, so nobody can say yes here
+	Barred      error         `json:"-"`            // why [Member.Vote] would refuse a yes from the member who asked for this one
 }
+
+var errCut = conflict("the action is too long to be shown here whole, so it cannot be approved here")
 
 // Key names the request among all of a tenant's.
 func (r *Request) Key() string { return string(r.Machine) + "-" + r.ID }
@@ -101,9 +104,19 @@ func (m Member) Request(ctx context.Context, key string) (*Request, error) {
 		if err != nil || len(previews) == 0 {
 			return nil, errors.Join(err, approval.ErrNotFound)
 		}
-		r.Preview = string(previews[0])
+		r.Preview, r.Barred = string(previews[0]), r.bars(c, m.Person)
 		return r, nil
 	})
+}
+
+// bars tries a yes that nobody gave.
+func (r *Request) bars(c *mandate.Charter, person format.Person) error {
+	if r.Cut {
+		return errCut
+	}
+	yes := format.Vote{ActionHash: format.Hash(r.ActionHash), Asked: r.Asked, Person: person, Request: r.ID, Time: format.TimeOf(r.Expires), Yes: true}
+	_, err := r.CheckVote(r.charter(c), yes, time.Now())
+	return err
 }
 
 func findOpen(s *store.Scope, c *mandate.Charter, key string, now time.Time) (*Request, error) {
@@ -131,7 +144,7 @@ func (m Member) Vote(ctx context.Context, key, actionHash string, yes bool, note
 			if r, err = findOpen(s, c, key, tx.Now); err != nil {
 				return err
 			} else if yes && r.Cut {
-				return conflict("the action is too long to be shown here whole, so it cannot be approved here")
+				return errCut
 			}
 			vote := format.Vote{
 				ActionHash: format.Hash(actionHash), Asked: r.Asked, Machine: r.Machine, Note: strings.ToValidUTF8(redact.Text(note, maxNote), "\uFFFD"),
