@@ -128,7 +128,7 @@ func (a *Assessor) assessByPolicy(p Proposal) Assessment {
 	}
 	result.hideSecrets(p.Action)
 	result.Decision = result.Rules.Decide(result.Question)
-	if result.Draw, err = result.Rules.Charter.ReadDraw(p.Action, result.analysis.Effects); err != nil && result.Verdict != policy.Deny {
+	if result.Draw, err = result.Rules.Charter.ReadDraw(p.Action, result.analysis); err != nil && result.Verdict != policy.Deny {
 		result.Decision = policy.Refusal(mandate.UnreadableAmount, err)
 	}
 	return result

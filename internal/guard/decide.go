@@ -136,7 +136,7 @@ func (g *Guard) rule(call Call, p Proposal, a *Assessment, mayWait bool) (Ruling
 	if err != nil || call.OnlyAsks || !ruling.Permits() && ruling.Route != Prompted {
 		return ruling, err
 	}
-	g.noteHooked(call, a)
+	g.noteHooked(call, ruling, a)
 	if ruling.Route == Continued {
 		g.inFlight.put(callKey(call.Run.ID, call.ID), nil) // a second half has no second half
 	} else if ruling.Permits() && !OnlyReads(ruling.Effects) {

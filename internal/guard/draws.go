@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -45,6 +46,10 @@ func (g *Guard) draw(ruling *Ruling, rules Rules, record func() error) error {
 	defer cancel()
 	g.drawing.Lock()
 	defer g.drawing.Unlock()
+	// A draw that was read under other statements must neither take a resolution nor make a conflict.
+	if c, err := g.Charter(); err != nil || c.Version != rules.Charter.Version {
+		return cmp.Or(err, errOutdated)
+	}
 	b, runs := bid{Question: ruling.Question, actionHash: ruling.ActionHash, until: g.Now()}, ruling.Unattended()
 	if !runs {
 		request, err := standing(g.Ledger, g.Now(), ruling)
@@ -83,8 +88,15 @@ func (g *Guard) reserveGranted(request *approval.Request) error {
 	if err != nil {
 		return err
 	}
-	approvers, _ := request.Backing(c, g.Now())
-	_, err = g.reserve(ctx, bid{request.Question, request.ActionHash, approvers, request.Expires})
+	// A call may have used the grant meanwhile, and its draw would then count twice.
+	if request, err = approval.Get(g.Ledger, request.ID); errors.Is(err, approval.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if approvers, enough := request.Backing(c, g.Now()); enough && request.State == approval.Granted {
+		_, err = g.reserve(ctx, bid{request.Question, request.ActionHash, approvers, request.Expires})
+	}
 	return err
 }
 

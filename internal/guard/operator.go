@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard/action"
@@ -118,7 +117,7 @@ func (g *Guard) Answer(answer approval.Answer) (Card, error) {
 func (g *Guard) Hear(ballot approval.Ballot) (counted bool, err error) {
 	g.answering.Lock()
 	defer g.answering.Unlock()
-	settings, err := config.Load(g.Dirs.ConfigFile())
+	rules, err := g.Rules("")
 	if err != nil {
 		return false, err
 	}
@@ -128,7 +127,7 @@ func (g *Guard) Hear(ballot approval.Ballot) (counted bool, err error) {
 		if request, err = approval.Get(tx, ballot.Vote.Request); err != nil {
 			return err
 		}
-		return request.Hear(tx, c, ballot, settings.Approvals.Grant)
+		return request.Hear(tx, c, ballot, rules.Approvals.Grant)
 	})
 	if approval.IsRefusal(err) {
 		return false, nil

@@ -43,6 +43,11 @@ func (g *Guard) DecideProxied(ctx context.Context, c ProxiedCall, waiting func()
 	}); err != nil {
 		return ruling, false, err
 	}
+	charter, err := g.Charter()
+	if err != nil {
+		return ruling, false, err
+	}
+	trusted = trusted && charter.Policy == nil // a local trust would loosen the team's rules
 	call := Call{Run: c.Run, ID: c.ID, Action: action.Action{
 		Agent: ProxyAgent, Tool: c.Server.Name + "/" + c.Tool.Name, Dir: c.Run.Origin, Input: c.Arguments, Through: c.Server.Origin + c.Tool.Digest(),
 		Op: action.CallMCP{Server: c.Server.Name, Tool: c.Tool.Name, OnlyReads: trusted && c.Tool.ReadOnly},
@@ -70,15 +75,28 @@ type hookedCall struct {
 	run, call string
 	tool      string // the agent's own name for it, which ends in the server's
 	input     string
-	draws     bool
 	expires   time.Time
+	ruling    Ruling
+}
+
+// settles reports whether the hook has asked all that the proxy would. The agent has
+// its own name for the server, so a rule or a draw by the proxy's name may not have been heard.
+func (h hookedCall) settles(a *Assessment, now time.Time) bool {
+	if a.Draw != nil && (h.ruling.Draw == nil || !h.ruling.Draw.Equal(*a.Draw) || !h.ruling.reservedAt(now)) {
+		return false
+	}
+	// To decide a draw again would count it twice.
+	heard := func(r policy.Reason) bool {
+		return a.Draw != nil && slices.ContainsFunc(h.ruling.Reasons, func(own policy.Reason) bool { return own.Rule == r.Rule })
+	}
+	return now.Before(h.expires) && (a.Unattended() || !slices.ContainsFunc(a.Reasons, func(r policy.Reason) bool { return r.Rule != "call-tool" && !heard(r) }))
 }
 
 const maxHooked = 100
 
-func (g *Guard) noteHooked(call Call, a *Assessment) {
+func (g *Guard) noteHooked(call Call, ruling Ruling, a *Assessment) {
 	if op, ok := call.Action.Op.(action.CallMCP); ok && call.Action.Agent != ProxyAgent {
-		note := hookedCall{call.Run.ID, call.ID, op.Server + "/" + op.Tool, a.inputDigest, a.Draw != nil, g.Now().Add(a.Rules.Approvals.Grant)}
+		note := hookedCall{call.Run.ID, call.ID, op.Server + "/" + op.Tool, a.inputDigest, g.Now().Add(a.Rules.Approvals.Grant), ruling}
 		g.hooked.update(a.Workspace, func(all []hookedCall) []hookedCall { return append(all[max(len(all)-maxHooked, 0):], note) })
 	}
 }
@@ -92,20 +110,16 @@ func (g *Guard) dropHooked(run, call string) {
 	}
 }
 
-// takeHooked uses up the hook's ruling on the same tool and arguments. The agent has
-// its own name for the server, so a rule about the proxy's name has not been heard yet.
+// takeHooked uses up the hook's ruling on the same tool and arguments.
 func (g *Guard) takeHooked(p Proposal, tool string) (taken bool) {
 	if all, _ := g.hooked.get(p.Workspace); len(all) == 0 {
 		return false
 	}
 	a := g.assessByPolicy(p)
-	if !a.Unattended() && slices.ContainsFunc(a.Reasons, func(r policy.Reason) bool { return r.Rule != "call-tool" }) {
-		return false
-	}
 	input := digestInput(g.Key, p.Input)
 	g.hooked.update(p.Workspace, func(all []hookedCall) []hookedCall {
 		i := slices.IndexFunc(all, func(h hookedCall) bool {
-			return h.input == input && (h.draws || a.Draw == nil) && strings.HasSuffix(action.BareWords(h.tool), " "+action.BareWords(tool)) && g.Now().Before(h.expires)
+			return h.input == input && strings.HasSuffix(action.BareWords(h.tool), " "+action.BareWords(tool)) && h.settles(&a, g.Now())
 		})
 		if taken = i >= 0; taken {
 			return slices.Delete(all, i, i+1)

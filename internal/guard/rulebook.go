@@ -36,6 +36,11 @@ type Rules struct {
 	trusted string // the digest of the repository's rules, if they are in force as trusted
 }
 
+// boxesAll reports whether what a rule allows still runs in the box. A stricter profile here does not take a team's out of it.
+func (r Rules) boxesAll() bool {
+	return r.Contains || r.Charter.Policy != nil && string(r.Charter.Policy.Profile) == config.Profiles[0]
+}
+
 // A rulebook remembers what it compiled. It still reads the files each time,
 // which is as cheap as asking whether they changed, and cannot be fooled.
 type rulebook struct {
@@ -96,6 +101,9 @@ func (a *Assessor) compile(settings []byte, layers []policy.Source, team *format
 	}
 	needs := policy.Needs
 	if team != nil {
+		// How long a yes stands can only be shortened, too.
+		limits, most := &rules.Approvals, config.Default().Approvals
+		limits.Grant, limits.Run = min(limits.Grant, most.Grant), min(limits.Run, most.Run)
 		if layers, needs = slices.Concat(mandate.Sources(team), layers), policy.TeamNeeds; string(team.Profile) != config.Profiles[0] {
 			rules.Profile = string(team.Profile)
 		}

@@ -32,7 +32,7 @@ func (g *Guard) takesEdge(call Call, a *Assessment) bool {
 	case call.Argv != nil:
 		return true
 	case a.Verdict == policy.Allow:
-		return a.Boxed && a.Rules.Contains
+		return a.Boxed && a.Rules.boxesAll()
 	case a.Boxed:
 		return true
 	}

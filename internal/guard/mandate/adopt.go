@@ -72,10 +72,10 @@ func Adopt(tx *ledger.Tx, c *Charter, s *Signed) error {
 // meet refuses another tenant's word.
 func (c *Charter) meet(tx *ledger.Tx, tenant format.Name) error {
 	own, err := tx.Tenant()
-	if own == format.LocalTenant {
+	if own == format.LocalTenant || own == "" {
 		own = cmp.Or(c.Tenant, tenant)
 	}
-	if err == nil && own != "" && own != tenant {
+	if err == nil && own != tenant {
 		return refuse("it is for the tenant %s, and this ledger is %s's", tenant, own)
 	}
 	return err

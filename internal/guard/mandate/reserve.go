@@ -9,8 +9,12 @@ import (
 	"github.com/writ/writ/verify/format"
 )
 
-// maxTally is the most that a conflict's record can say was drawn.
-const maxTally format.Amount = "999999999999999999999999"
+const (
+	// maxTally is the most that a conflict's record can say was drawn.
+	maxTally format.Amount = "999999999999999999999999"
+	// maxTallies leaves room, in what a verifier keeps, for the charges of one more reservation.
+	maxTallies = 499_000
+)
 
 // A Held reservation is in flight: neither spent nor released.
 type Held struct {
@@ -45,11 +49,11 @@ func Reserve(tx *ledger.Tx, c *Charter, r format.Reservation) (denial *Refusal, 
 
 func (c *Charter) checkFounded(tx *ledger.Tx, r format.Reservation) (*Refusal, error) {
 	declares := func(m format.Mapping) bool { return m.Kind == r.Draw.Kind && m.Resource == r.Draw.Resource }
-	if r.Registry != c.RegistryID || !slices.ContainsFunc(c.Registry.Actions, declares) {
+	if c.Registry == nil || r.Registry != c.RegistryID || !slices.ContainsFunc(c.Registry.Actions, declares) {
 		return deny(NotReserved, "the registry has just changed: make the call again"), nil
 	}
-	var all, same int
-	err := tx.Row("SELECT count(*), count(*) FILTER (WHERE id = ?) FROM reservations", string(r.ID)).Scan(&all, &same)
+	var all, same, tallies int
+	err := tx.Row("SELECT count(*), count(*) FILTER (WHERE id = ?), (SELECT count(*) FROM tallies) FROM reservations", string(r.ID)).Scan(&all, &same, &tallies)
 	overflows, tallyErr := resourceTally(r.Draw.Resource).exceeds(tx, maxTally, r.Draw.Amount)
 	switch err = errors.Join(err, tallyErr); {
 	case r.Until <= format.TimeOf(tx.Now):
@@ -58,6 +62,8 @@ func (c *Charter) checkFounded(tx *ledger.Tx, r format.Reservation) (*Refusal, e
 		return deny(NotReserved, "that reservation was made already"), err
 	case all >= format.MaxReservations:
 		return deny(NotReserved, "%d reservations are in flight, which is the limit", all), err
+	case tallies >= maxTallies:
+		return deny(NotReserved, "%d budgets and totals of mandates have been drawn on, which is the limit of one ledger", tallies), err
 	case overflows:
 		return deny(NotReserved, "the draws on %s would add up to more than 24 digits", r.Draw.Resource), err
 	}

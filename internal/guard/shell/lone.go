@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,10 +12,13 @@ import (
 // Plain reports whether a word means itself to a shell, with no quoting.
 func Plain(word string) bool { return value.Plain(word) }
 
+// The parser passes over two characters that a shell does not, and continues a line after a comment.
+var misparsed = regexp.MustCompile(`[\r\x00]|#.*\\\n`)
+
 // Lone returns the words of a command line that runs one program, once, and expands nothing.
 func Lone(command string) (words []string, ok bool) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil || len(file.Stmts) != 1 {
+	if err != nil || len(file.Stmts) != 1 || misparsed.MatchString(command) {
 		return nil, false
 	}
 	statement := file.Stmts[0]
@@ -23,7 +27,8 @@ func Lone(command string) (words []string, ok bool) {
 		return nil, false
 	}
 	for _, redirection := range statement.Redirs {
-		if _, ok := verbatim(redirection.Word.Parts, false); !ok || redirection.Hdoc != nil {
+		// Shells differ on what 60> and &> mean among the words.
+		if _, ok := verbatim(redirection.Word.Parts, false); !ok || redirection.Hdoc != nil || call.End().After(redirection.Pos()) {
 			return nil, false
 		}
 	}
