@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -33,7 +34,7 @@ func newHub(a *app) *cobra.Command {
 	command := parent("hub", "Run and administer a team's server",
 		newHubServe(k), parent("tenant", "Add and list tenants", newHubTenantAdd(k), newHubTenantList(k)),
 		newHubRole(k), newHubPeople(k), newHubInvite(k), newHubMachines(k), newHubRetire(k), newHubAdopt(k),
-		newHubExport(k), newHubAnchor(k), newHubCheckpoint(k))
+		newHubExport(k), newHubAnchor(k), newHubCheckpoint(k), newHubWebhook(k))
 	command.Long = "These commands go straight to the hub's database, as an admin of every tenant.\n" +
 		"If the hub's root has a passphrase, give it in " + hubPassphraseVariable + "."
 	command.PersistentFlags().StringVar(&k.database, "database", "", "PostgreSQL's `URL` (or set "+hubDatabaseVariable+")")
@@ -58,7 +59,7 @@ func (k *keeping) onHub(command *cobra.Command, work func(context.Context, *team
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		ctx, cancel := interruptible()
 		defer cancel()
-		open, err := k.opener(team.Open)
+		open, err := k.opener(team.Visit)
 		if err != nil {
 			return err
 		}
@@ -68,7 +69,9 @@ func (k *keeping) onHub(command *cobra.Command, work func(context.Context, *team
 		}
 		defer h.Close()
 		err = work(ctx, h, args)
-		if refusal := team.AsRefusal(err); refusal != nil && refusal.Status != 400 {
+		if errors.Is(err, authority.ErrReplaced) {
+			return withHint(daemon.Refusal(err.Error()), "Run this command with the very program that the replicas run.")
+		} else if refusal := team.AsRefusal(err); refusal != nil && refusal.Status != http.StatusBadRequest {
 			return daemon.Refusal(err.Error())
 		}
 		return err

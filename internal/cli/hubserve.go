@@ -2,6 +2,8 @@ package cli
 
 import (
 	"log/slog"
+	"net"
+	"net/netip"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -12,6 +14,7 @@ import (
 
 func newHubServe(k *keeping) *cobra.Command {
 	var c hub.Config
+	var private []net.IPNet
 	command := &cobra.Command{
 		Use: "serve", Short: "Run one replica of the hub", Args: cobra.NoArgs,
 		Long:    "Replicas share nothing but the database. The log is JSON, on standard error.",
@@ -19,6 +22,9 @@ func newHubServe(k *keeping) *cobra.Command {
 		RunE: func(*cobra.Command, []string) (err error) {
 			if c.Open, err = k.opener(team.Open); err != nil {
 				return err
+			}
+			for _, network := range private {
+				c.WebhookPrivate = append(c.WebhookPrivate, netip.MustParsePrefix(network.String()))
 			}
 			c.Provider.ClientSecret = os.Getenv(hubOIDCSecretVariable)
 			slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
@@ -36,6 +42,9 @@ func newHubServe(k *keeping) *cobra.Command {
 	flags.StringVar(&c.Provider.Issuer, "oidc-issuer", "", "the `URL` of the OpenID Connect provider that signs people in")
 	flags.StringVar(&c.Provider.ClientID, "oidc-client-id", "", "the hub's `ID` there (and set "+hubOIDCSecretVariable+")")
 	flags.StringVar(&c.MetricsListen, "metrics-listen", "", "serve Prometheus /metrics on this `ADDR`")
+	flags.Float64Var(&c.MachineRate, "machine-rate", hub.DefaultMachineRate, "how many `CALLS` a second each machine may make, or 0 for any number")
+	flags.DurationVar(&c.Drain, "drain", 0, "once told to stop, fail /readyz but go on serving for this `TIME`")
+	flags.IPNetSliceVar(&private, "webhook-private", nil, "let webhooks go to these private `NETWORKS`, such as 10.1.0.0/16")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	command.MarkFlagsRequiredTogether("oidc-issuer", "oidc-client-id")
 	return command

@@ -2,32 +2,137 @@
 package hub
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
 	"net/http"
+	"sync/atomic"
+	"time"
 
+	"golang.org/x/sync/singleflight"
+
+	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/hub/store"
 	"github.com/writ/writ/internal/hub/team"
+	"github.com/writ/writ/internal/hub/wire"
 )
+
+const probeLimit = 5 * time.Second
 
 // A Server is one replica.
 type Server struct {
 	Hub *team.Hub
 	// Pages serves every path that is not a machine's or a probe's.
 	Pages http.Handler
+	// BehindProxy says that only a proxy can connect, so that the address which it forwards is the caller's.
+	BehindProxy bool
+	// MachineRate is how many calls a second each machine may make. Zero is no limit.
+	MachineRate float64
+
+	metrics  *metrics
+	limits   *limits
+	probes   singleflight.Group
+	stopping atomic.Bool
 }
 
-// Handler serves every route.
+// Handler serves every route. With no hub yet, it says so.
 func (s *Server) Handler() http.Handler {
-	mux := http.NewServeMux()
-	for path, answer := range s.calls() {
-		mux.Handle("POST "+path, s.serveCall(answer))
+	if s.limits = newLimits(); s.metrics == nil {
+		s.metrics = newMetrics()
 	}
-	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		if s.Hub.DB.Ping(r.Context()) != nil {
-			http.Error(w, "the database cannot be reached", http.StatusServiceUnavailable)
-		}
-	})
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "alive") })
+	mux.HandleFunc("GET /readyz", s.serveReadiness)
+	if s.Hub == nil {
+		mux.Handle("/", s.observe("starting", func(x *exchange) { x.refuse(errNoDatabase) }))
+		return mux
+	}
+	mux.Handle("POST "+wire.JoinPath, s.serveCall(wire.JoinPath, s.join))
+	for path, answer := range s.calls() {
+		mux.Handle("POST "+path, s.serveCall(path, s.admit(answer)))
+	}
 	if s.Pages != nil {
-		mux.Handle("/", s.Pages)
+		mux.Handle("/", s.observe("console", s.servePage))
 	}
 	return mux
+}
+
+func (s *Server) serveCall(path string, answer func(context.Context, *exchange) (any, error)) http.Handler {
+	return s.observe(path, func(x *exchange) {
+		ctx, cancel := context.WithTimeout(x.request.Context(), patience)
+		defer cancel()
+		if out, err := answer(ctx, x); err != nil {
+			x.refuse(err)
+		} else {
+			x.send(http.StatusOK, out)
+		}
+	})
+}
+
+func (s *Server) servePage(x *exchange) {
+	size, err := sizeOf(x.request, wire.MaxBody)
+	if !s.limits.pages.of(x.address).Allow() {
+		err = errTooOften
+	}
+	if err != nil {
+		x.refuse(err)
+		return
+	}
+	body := &lazyBody{ReadCloser: http.MaxBytesReader(x.ResponseWriter, x.request.Body, size), release: func() {}}
+	if size > maxHeader {
+		body.setAside = func() (func(), error) { return s.setAside(x.request.Context(), size) }
+	}
+	defer func() { body.release() }()
+	x.request.Body = body
+	s.Pages.ServeHTTP(x, x.request)
+}
+
+// A lazyBody takes its room once it is read, which a page does only for someone who has signed in.
+type lazyBody struct {
+	io.ReadCloser
+	setAside func() (func(), error)
+	release  func()
+}
+
+func (b *lazyBody) Read(into []byte) (int, error) {
+	if b.setAside != nil {
+		release, err := b.setAside()
+		if err != nil {
+			return 0, err
+		}
+		b.setAside, b.release = nil, release
+	}
+	return b.ReadCloser.Read(into)
+}
+
+// unready returns why calls should go to another replica, in words that a stranger may read. Probes that overlap share one look at the database.
+func (s *Server) unready() string {
+	if s.stopping.Load() {
+		return "this replica is stopping"
+	} else if s.Hub == nil {
+		return errNoDatabase.Why
+	}
+	_, err, _ := s.probes.Do("", func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.Background(), probeLimit)
+		defer cancel()
+		return nil, s.Hub.Ready(ctx)
+	})
+	switch {
+	case err == nil:
+		return ""
+	case errors.Is(err, authority.ErrReplaced):
+		return err.Error()
+	case errors.Is(err, store.ErrNewer):
+		return "a newer Writ has migrated the database"
+	}
+	return errNoDatabase.Why
+}
+
+func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
+	if why := s.unready(); why != "" {
+		http.Error(w, why, http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ready")
 }

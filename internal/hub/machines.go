@@ -3,36 +3,49 @@ package hub
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
-	"io"
-	"log/slog"
+	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/writ/writ/internal/hub/team"
 	"github.com/writ/writ/internal/hub/wire"
 	"github.com/writ/writ/verify/format"
 )
 
-// A call answers a machine, whose credential is yet to be checked.
+// A call answers a machine, whose credential the hub checks again as it does so.
 type call func(ctx context.Context, m team.Machine, body []byte) (any, error)
+
+func decode[In any](body []byte) (in In, err error) {
+	if json.Unmarshal(body, &in) != nil {
+		return in, &wire.Refusal{Status: http.StatusBadRequest, Why: "the call does not have its shape"}
+	}
+	return in, nil
+}
 
 func decoded[In any](answer func(context.Context, team.Machine, In) (any, error)) call {
 	return func(ctx context.Context, m team.Machine, body []byte) (any, error) {
-		var in In
-		if err := json.Unmarshal(body, &in); err != nil {
-			return nil, &wire.Refusal{Status: http.StatusBadRequest, Why: "the call does not have its shape"}
+		in, err := decode[In](body)
+		if err != nil {
+			return nil, err
 		}
 		return answer(ctx, m, in)
 	}
 }
 
-// calls are all that a machine can ask, by path.
+// MachinePaths lists all that a machine can call, so that a test of who may do so misses none.
+func (s *Server) MachinePaths() []string {
+	return append(slices.Sorted(maps.Keys(s.calls())), wire.JoinPath)
+}
+
+// calls are all that an enrolled machine can ask, by path.
 func (s *Server) calls() map[string]call {
 	return map[string]call{
-		wire.JoinPath:  decoded(func(ctx context.Context, _ team.Machine, in wire.Join) (any, error) { return s.Hub.Join(ctx, in) }),
 		wire.SyncPath:  s.sync,
 		wire.QueuePath: decoded(func(ctx context.Context, m team.Machine, in wire.Queue) (any, error) { return nil, m.Share(ctx, in) }),
 		wire.ReservePath: decoded(func(ctx context.Context, m team.Machine, in format.Reservation) (any, error) {
@@ -48,32 +61,90 @@ func (s *Server) calls() map[string]call {
 
 func (s *Server) sync(ctx context.Context, m team.Machine, body []byte) (any, error) {
 	lines := bytes.SplitN(body, []byte("\n"), wire.MaxRecords+2)
-	return decoded(func(ctx context.Context, m team.Machine, in wire.Sync) (any, error) {
-		out, _, err := m.Sync(ctx, in, lines[1:])
-		return out, err
-	})(ctx, m, lines[0])
+	in, err := decode[wire.Sync](lines[0])
+	if err != nil {
+		return nil, err
+	}
+	out, taken, err := m.Sync(ctx, in, lines[1:])
+	if s.metrics.records.Add(float64(taken)); errors.Is(err, team.ErrNewFork) {
+		s.metrics.forks.Inc()
+	}
+	return out, err
 }
 
-func (s *Server) serveCall(answer call) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		credential, _ := wire.ParseCredential(r.Header.Get("Authorization"))
-		var out any
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxBody))
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			err = &wire.Refusal{Status: http.StatusRequestEntityTooLarge, Why: "the call is over the hub's limit"}
-		} else if err == nil {
-			out, err = answer(r.Context(), s.Hub.Machine(credential), body)
-		}
-		w.Header().Set("Content-Type", "application/json")
-		if err != nil {
-			refusal := team.AsRefusal(err)
-			if refusal == nil {
-				slog.Error("a call failed", "path", r.URL.Path, "why", err)
-				refusal = &wire.Refusal{Status: http.StatusServiceUnavailable, Why: "the hub met a fault, which is in its log"}
-			}
-			w.WriteHeader(refusal.Status)
-			out = refusal
-		}
-		_ = json.MarshalWrite(w, out)
+func (s *Server) join(ctx context.Context, x *exchange) (record any, err error) {
+	size, err := sizeOf(x.request, maxJoin)
+	if err != nil {
+		return nil, err
 	}
+	body, err := readBody(x.request, size)
+	if err != nil {
+		return nil, err
+	}
+	err = s.limits.lookUp(ctx, x.address, func() error {
+		in, err := decode[wire.Join](body)
+		if err == nil {
+			record, err = s.Hub.Join(ctx, in)
+		}
+		return err
+	})
+	return record, err
+}
+
+// admit reads no body until the credential has been found good, and the machine is within its limits.
+func (s *Server) admit(answer call) func(context.Context, *exchange) (any, error) {
+	return func(ctx context.Context, x *exchange) (any, error) {
+		header := x.request.Header.Get("Authorization")
+		credential, _ := wire.ParseCredential(header)
+		m, key := s.Hub.Machine(credential), sha256.Sum256([]byte(header))
+		c, known := s.limits.machines.Get(key)
+		if !known {
+			if err := s.limits.lookUp(ctx, x.address, func() error { return m.Check(ctx) }); err != nil {
+				return nil, err
+			}
+			c = remember(s.limits.machines, key, &caller{newAllowance(s.MachineRate), semaphore.NewWeighted(callsAtOnce)})
+		}
+		x.note("tenant", m.Tenant, "machine", m.Machine)
+		out, err := s.answerWithin(ctx, c, x.request, func(body []byte) (any, error) { return answer(ctx, m, body) })
+		if refusal := team.AsRefusal(err); errors.Is(err, team.ErrForked) || refusal != nil && refusalKinds[refusal.Status] == "access" {
+			s.limits.machines.Remove(key)
+		}
+		return out, err
+	}
+}
+
+func (s *Server) answerWithin(ctx context.Context, c *caller, r *http.Request, answer func([]byte) (any, error)) (any, error) {
+	size, err := sizeOf(r, wire.MaxBody)
+	if !c.allowance.Allow() {
+		return nil, errTooOften
+	} else if err != nil {
+		return nil, err
+	} else if err := c.turns.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer c.turns.Release(1)
+	// A small body does not wait behind large ones, since a verdict may wait for it.
+	if size > maxHeader {
+		release, err := s.setAside(ctx, size)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
+	body, err := readBody(r, size)
+	if err != nil {
+		return nil, err
+	}
+	return answer(body)
+}
+
+func (s *Server) setAside(ctx context.Context, size int64) (release func(), err error) {
+	if err := s.limits.bodies.Acquire(ctx, size); err != nil {
+		return nil, err
+	}
+	s.metrics.bodies.Add(float64(size))
+	return func() {
+		s.metrics.bodies.Sub(float64(size))
+		s.limits.bodies.Release(size)
+	}, nil
 }

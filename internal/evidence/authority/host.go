@@ -7,7 +7,6 @@ import (
 	"maps"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/evidence/ledger"
@@ -21,13 +20,14 @@ type Host struct {
 	Root     *Root
 	Custody  format.Custody
 	Identity Identity
-	Started  time.Time
+	// Leads reports whether this build may commission, so that two never take a ledger back and forth.
+	Leads func(ledger.State) (bool, error)
 
 	keys, commissions sync.Map // by tenant
 }
 
-// ErrReplaced keeps two builds from taking a ledger back and forth while replicas are upgraded.
-var ErrReplaced = errors.New("another build of the hub has taken over since this replica started")
+// ErrReplaced is the error for a build that needs a commission, while another leads.
+var ErrReplaced = errors.New("another build of Writ now serves this hub, and only that one can change it")
 
 // Secret returns a key for one purpose, which every host with this root has.
 func (h *Host) Secret(purpose string) keys.Key {
@@ -55,12 +55,12 @@ func (h *Host) Sign(tenant format.Name, label format.Label, body any) []byte {
 // Stand licenses a transaction on a tenant's ledger, which it first commissions if that is due.
 func (h *Host) Stand(tx *ledger.Tx, tenant format.Name) error {
 	c, err := h.inForce(tx, tenant)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c != nil && !maps.Equal(c.Code, h.Identity.Code) && c.NotBefore > format.TimeOf(h.Started.Add(-clockAllowance)):
-		return ErrReplaced
-	case c == nil || !maps.Equal(c.Code, h.Identity.Code) || !c.Covers(format.TimeOf(tx.Now)):
+	} else if c == nil || !maps.Equal(c.Code, h.Identity.Code) || !c.Covers(format.TimeOf(tx.Now)) {
+		if leads, err := h.Leads(tx); err != nil || !leads {
+			return cmp.Or(err, ErrReplaced)
+		}
 		if c, err = h.commission(tx, tenant, c); err != nil {
 			return err
 		}

@@ -28,7 +28,8 @@ var notPublic = []netip.Prefix{
 	netip.MustParsePrefix("fec0::/10"),
 }
 
-func public(address netip.Addr) bool {
+// Public reports whether an address leads outward: not to this machine, nor into a network that it is in.
+func Public(address netip.Addr) bool {
 	address = address.Unmap().WithZone("")
 	if !address.IsGlobalUnicast() || address.IsPrivate() ||
 		slices.ContainsFunc(notPublic, func(p netip.Prefix) bool { return p.Contains(address) }) {
@@ -49,7 +50,7 @@ func (p *Proxy) connect(host string, port uint16) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	addresses = slices.DeleteFunc(slices.Clone(addresses), func(a netip.Addr) bool { return !public(a) })
+	addresses = slices.DeleteFunc(slices.Clone(addresses), func(a netip.Addr) bool { return !Public(a) })
 	err = refusal(host + " has no public address")
 	for _, address := range addresses {
 		attempt, cancel := context.WithTimeout(ctx, max(patience/time.Duration(len(addresses)), 3*time.Second))

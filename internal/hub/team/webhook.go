@@ -44,7 +44,8 @@ func (m Member) SetWebhook(ctx context.Context, address string) (secret string, 
 		key := make([]byte, 32)
 		rand.Read(key)
 		s.Do("INSERT INTO webhooks (url, secret) VALUES (?, ?)", target.String(), key)
-		s.Do("UPDATE tenants SET announce_at = now() WHERE tenant = ?", string(s.Tenant))
+		s.Do("UPDATE announcements SET due = now(), attempts = 0")
+		schedule(s)
 		return secretStart + base64.StdEncoding.EncodeToString(key), err
 	})
 }

@@ -1,7 +1,14 @@
--- The only two tables that are no tenant's.
+-- The only tables that are no tenant's.
 CREATE TABLE hub_root (
   sole boolean PRIMARY KEY DEFAULT true CHECK (sole),
   file bytea NOT NULL -- encrypted, if the hub has a passphrase
+);
+
+CREATE TABLE hub_replicas (
+  id text PRIMARY KEY,
+  build text NOT NULL,
+  started timestamptz NOT NULL,
+  seen timestamptz NOT NULL
 );
 
 CREATE TABLE tenants (
@@ -23,6 +30,7 @@ CREATE INDEX ON all_reservations (tenant, machine);
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN RAISE EXCEPTION 'the ledger is append-only'; END $$;
 CREATE TRIGGER records_stay BEFORE UPDATE OR DELETE OR TRUNCATE ON all_records EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER commissions_stay BEFORE UPDATE OR DELETE OR TRUNCATE ON all_commissions EXECUTE FUNCTION refuse_change();
 
 CALL isolate('people', false, 'person', 'person text, role text NOT NULL');
 
@@ -46,4 +54,6 @@ CALL isolate('ballots', false, 'machine, request, time', '
   FOREIGN KEY (tenant, machine, request) REFERENCES all_requests ON DELETE CASCADE');
 
 CALL isolate('webhooks', false, 'url', 'url text, secret bytea NOT NULL, fault text NOT NULL DEFAULT ''''');
-CALL isolate('announcements', false, 'id', 'id text, made timestamptz NOT NULL DEFAULT clock_timestamp(), attempts integer NOT NULL DEFAULT 0, body text NOT NULL');
+CALL isolate('announcements', false, 'id', '
+  id text, event text NOT NULL, body text NOT NULL, attempts integer NOT NULL DEFAULT 0,
+  made timestamptz NOT NULL DEFAULT clock_timestamp(), due timestamptz NOT NULL DEFAULT now()');
