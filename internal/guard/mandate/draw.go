@@ -43,7 +43,7 @@ func (c *Charter) ReadDraw(a action.Action, analysis action.Analysis) (*format.D
 	if c.Registry == nil {
 		return nil, nil
 	}
-	suspects := suspect(c.Registry.Actions, analysis)
+	suspects := suspect(c.Registry.Actions, a, analysis)
 	if suspects == nil {
 		return nil, nil
 	}

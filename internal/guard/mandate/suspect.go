@@ -11,11 +11,18 @@ import (
 )
 
 // suspect returns the mappings that an action may be. It errs towards yes.
-func suspect(mappings []format.Mapping, analysis action.Analysis) (suspects []format.Mapping) {
+func suspect(mappings []format.Mapping, a action.Action, analysis action.Analysis) (suspects []format.Mapping) {
+	// What a launcher such as npx starts is among the commands, and has no effect of its own.
+	lines := slices.Clip(analysis.Commands)
+	unread := func(e action.Effect) bool { return e.Kind == action.Unknown && !e.Has(action.Asked) }
+	if op, isShell := a.Op.(action.Shell); isShell && slices.ContainsFunc(analysis.Effects, unread) {
+		for line := range strings.FieldsFuncSeq(op.Command, func(c rune) bool { return strings.ContainsRune("\n;&|(", c) }) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
 	for _, m := range mappings {
-		// What a launcher such as npx starts is among the commands, and has no effect of its own.
 		if slices.ContainsFunc(analysis.Effects, func(e action.Effect) bool { return e.Kind == action.Execute && mayBe(m, e) }) ||
-			m.Tool == "" && slices.ContainsFunc(analysis.Commands, func(line string) bool { return mayRun(m.Command, line, "") }) {
+			m.Tool == "" && slices.ContainsFunc(lines, func(line string) bool { return mayRun(m.Command, line, "") }) {
 			suspects = append(suspects, m)
 		}
 	}

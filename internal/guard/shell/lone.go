@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -12,13 +11,10 @@ import (
 // Plain reports whether a word means itself to a shell, with no quoting.
 func Plain(word string) bool { return value.Plain(word) }
 
-// The parser passes over two characters that a shell does not, and continues a line after a comment.
-var misparsed = regexp.MustCompile(`[\r\x00]|#.*\\\n`)
-
 // Lone returns the words of a command line that runs one program, once, and expands nothing.
 func Lone(command string) (words []string, ok bool) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil || len(file.Stmts) != 1 || misparsed.MatchString(command) {
+	file, err := parse(syntax.NewParser(syntax.KeepComments(true)), command)
+	if err != nil || len(file.Stmts) != 1 || misread(command, file) {
 		return nil, false
 	}
 	statement := file.Stmts[0]
