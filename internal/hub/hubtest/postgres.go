@@ -108,7 +108,7 @@ func (p *Postgres) Start() error {
 		return err
 	}
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if err = p.exec("SELECT 1"); err == nil {
+		if err = p.Exec("SELECT 1"); err == nil {
 			return nil
 		}
 	}
@@ -153,13 +153,14 @@ func (p *Postgres) url(role, database string) string {
 // NewDatabase makes an empty one, and returns its name and its address for its owner, an ordinary user.
 func (p *Postgres) NewDatabase() (name, url string, err error) {
 	name = "hub_" + strings.ToLower(rand.Text()[:10])
-	if err := p.exec(fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s'", name, p.password)); err != nil {
+	if err := p.Exec(fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s'", name, p.password)); err != nil {
 		return "", "", err
 	}
-	return name, p.url(name, name), p.exec(fmt.Sprintf("CREATE DATABASE %s OWNER %[1]s", name))
+	return name, p.url(name, name), p.Exec(fmt.Sprintf("CREATE DATABASE %s OWNER %[1]s", name))
 }
 
-func (p *Postgres) exec(statement string) error {
+// Exec runs a statement as the superuser.
+func (p *Postgres) Exec(statement string) error {
 	ctx := context.Background()
 	conn, err := pgx.Connect(ctx, p.URL("postgres"))
 	if err != nil {

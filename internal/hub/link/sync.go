@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,8 +23,9 @@ func (l *Link) Sync(ctx context.Context) error {
 	l.syncing.Lock()
 	defer l.syncing.Unlock()
 	s, err := l.current()
+	fed := map[format.Hash]bool{}
 	for again := err == nil; again; {
-		again, err = l.round(ctx, s)
+		again, err = l.round(ctx, s, fed)
 	}
 	l.note(func(status *Status) {
 		if status.Fault = ""; err != nil {
@@ -34,7 +36,7 @@ func (l *Link) Sync(ctx context.Context) error {
 }
 
 // round reports whether there is more to do.
-func (l *Link) round(ctx context.Context, s *session) (again bool, err error) {
+func (l *Link) round(ctx context.Context, s *session, fed map[format.Hash]bool) (again bool, err error) {
 	// The queue is read first, so that the hub has the records of all that is in it.
 	open, err := l.Guard.Pending()
 	if err != nil {
@@ -44,7 +46,7 @@ func (l *Link) round(ctx context.Context, s *session) (again bool, err error) {
 	if err != nil {
 		return false, err
 	} else if len(news.Statements) > 0 {
-		err = l.adopt(s, news.Statements)
+		err = l.adopt(s, news.Statements, fed)
 		return err == nil, err
 	}
 	heard := false
@@ -61,8 +63,8 @@ func (l *Link) round(ctx context.Context, s *session) (again bool, err error) {
 }
 
 // adopt checks each statement as if the operator had brought it. One that is refused stops those after it, unless it is only old.
-func (l *Link) adopt(s *session, statements []jsontext.Value) error {
-	before := s.statement
+func (l *Link) adopt(s *session, statements []jsontext.Value, fed map[format.Hash]bool) error {
+	fed[s.statement] = true
 	for _, file := range statements {
 		statement, err := mandate.Parse(file)
 		if err == nil {
@@ -75,7 +77,7 @@ func (l *Link) adopt(s *session, statements []jsontext.Value) error {
 		s.statement = statement.Body.ID()
 		l.mu.Unlock()
 	}
-	if s.statement == before {
+	if fed[s.statement] {
 		return errors.New("the hub sends the same statements again")
 	}
 	return nil
@@ -85,7 +87,7 @@ func (l *Link) adopt(s *session, statements []jsontext.Value) error {
 func (l *Link) share(ctx context.Context, s *session, open []*approval.Request, has string) error {
 	slices.SortStableFunc(open, func(a, b *approval.Request) int { return min(b.Approvers, 1) - min(a.Approvers, 1) })
 	open = open[:min(len(open), wire.MaxCards)]
-	var queue wire.Queue
+	queue := wire.Queue{Replaces: &has}
 	for _, r := range open {
 		queue.Digest = canon.Digest("writ/queue", fmt.Append(nil, queue.Digest, r.ID, r.Asked, r.ActionHash))
 	}
@@ -101,7 +103,7 @@ func (l *Link) share(ctx context.Context, s *session, open []*approval.Request, 
 		for _, c := range cards {
 			card := wire.Card{
 				ID: format.Name(c.ID), Asked: c.Asked, ActionHash: format.Hash(c.ActionHash), Decision: c.Decision, Expires: c.Expires, Gets: c.Gets,
-				Preview: redact.Text(c.Preview, wire.MaxPreview),
+				Preview: strings.ToValidUTF8(redact.Text(c.Preview, wire.MaxPreview), "\uFFFD"),
 			}
 			card.Cut = max(len(c.Preview), len(card.Preview)) > wire.MaxPreview-utf8.UTFMax
 			encoded, err := canon.Marshal(card)

@@ -31,21 +31,6 @@ func (m Machine) Reserve(ctx context.Context, r format.Reservation) ([]byte, err
 	return m.hub.Host.Sign(m.Tenant, format.ReservationLabel, r), nil
 }
 
-// settle does to the hub's reservations what a machine's records say became of them.
-func (h *Hub) settle(s *store.Scope, t *standing, settled []mandate.SettleRecord) error {
-	if settled == nil {
-		return nil
-	}
-	return h.write(s, func(tx *ledger.Tx, _ *mandate.Charter) error {
-		for _, r := range settled {
-			if err := mandate.Settle(tx, string(t.id), r.ID, r.Spent); err != nil {
-				return err
-			}
-		}
-		return s.Row("SELECT "+outstandingQuery+" FROM machines m WHERE id = ?", string(t.id)).Scan(&t.outstanding)
-	})
-}
-
 // Adopt puts a statement in force for the whole tenant. Its signatures are its authority, so any machine may bring one, but for the first registry.
 func (m Machine) Adopt(ctx context.Context, file []byte) error {
 	return m.as(ctx, func(s *store.Scope, _ *standing) error { return m.hub.adopt(s, file, false) })

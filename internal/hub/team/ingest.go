@@ -69,7 +69,7 @@ func (h *Hub) ingest(s *store.Scope, t *standing, in wire.Sync, records [][]byte
 		in.From, b.times, b.types, b.runs, b.verdicts, b.hashes, records)
 	s.Do("UPDATE machines SET size = ?, edge = ?, checkpoint = ?, signature = ?, checkpoint_serial = serial, witnessed = ?, seen = now() WHERE id = ?",
 		t.size, t.edge, string(format.Encode(c.Checkpoint)), c.Signature, witnessed, string(t.id))
-	return witnessed, h.settle(s, t, b.settled)
+	return witnessed, h.settle(s, t, b)
 }
 
 // A batch is the columns of some records. Strings keep their escapes, since PostgreSQL's text cannot hold every character.
@@ -77,6 +77,7 @@ type batch struct {
 	tenant                        format.Name
 	times                         []int64
 	types, runs, verdicts, hashes [][]byte
+	reserved                      []mandate.ReservationRecord
 	settled                       []mandate.SettleRecord
 }
 
@@ -112,12 +113,16 @@ func (b *batch) add(tree *ledger.Tree, record []byte) error {
 	if n, ok := index.Count(); !ok || n != tree.Size() || err != nil || tenant != nil && !tenant.Is(string(b.tenant)) {
 		return invalid("record %d has the wrong index, time or tenant", tree.Size())
 	}
-	if string(kind) == "settle" {
-		var settle mandate.SettleRecord
-		if json.Unmarshal(record, &settle) != nil {
-			return invalid("record %d does not have its shape", tree.Size())
-		}
-		b.settled = append(b.settled, settle)
+	switch string(kind) {
+	case "reservation":
+		b.reserved = append(b.reserved, mandate.ReservationRecord{})
+		err = json.Unmarshal(record, &b.reserved[len(b.reserved)-1])
+	case "settle":
+		b.settled = append(b.settled, mandate.SettleRecord{})
+		err = json.Unmarshal(record, &b.settled[len(b.settled)-1])
+	}
+	if err != nil {
+		return invalid("record %d does not have its shape", tree.Size())
 	}
 	hashes, err := tree.Grow(record)
 	b.times, b.types, b.runs = append(b.times, at.UnixMicro()), append(b.types, kind), append(b.runs, run)

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -44,7 +45,8 @@ type standing struct {
 	edge         []byte
 	commission   format.Hash
 
-	charter     uint64 // the version of the tenant's
+	charter     []byte // the mark of the tenant's
+	unseen      bool   // for a minute
 	outstanding []format.Name
 }
 
@@ -52,11 +54,19 @@ const outstandingQuery = "array(SELECT r.id FROM reservations r WHERE r.machine 
 
 // as does work with the machine's row locked, so that one machine's calls never overlap, whichever replicas they reach.
 func (m Machine) as(ctx context.Context, work func(*store.Scope, *standing) error) error {
+	return m.enter(ctx, true, work)
+}
+
+func (m Machine) enter(ctx context.Context, locked bool, work func(*store.Scope, *standing) error) error {
+	query := `SELECT state, ledger_id, owner, name, queue, size, serial, edge, commission, seen < now() - interval '1 minute', ` +
+		lastMark + ", " + outstandingQuery + " FROM machines m WHERE id = ? AND credential = ?"
+	if locked {
+		query += " FOR UPDATE"
+	}
 	return m.hub.DB.In(ctx, m.Tenant, func(s *store.Scope) error {
 		t, state := &standing{id: m.Machine}, ""
-		err := s.Row(`SELECT state, ledger_id, owner, name, queue, size, serial, edge, commission, (SELECT coalesce(max(idx) + 1, 0) FROM charter), `+outstandingQuery+`
-			FROM machines m WHERE id = ? AND credential = ? FOR UPDATE`, string(m.Machine), digest(m.Secret)).
-			Scan(&state, &t.ledger, &t.owner, &t.name, &t.queue, &t.size, &t.serial, &t.edge, &t.commission, &t.charter, &t.outstanding)
+		err := s.Row(query, string(m.Machine), digest(m.Secret)).
+			Scan(&state, &t.ledger, &t.owner, &t.name, &t.queue, &t.size, &t.serial, &t.edge, &t.commission, &t.unseen, &t.charter, &t.outstanding)
 		switch {
 		case errors.Is(err, sql.ErrNoRows):
 			return ErrUnknownMachine
@@ -71,10 +81,16 @@ func (m Machine) as(ctx context.Context, work func(*store.Scope, *standing) erro
 	})
 }
 
+// Check refuses a credential that is not an active machine's.
+func (m Machine) Check(ctx context.Context) error {
+	return m.enter(ctx, false, func(*store.Scope, *standing) error { return nil })
+}
+
 // Refusals that a front door may count.
 var (
 	ErrUnknownMachine = refuse(http.StatusUnauthorized, "the hub does not know this machine: run `writ leave`, and join again with a new token")
 	ErrForked         = conflict("this machine's ledger does not extend the one that the hub has witnessed, and is flagged: an admin must retire it before it can join again")
+	ErrNewFork        = fmt.Errorf("%w", ErrForked) // for the one call that shows it
 	errToken          = refuse(http.StatusUnauthorized, "the token is not this hub's, has expired or has been used: an admin can make another")
 )
 

@@ -28,6 +28,9 @@ func (m Machine) Share(ctx context.Context, queue wire.Queue) error {
 		return invalid("that is not a queue of at most %d requests", wire.MaxCards)
 	}
 	return m.as(ctx, func(s *store.Scope, t *standing) error {
+		if queue.Replaces != nil && *queue.Replaces != t.queue {
+			return nil
+		}
 		s.Do("SELECT FROM tenants WHERE tenant = ? FOR NO KEY UPDATE", string(s.Tenant))
 		known, err := ledger.Objects[wire.Card](s, "SELECT json_build_object('id', id, 'asked', asked, 'action_hash', action_hash)::text FROM requests WHERE machine = ?", string(t.id))
 		if err != nil {

@@ -1,11 +1,13 @@
 package team
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
+	"github.com/cloudflare/circl/sign/mldsa/mldsa87"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/writ/writ/internal/evidence/ledger"
@@ -22,9 +24,14 @@ const maxFed = 2 << 20
 
 // Sync takes a machine's new records, and tells it what is new at the hub. It also returns how many records it took.
 func (m Machine) Sync(ctx context.Context, in wire.Sync, records [][]byte) (out wire.Synced, taken int, err error) {
+	if c := in.Checkpoint; c != nil && (len(c.Signature) != mldsa87.SignatureSize || c.Size >= 1<<53) { // or a fork's record could not hold it
+		return out, 0, invalid("that is not a signed checkpoint")
+	}
 	var forked bool
 	var witnessed time.Time
-	err = m.as(ctx, func(s *store.Scope, t *standing) (err error) {
+	// Most calls only ask, and a lock would make each of those a write to the disk.
+	brings := in.Checkpoint != nil || len(in.Commissions) > 0
+	err = m.enter(ctx, brings, func(s *store.Scope, t *standing) (err error) {
 		before := t.size
 		s.Open(t.id)
 		if err = m.hub.addCommissions(s, t, in.Commissions); err == nil {
@@ -36,8 +43,8 @@ func (m Machine) Sync(ctx context.Context, in wire.Sync, records [][]byte) (out 
 		} else if err != nil {
 			return err
 		}
-		if taken = int(t.size - before); taken == 0 {
-			s.Do("UPDATE machines SET seen = now() WHERE id = ? AND seen < now() - interval '1 minute'", string(t.id))
+		if taken = int(t.size - before); taken == 0 && t.unseen {
+			s.Do("UPDATE machines SET seen = now() WHERE id = ?", string(t.id))
 		}
 		s.Open("")
 		out, err = m.hub.news(s, t, in.Statement)
@@ -47,7 +54,7 @@ func (m Machine) Sync(ctx context.Context, in wire.Sync, records [][]byte) (out 
 	case err != nil:
 		return wire.Synced{}, 0, err
 	case forked:
-		return wire.Synced{}, 0, ErrForked
+		return wire.Synced{}, 0, ErrNewFork
 	case taken > 0:
 		out.Witness = m.hub.witness(m.Tenant, in.Checkpoint.Checkpoint, witnessed)
 	}
@@ -62,14 +69,13 @@ func (h *Hub) news(s *store.Scope, t *standing, lastStatement format.Hash) (out 
 	} else if out.Head, err = tree.Head(); err != nil {
 		return out, err
 	}
-	known, _ := h.charters.Load(s.Tenant)
-	c, _ := known.(*mandate.Charter)
-	if c == nil || c.Version < t.charter {
-		if c, err = h.charter(s); err != nil {
+	c := h.knownCharter(s)
+	if !bytes.Equal(c.mark, t.charter) {
+		if c.Charter, err = h.charter(s); err != nil {
 			return out, err
 		}
 	}
-	if out.Statements, err = feed(s, c, lastStatement); err != nil || out.Statements != nil || t.queue == "" {
+	if out.Statements, err = feed(s, c.Charter, lastStatement); err != nil || out.Statements != nil || t.queue == "" {
 		return out, err
 	}
 	ballots, err := ledger.Objects[approval.Ballot](s, "SELECT body FROM ballots WHERE machine = ? ORDER BY time", string(t.id))

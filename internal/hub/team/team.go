@@ -8,6 +8,7 @@ package team
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -29,17 +30,29 @@ type Hub struct {
 	DB   *store.DB
 	Host *authority.Host
 
+	id          string // of this process, among the replicas
+	started     time.Time
 	charters    sync.Map // by tenant
 	commissions sync.Map // of machines, by id
 }
 
 // Open connects to the hub's database. The first to do so makes the hub's root, under the passphrase if there is one.
 func Open(ctx context.Context, url, passphrase string, identity authority.Identity) (*Hub, error) {
-	db, err := store.Open(ctx, url)
+	return open(ctx, store.Open, url, passphrase, identity)
+}
+
+// Visit is [Open] for a command, which must not change the database's format under the replicas.
+func Visit(ctx context.Context, url, passphrase string, identity authority.Identity) (*Hub, error) {
+	return open(ctx, store.Visit, url, passphrase, identity)
+}
+
+func open(ctx context.Context, connect func(context.Context, string) (*store.DB, error), url, passphrase string, identity authority.Identity) (*Hub, error) {
+	db, err := connect(ctx, url)
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{DB: db, Host: &authority.Host{Identity: identity}}
+	h := &Hub{DB: db, Host: &authority.Host{Identity: identity}, id: rand.Text()}
+	h.Host.Leads = h.leads
 	if err = h.loadRoot(ctx, passphrase); err != nil {
 		db.Close()
 		return nil, err
@@ -50,7 +63,7 @@ func Open(ctx context.Context, url, passphrase string, identity authority.Identi
 func (h *Hub) loadRoot(ctx context.Context, passphrase string) (err error) {
 	var file []byte
 	read := func() error {
-		return h.DB.QueryRow(ctx, "SELECT file, clock_timestamp() FROM hub_root").Scan(&file, &h.Host.Started)
+		return h.DB.QueryRow(ctx, "SELECT file, clock_timestamp() FROM hub_root").Scan(&file, &h.started)
 	}
 	if err = read(); errors.Is(err, pgx.ErrNoRows) {
 		err = errors.Join(h.makeRoot(ctx, passphrase), read())
@@ -60,12 +73,12 @@ func (h *Hub) loadRoot(ctx context.Context, passphrase string) (err error) {
 	}
 	h.Host.Root, h.Host.Custody, err = authority.ParseRoot("the hub's root", file, func() (string, error) {
 		if passphrase == "" {
-			return "", errors.New("it has a passphrase, and none was given")
+			return "", errors.New("it has a passphrase: give that in WRIT_HUB_PASSPHRASE")
 		}
 		return passphrase, nil
 	})
 	if err == nil && passphrase != "" && h.Host.Custody == format.File {
-		return errors.New("this hub's root was made without a passphrase, and one cannot protect the copies in its backups")
+		return errors.New("this hub's root was made without a passphrase, and one cannot protect the copies in its backups: unset WRIT_HUB_PASSPHRASE")
 	}
 	return err
 }
@@ -105,16 +118,6 @@ func (h *Hub) write(s *store.Scope, change func(*ledger.Tx, *mandate.Charter) er
 	})
 }
 
-// charter must come before the scope adopts anything, or one that is then rolled back would be remembered.
-func (h *Hub) charter(s *store.Scope) (*mandate.Charter, error) {
-	known, _ := h.charters.LoadOrStore(s.Tenant, new(mandate.Charter))
-	c, err := known.(*mandate.Charter).Latest(s)
-	if err == nil {
-		h.charters.CompareAndSwap(s.Tenant, known, c)
-	}
-	return c, err
-}
-
 // An Event is a record of who did what at the hub.
 type Event struct {
 	What     string          `json:"event"`
@@ -125,6 +128,8 @@ type Event struct {
 	Host     string          `json:"host,omitempty"` // of a webhook, whose path may be a secret
 	Vote     *format.Vote    `json:"vote,omitzero"`
 	Evidence []ForkedHistory `json:"evidence,omitempty"`
+
+	Lost *format.Reservation `json:"lost,omitzero"` // with a backup, and since found in a machine's records
 }
 
 // Describe implements [ledger.Fact].

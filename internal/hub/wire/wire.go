@@ -69,6 +69,8 @@ type Synced struct {
 type Queue struct {
 	Digest string `json:"digest"`
 	Cards  []Card `json:"cards"`
+	// Replaces is the digest that the hub last gave, so that a call which comes late takes away no newer request and its votes.
+	Replaces *string `json:"replaces,omitzero"`
 }
 
 // A Card is what the ledger does not say of a request. The hub takes the action and its effects from the ledger.
