@@ -125,6 +125,7 @@ func pickByID[T any](all []T, what, start string, idOf func(T) format.Hash) (*T,
 	return nil, fmt.Errorf("that fits %d %ss: give more of the id", len(all), what)
 }
 
+// isFile tells a file from an id.
 func isFile(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil || path == "-"

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -37,6 +38,14 @@ func TestTranscripts(t *testing.T) {
 				if held != (out.Exit == 2) {
 					ts.Fatalf("the hook exits %d", out.Exit)
 				}
+			},
+			// capture NAME PATTERN sets a variable to the pattern's group in the last output.
+			"capture": func(ts *testscript.TestScript, _ bool, args []string) {
+				match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+				if match == nil {
+					ts.Fatalf("nothing matches %s", args[1])
+				}
+				ts.Setenv(args[0], match[1])
 			},
 			// exits STATUS ARGS... runs writ.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/writ/writ/internal/guard/mandate"
@@ -80,6 +81,7 @@ func Registry(path string, data []byte) (body format.Body, err error) {
 		r.checkSoFar()
 	})
 	each(r.reader, "actions", f.Actions, r.addAction)
+	r.checkActions()
 	each(r.reader, "constraints", f.Constraints, r.addConstraint)
 	each(r.reader, "resources", f.Resources, func(s resource) {
 		if s.Funds.given() && !slices.ContainsFunc(f.Constraints, func(c constraint) bool { return c.Floor.given() && c.Resource.text == s.Name.text }) {
@@ -117,14 +119,16 @@ func (r registryReader) addAction(a mapping) {
 	if a.Amount.given() && a.Argument.given() {
 		r.fail(a.Amount, "give either a fixed amount or the argument that holds it, and not both")
 	}
-	repeats := slices.ContainsFunc(r.Actions, func(old format.Mapping) bool {
-		return strings.EqualFold(old.Tool, m.Tool) && slices.EqualFunc(old.Command, m.Command, strings.EqualFold)
-	})
 	r.Actions = append(r.Actions, m)
-	if r.checkSoFar(); repeats {
-		r.fail(cmp.Or(a.Command, a.Tool), "an earlier action has the same command or tool, and only one of them would draw")
+	r.checkSoFar()
+}
+
+// checkActions finds the first that is at fault by halving, as each check compares every pair.
+func (r registryReader) checkActions() {
+	check := func(last int) error { return mandate.CheckMappings(r.Actions[:last+1]) }
+	if first := sort.Search(len(r.Actions), func(i int) bool { return check(i) != nil }); first < len(r.Actions) {
+		r.check(r.file.Actions[first].Kind, check(first))
 	}
-	r.check(scalar{}, mandate.CheckMappings([]format.Mapping{m}))
 }
 
 func (r registryReader) addConstraint(c constraint) {
