@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -68,42 +67,6 @@ func (s *Server) serveCall(path string, answer func(context.Context, *exchange) 
 			x.send(http.StatusOK, out)
 		}
 	})
-}
-
-func (s *Server) servePage(x *exchange) {
-	size, err := sizeOf(x.request, wire.MaxBody)
-	if !s.limits.pages.of(x.address).Allow() {
-		err = errTooOften
-	}
-	if err != nil {
-		x.refuse(err)
-		return
-	}
-	body := &lazyBody{ReadCloser: http.MaxBytesReader(x.ResponseWriter, x.request.Body, size), release: func() {}}
-	if size > maxHeader {
-		body.setAside = func() (func(), error) { return s.setAside(x.request.Context(), size) }
-	}
-	defer func() { body.release() }()
-	x.request.Body = body
-	s.Pages.ServeHTTP(x, x.request)
-}
-
-// A lazyBody takes its room once it is read, which a page does only for someone who has signed in.
-type lazyBody struct {
-	io.ReadCloser
-	setAside func() (func(), error)
-	release  func()
-}
-
-func (b *lazyBody) Read(into []byte) (int, error) {
-	if b.setAside != nil {
-		release, err := b.setAside()
-		if err != nil {
-			return 0, err
-		}
-		b.setAside, b.release = nil, release
-	}
-	return b.ReadCloser.Read(into)
 }
 
 // unready returns why calls should go to another replica, in words that a stranger may read. Probes that overlap share one look at the database.

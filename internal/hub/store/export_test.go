@@ -1,0 +1,6 @@
+package store
+
+var (
+	Scripts         = scripts
+	ApplyMigrations = applyMigrations
+)
