@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/writ/writ/internal/guard/mandate"
+	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -21,23 +22,10 @@ type registryPage struct {
 	Admin bool
 }
 
-// RootName is "" for one that the registry no longer lists.
-func (p registryPage) RootName(id format.Hash) format.Name {
-	if at := slices.IndexFunc(p.Registry.Roots, func(r format.ListedRoot) bool { return r.ID == id }); at >= 0 {
-		return p.Registry.Roots[at].Name
-	}
-	return ""
-}
-
-// Window leaves out an end that is at the start or the end of time.
-func (registryPage) Window(from, until format.Time) (text string) {
-	if from > "0002" {
-		text = fmt.Sprintf("from %.10s %.5s UTC ", from, from[11:])
-	}
-	if until < "9999" {
-		text += fmt.Sprintf("until %.10s %.5s UTC", until, until[11:])
-	}
-	return text
+func (p registryPage) Charter() *mandate.Charter           { return &mandate.Charter{Registry: p.Registry} }
+func (registryPage) Window(from, until format.Time) string { return narrate.Window(from, until) }
+func (registryPage) Terms(m mandate.Surveyed) []narrate.Line {
+	return narrate.MandateTerms(m.Mandate.Mandate)
 }
 
 func (v *teamVisit) registry() (any, error) {

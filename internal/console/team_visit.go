@@ -100,10 +100,10 @@ func (v *teamVisit) explain(err error) (int, string) {
 		return http.StatusNotFound, sentence(err)
 	} else if refused := team.AsRefusal(err); refused != nil {
 		return refused.Status, sentence(errors.New(refused.Why))
+	} else if v.Context().Err() != nil { // as when a page is left
+		return http.StatusRequestTimeout, "The request was given up."
 	}
-	if v.Context().Err() == nil {
-		slog.Error("the console met a fault", "route", v.Pattern, "tenant", v.member.Tenant, "why", err)
-	}
+	slog.Error("the console met a fault", "route", v.Pattern, "tenant", v.member.Tenant, "why", err)
 	return http.StatusInternalServerError, "The hub met a fault, and its log has the cause. Try again."
 }
 

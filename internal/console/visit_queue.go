@@ -2,9 +2,11 @@ package console
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/narrate"
 )
 
@@ -38,12 +40,10 @@ func (v *visit) answer(answer approval.Answer) (string, error) {
 	answered, err := v.console.Guard.Answer(answer)
 	if err != nil {
 		return "", err
+	} else if answered.Held != "" { // which is shown as a no is, since the agent will hear one
+		return "", &mandate.Refusal{Why: fmt.Sprintf("Held. Your approval of %s is recorded, but it cannot run yet: %s", answered.ID, answered.Held)}
 	}
-	said := narrate.Answer(answered, answer.Choice)
-	if answered.Held != "" {
-		said += "\nBut its draw is held, so it cannot run yet: " + answered.Held + "."
-	}
-	return said, nil
+	return narrate.Answer(answered, answer.Choice), nil
 }
 
 func (v *visit) follow(s *stream) error {
