@@ -39,6 +39,7 @@ var sections = []struct {
 	{"mcp", (*lab).mcp},
 	{"commands", (*lab).commands},
 	{"console", (*lab).console},
+	{"hub", (*lab).hub},
 }
 
 func main() {

@@ -81,6 +81,8 @@ func FuzzSync(f *testing.F) {
 		body := slices.Concat(good.body[:from], put, good.body[min(from+int(cut), len(good.body)):])
 		if a := s.deliver(call{good.path, good.authorization, body}); a.status >= http.StatusInternalServerError {
 			t.Errorf("the status is %d", a.status)
+		} else if a.status == http.StatusConflict { // or no later input would be read
+			column[bool](t, s.database, "UPDATE all_machines SET state = 'active' RETURNING true")
 		}
 		for _, record := range sure(s.acme.History(t.Context(), m.id, 0, 5)) {
 			if record.Index >= uint64(len(own)) || own[record.Index] != string(record.Body) {

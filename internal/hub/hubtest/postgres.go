@@ -116,19 +116,26 @@ func (p *Postgres) Start() error {
 	return fmt.Errorf("PostgreSQL did not start: %w\n%s", err, said)
 }
 
+// Processes returns the ids of the server's children, and then its own.
+func (p *Postgres) Processes() (pids []int) {
+	children, _ := exec.Command("pgrep", "-P", strconv.Itoa(p.server.Process.Pid)).Output()
+	for child := range strings.FieldsSeq(string(children)) {
+		if pid, err := strconv.Atoi(child); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return append(pids, p.server.Process.Pid)
+}
+
 // Kill ends the server and each of its processes at once, with no chance to write anything.
 func (p *Postgres) Kill() {
 	if p.server == nil || p.server.Process == nil {
 		return
 	}
 	_ = p.server.Process.Signal(syscall.SIGSTOP) // so that it starts no more
-	children, _ := exec.Command("pgrep", "-P", strconv.Itoa(p.server.Process.Pid)).Output()
-	for child := range strings.FieldsSeq(string(children)) {
-		if pid, err := strconv.Atoi(child); err == nil {
-			_ = syscall.Kill(pid, syscall.SIGKILL)
-		}
+	for _, pid := range p.Processes() {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
-	_ = p.server.Process.Kill()
 	_ = p.server.Wait()
 	p.server = nil
 	time.Sleep(200 * time.Millisecond) // its children are not ours to wait for, and a new server refuses while they hold its memory
