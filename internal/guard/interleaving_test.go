@@ -84,7 +84,8 @@ type intent struct {
 type market struct {
 	*fixture
 	random      *rand.Rand
-	resolutions int // that may yet be signed
+	agents      []string // one is the busiest, so that its mandate can run out before the account does
+	resolutions int      // that may yet be signed
 
 	resolved map[string]string // each conflict's action hash
 
@@ -99,7 +100,8 @@ type market struct {
 func newMarket(f *fixture, seed uint64, seen map[string]int) *market {
 	f.underMandates()
 	return &market{
-		fixture: f, random: rand.New(rand.NewPCG(seed, 9)), seen: seen, resolved: map[string]string{},
+		fixture: f, random: rand.New(rand.NewPCG(seed, 9)), seen: seen,
+		agents: append(slices.Repeat(traders[seed%3:][:1], 4), traders...), resolved: map[string]string{},
 		intents: map[string]intent{}, through: map[string]bool{}, asked: map[string]intent{}, held: map[string]intent{},
 	}
 }
@@ -147,8 +149,8 @@ func (m *market) choose() []func() {
 		i := m.asked[id]
 		return []func(){func() { m.try(i) }, m.answers(id, roll%3 > 0)}
 	}
-	i := intent{agent: traders[m.random.IntN(len(traders))], amount: 1 + m.random.IntN(24)}
-	form := [][2]string{{"account", "bank transfer --amount "}, {"account", "shop buy "}, {"cloud", "cloud rent "}, {"production", "deploy v"}}[m.random.IntN(5)%4]
+	i := intent{agent: m.agents[m.random.IntN(len(m.agents))], amount: 1 + m.random.IntN(24)}
+	form := [][2]string{{"account", "shop buy "}, {"account", "bank transfer --amount "}, {"cloud", "cloud rent "}, {"production", "deploy v"}}[m.random.IntN(6)%4]
 	i.resource, i.command = form[0], fmt.Sprint(form[1], i.amount)
 	return []func(){func() { m.try(i) }}
 }
