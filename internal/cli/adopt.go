@@ -78,17 +78,17 @@ func newAdopt(a *app) *cobra.Command {
 			}
 			var answer error
 			for _, file := range files {
-				isNew, err := daemon.Adopt.Call(command.Context(), a.daemon(), format.Encode(file.Statement), nil)
-				if err != nil {
+				switch isNew, err := daemon.Adopt.Call(command.Context(), a.daemon(), format.Encode(file.Statement), nil); {
+				case err != nil:
 					// Going on lets a revocation through, even if it comes with a statement that is out of date.
 					if err = fmt.Errorf("%s: %w", file.path, err); !isRefusal(err) {
 						return err
 					}
 					report(err, command)
 					answer = errNo
-				} else if a.json {
+				case a.json:
 					answer = cmp.Or(answer, a.out.json(map[string]any{"file": file.path, "id": file.Body.ID(), "adopted": isNew}))
-				} else {
+				default:
 					a.out.linef("%s %s", map[bool]string{true: "Adopted", false: "Adopted before:"}[isNew], narrate.Statement(file.Body))
 				}
 				answer = cmp.Or(a.out.flush(), answer)

@@ -26,11 +26,13 @@ type listedConflict struct {
 	*mandate.Conflict
 	Tenant   format.Name      `json:"tenant"`
 	Registry *format.Registry `json:"registry"`
+
+	fromFile bool
 }
 
 func listConflicts(s mandate.Survey) (all []listedConflict) {
 	for _, k := range s.Conflicts {
-		all = append(all, listedConflict{k, s.Tenant, s.Registry})
+		all = append(all, listedConflict{Conflict: k, Tenant: s.Tenant, Registry: s.Registry})
 	}
 	return all
 }
@@ -110,6 +112,9 @@ func newConflictResolve(a *app) *cobra.Command {
 		} else if r.Allow != *allow || flags.Changed("for") {
 			return p, daemon.Refusal(fmt.Sprintf("%s is %s, and a signature cannot change its terms", args[0], narrate.Statement(p.Body)))
 		}
+		if k != nil && (k.State == mandate.Allowed || k.State == format.Upheld && *refuse) {
+			return p, daemon.Refusal(fmt.Sprintf("the conflict %.16s is %s already", k.ID, k.State))
+		}
 		p.describeResolution(k)
 		return p, nil
 	})
@@ -154,7 +159,7 @@ func pickListed(path string, data []byte, start string) (*listedConflict, error)
 	var all []listedConflict
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(format.ByteOrderMark)))
 	for decoder := jsontext.NewDecoder(bytes.NewReader(data)); len(all) == 0 || decoder.InputOffset() < int64(len(data)); {
-		var k listedConflict
+		k := listedConflict{fromFile: true}
 		if err := json.UnmarshalDecode(decoder, &k); err != nil {
 			return nil, fmt.Errorf("%s is not a list of conflicts from `writ conflict list --json`, in UTF-8", path)
 		} else if !k.fitsID() {
@@ -176,6 +181,9 @@ func (p *proposal) describeResolution(k *listedConflict) {
 		p.terms = append(p.terms, narrate.Line{Text: "what it is about is not known on this machine"})
 	} else {
 		p.terms = append(p.terms, narrate.ConflictTerms(k.Conflict, k.Registry)...)
+	}
+	if k != nil && k.fromFile {
+		p.terms = append(p.terms, narrate.Line{Label: "not shown", Text: "the id vouches for the draw and the registry; what it breaks, and after how much, is the file's word"})
 	}
 	if !r.Allow {
 		p.terms = append(p.terms, narrate.Line{Label: "refuse", Text: "the action stays denied for as long as it would break a constraint"})

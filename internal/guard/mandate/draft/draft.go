@@ -36,6 +36,8 @@ type scalar struct {
 
 func (s scalar) given() bool { return s.line > 0 }
 
+func (s scalar) is(word string) bool { return strings.EqualFold(s.text, word) }
+
 // UnmarshalYAML implements [yaml.Unmarshaler].
 func (s *scalar) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind != yaml.ScalarNode {

@@ -78,7 +78,7 @@ func TestADraftMeansWhatItSays(t *testing.T) {
 func TestHowAFileWasSavedChangesNothing(t *testing.T) {
 	for text, read := range map[string]func(string) (format.Body, error){registry: readRegistry, delegation: readMandate} {
 		clean, _ := read(text)
-		saved, err := read("\uFEFF# Agreed on Monday.\r\n---\r\n" + strings.ReplaceAll(text, "\n", "  # so\r\n"))
+		saved, err := read("\uFEFF# Agreed on Monday.\r\n---\r\n" + strings.NewReplacer("\n", "  # so\r\n", "true", "True").Replace(text))
 		if err != nil || saved.ID() != clean.ID() {
 			t.Errorf("it is %s: %v", format.Encode(saved), err)
 		}

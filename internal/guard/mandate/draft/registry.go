@@ -70,7 +70,7 @@ func Registry(path string, data []byte) (body format.Body, err error) {
 	f := r.file
 	body = format.Body{Tenant: r.name("tenant", f.Tenant), Registry: r.Registry}
 	r.Serial = r.count("serial", f.Serial, MaxSerial)
-	if r.Mandates = f.Mandates.text == "true"; f.Mandates.given() && !r.Mandates && f.Mandates.text != "false" {
+	if r.Mandates = f.Mandates.is("true"); f.Mandates.given() && !r.Mandates && !f.Mandates.is("false") {
 		r.fail(f.Mandates, "mandates must be true or false")
 	}
 	each(r.reader, "roots", f.Roots, r.addRoot)
@@ -139,7 +139,7 @@ func (r registryReader) addConstraint(c constraint) {
 		made.Type, made.Amount = format.Floor, r.amount("floor", c.Floor)
 	case budget && !floor && !freeze:
 		made.Type, made.Amount = format.Budget, r.amount("budget", c.Budget)
-	case c.Freeze.text == "true" && !floor && !budget:
+	case c.Freeze.is("true") && !floor && !budget:
 		made.Type = format.Freeze
 	default:
 		r.fail(c.Freeze, "a constraint is one of `floor: AMOUNT`, `budget: AMOUNT` and `freeze: true`")
