@@ -41,11 +41,12 @@ func (g *Guard) refreshRequests() error {
 		for _, request := range latest {
 			// One made since the rules were read may know a newer policy than they do.
 			seen := slices.ContainsFunc(requests, func(r *approval.Request) bool { return r.ActionHash == request.ActionHash })
-			if !request.Live(tx.Now) {
+			switch {
+			case !request.Live(tx.Now):
 				err = errors.Join(err, request.Close(tx, "expired"))
-			} else if !backed(request, charter, tx.Now) {
+			case !backed(request, charter, tx.Now):
 				err = errors.Join(err, request.Close(tx, unbacked))
-			} else if seen && outdated(request) {
+			case seen && outdated(request):
 				err = errors.Join(err, g.reconsider(tx, request, current[request.Workspace]))
 			}
 		}

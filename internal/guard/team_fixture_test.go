@@ -113,9 +113,10 @@ func mandateOf(holder string) draft {
 		Kinds:  []format.Name{"read", "execute", "transfer", "purchase", "rent", "deploy"},
 		Limits: []format.Limit{{Resource: "account", Each: format.Amount(terms.each), Total: terms.total}, {Resource: "cloud", Each: "40"}},
 	}
-	if holder == "agent:codex" {
+	switch holder {
+	case "agent:codex":
 		m.Key, m.Depth = string(root("treasury").Public.ID()), 1
-	} else if holder == "agent:gemini" {
+	case "agent:gemini":
 		m.Parent = string(mandateOf("agent:codex").id())
 	}
 	return draft{format.Body{Mandate: m}, terms.signer}
