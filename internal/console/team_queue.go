@@ -53,6 +53,9 @@ func (v *teamVisit) answer(a approval.Answer) (string, error) {
 		return "", err
 	}
 	said := map[approval.Choice]string{approval.Once: "Approved to run once", approval.Reject: "Rejected", "": "Your yes is counted, and it waits for another"}
+	if r.Draw != nil {
+		said[approval.Once] += ", unless a constraint holds its draw"
+	}
 	return fmt.Sprintf("%s: %s", said[settled], narrate.Action(r.Tool, r.Summary, r.Question)), nil
 }
 

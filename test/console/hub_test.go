@@ -36,7 +36,7 @@ const (
 	admin    = "admin@example.com"
 	owner    = "canary-owner@example.com"
 	outsider = "outsider@example.net"
-	unlisted = "only-admins-see@example.com"
+	unlisted = "canary-bystander@example.com"
 )
 
 const (
