@@ -21,6 +21,8 @@ type Scope struct {
 	ctx     context.Context
 	conn    *pgxpool.Conn
 	waiting *pgx.Batch
+
+	open, wanted format.Name // the ledger that the database has, and the one for the next query
 }
 
 // In runs work in a tenant's scope, on the tenant's own ledger, and commits if that returns nil.
@@ -51,18 +53,22 @@ func (s *Scope) end(failure error) error {
 		_, _ = s.conn.Exec(s.ctx, "ROLLBACK")
 		return failure
 	}
-	s.Do("SELECT 1") // which fails if an error was swallowed, where a commit would quietly roll back
-	s.Do("COMMIT")
+	s.waiting.Queue("SELECT 1") // which fails if an error was swallowed, where a commit would quietly roll back
+	s.waiting.Queue("COMMIT")
 	return s.conn.SendBatch(s.ctx, s.waiting).Close()
 }
 
 // Open turns the scope to a machine's copy of its ledger, or with "" back to the tenant's own.
-func (s *Scope) Open(machine format.Name) {
-	s.Do("SELECT set_config('writ.ledger', ?, true)", string(machine))
-}
+func (s *Scope) Open(machine format.Name) { s.wanted = machine }
 
 // Do makes a change.
-func (s *Scope) Do(query string, args ...any) { s.waiting.Queue(numbered(query), args...) }
+func (s *Scope) Do(query string, args ...any) {
+	if s.open != s.wanted {
+		s.open = s.wanted
+		s.waiting.Queue("SELECT set_config('writ.ledger', $1, true)", string(s.open))
+	}
+	s.waiting.Queue(numbered(query), args...)
+}
 
 // Exec is [Scope.Do].
 func (s *Scope) Exec(query string, args ...any) error {

@@ -36,7 +36,7 @@ func (h *Hub) ingest(s *store.Scope, t *standing, in wire.Sync, records [][]byte
 	switch {
 	case err != nil:
 		return witnessed, err
-	case c.Ledger != t.ledger || !commission.Covers(c.Time) || !c.SignedBy(commission.Key):
+	case c.Ledger != t.ledger || !commission.Covers(c.Time) || !aside(func() bool { return c.SignedBy(commission.Key) }):
 		return witnessed, invalid("the checkpoint is not signed under the ledger's commission")
 	case len(records) > wire.MaxRecords || in.From > c.Size || c.Size-in.From != uint64(len(records)):
 		return witnessed, invalid("the records do not lead up to the checkpoint, or are more than %d", wire.MaxRecords)
@@ -181,5 +181,12 @@ func (h *Hub) commissionOf(s *store.Scope, t *standing) (*format.Signed, error) 
 
 func (h *Hub) witness(tenant format.Name, c format.Checkpoint, at time.Time) *verify.SignedWitness {
 	w := format.Witness{Checkpoint: c.ID(), Time: format.TimeOf(at)}
-	return &verify.SignedWitness{Witness: w, Signature: h.Host.Sign(tenant, format.WitnessLabel, w)}
+	return &verify.SignedWitness{Witness: w, Signature: aside(func() []byte { return h.Host.Sign(tenant, format.WitnessLabel, w) })}
+}
+
+// aside keeps ML-DSA's large frames off the stack of a machine's connection, which would hold on to the room.
+func aside[T any](work func() T) T {
+	result := make(chan T)
+	go func() { result <- work() }()
+	return <-result
 }
