@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,9 @@ const (
 	hubPassphraseVariable = "WRIT_HUB_PASSPHRASE"
 	hubOIDCSecretVariable = "WRIT_HUB_OIDC_SECRET"
 )
+
+// hubIdentity leaves the hook out, since a hub runs none.
+var hubIdentity = sync.OnceValues(func() (authority.Identity, error) { return authority.OwnIdentity("") })
 
 // A keeping is what the hub's commands share.
 type keeping struct {
@@ -48,7 +52,7 @@ func (k *keeping) opener(open func(context.Context, string, string, authority.Id
 	if url == "" {
 		return nil, withHint(errors.New("the hub's database is not named"), "Give --database postgres://USER:PASSWORD@HOST/NAME, or set %s.", hubDatabaseVariable)
 	}
-	identity, err := authority.OwnIdentity("") // a hub runs no hook
+	identity, err := hubIdentity()
 	return func(ctx context.Context) (*team.Hub, error) {
 		return open(ctx, url, os.Getenv(hubPassphraseVariable), identity)
 	}, err

@@ -206,7 +206,10 @@ func TestWebhooks(t *testing.T) {
 		t.Errorf("%d wait", waiting)
 	}
 	sql("SELECT 1 / count(*) FROM announcements WHERE id = '1'") // the oldest is kept, since it is a fork
-	expect(t, string(answer(http.StatusOK).body), `{"type":"writ.fork"`)
+	fork := string(answer(http.StatusOK).body)
+	if !strings.HasPrefix(fork, `{"type":"writ.fork"`) || !strings.Contains(fork, r.url+"/t/acme/machines") {
+		t.Errorf("delivered %s", fork)
+	}
 	r.awaitMetric("forks_total 1")
 	counts := httptest.NewRecorder()
 	s.metrics.handler().ServeHTTP(counts, httptest.NewRequest(http.MethodGet, "/metrics", nil))
@@ -218,10 +221,11 @@ func TestWebhooks(t *testing.T) {
 	writtest.Must(t, err)
 	history, err := keeper.History(ctx, "", 0, 100)
 	writtest.Must(t, err)
-	told := log.String()
+	all := []byte(log.String())
 	for _, record := range history {
-		told += string(record.Body)
+		all = append(all, record.Body...)
 	}
+	told := string(all)
 	if w, err := keeper.Webhook(ctx); w != nil || err != nil {
 		t.Errorf("once removed it is %v, %v", w, err)
 	} else if strings.Contains(told, "hidden-path") || strings.Contains(told, secret) || !strings.Contains(told, `"host":"`+receiver.Listener.Addr().String()) {

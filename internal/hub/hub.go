@@ -37,7 +37,7 @@ type Server struct {
 
 // Handler serves every route. With no hub yet, it says so.
 func (s *Server) Handler() http.Handler {
-	if s.limits = newLimits(); s.metrics == nil {
+	if s.metrics == nil {
 		s.metrics = newMetrics()
 	}
 	mux := http.NewServeMux()
@@ -47,6 +47,7 @@ func (s *Server) Handler() http.Handler {
 		mux.Handle("/", s.observe("starting", func(x *exchange) { x.refuse(errNoDatabase) }))
 		return mux
 	}
+	s.limits = newLimits(s.Hub.DB.Config().MaxConns)
 	mux.Handle("POST "+wire.JoinPath, s.serveCall(wire.JoinPath, s.join))
 	for path, answer := range s.calls() {
 		mux.Handle("POST "+path, s.serveCall(path, s.admit(answer)))

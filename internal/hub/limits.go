@@ -30,6 +30,9 @@ const (
 	// Looking strangers up takes no more of the database than this, and one more for the addresses that keep failing.
 	lookupsAtOnce = 4
 
+	// Machines leave these free, or a crowd that is catching up would make every replica fail its probes.
+	spareConnections = 2
+
 	maxHeader  = 64 << 10
 	maxJoin    = 4 << 10
 	bodyBudget = 256 << 20
@@ -46,7 +49,7 @@ type limits struct {
 	machines        *lru.Cache[[sha256.Size]byte, *caller] // by a credential that was good
 	failures, pages byAddress
 
-	lookups, slowLookups, bodies *semaphore.Weighted
+	lookups, slowLookups, bodies, connections *semaphore.Weighted
 }
 
 type caller struct {
@@ -54,10 +57,11 @@ type caller struct {
 	turns     *semaphore.Weighted
 }
 
-func newLimits() *limits {
+func newLimits(pool int32) *limits {
 	return &limits{
-		machines: newCache[[sha256.Size]byte, *caller](),
-		failures: byAddress{failureRate, newCache[netip.Prefix, *rate.Limiter]()}, pages: byAddress{pageRate, newCache[netip.Prefix, *rate.Limiter]()},
+		connections: semaphore.NewWeighted(int64(max(pool-spareConnections, 1))),
+		machines:    newCache[[sha256.Size]byte, *caller](),
+		failures:    byAddress{failureRate, newCache[netip.Prefix, *rate.Limiter]()}, pages: byAddress{pageRate, newCache[netip.Prefix, *rate.Limiter]()},
 		lookups: semaphore.NewWeighted(lookupsAtOnce), slowLookups: semaphore.NewWeighted(1), bodies: semaphore.NewWeighted(bodyBudget),
 	}
 }

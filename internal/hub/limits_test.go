@@ -13,6 +13,7 @@ import (
 
 	"github.com/writ/writ/internal/console"
 	"github.com/writ/writ/internal/hub/hubtest"
+	"github.com/writ/writ/internal/hub/store"
 	"github.com/writ/writ/internal/hub/wire"
 	"github.com/writ/writ/internal/writtest"
 )
@@ -83,7 +84,7 @@ func TestNoPageReadsAStrangersBody(t *testing.T) {
 	for pattern := range pages.Routes() {
 		for _, method := range []string{http.MethodGet, http.MethodPost} {
 			body := &watched{Reader: strings.NewReader("--x--")}
-			request := httptest.NewRequest(method, strings.NewReplacer("{$}", "", "{", "", "}", "").Replace(pattern[strings.Index(pattern, "/"):]), body)
+			request := httptest.NewRequest(method, strings.NewReplacer("GET ", "", "POST ", "", "{$}", "", "{", "", "}", "").Replace(pattern), body)
 			request.ContentLength, request.Header = 1<<20, http.Header{"Origin": {pages.URL}, "Content-Type": {"multipart/form-data; boundary=x"}}
 			if handler.ServeHTTP(httptest.NewRecorder(), request); body.read > 0 {
 				t.Errorf("%s reads the body of a %s", pattern, method)
@@ -94,7 +95,7 @@ func TestNoPageReadsAStrangersBody(t *testing.T) {
 
 func TestOneCallerCannotUseUpAnothersAllowance(t *testing.T) {
 	h := hubtest.Open(t, database(t))
-	r, machine, colleague := front(t, &Server{Hub: h, MachineRate: 0.2, Pages: http.NotFoundHandler()}, false), enrol(t, h), enrol(t, h)
+	r, machine, colleague := front(t, &Server{Hub: h, MachineRate: 0.2, Pages: http.NotFoundHandler()}, false, patience), enrol(t, h), enrol(t, h)
 	exhaust := func(what string, call func() string) {
 		t.Helper()
 		writtest.Eventually(t, what+" is throttled", func() bool {
@@ -117,6 +118,26 @@ func TestOneCallerCannotUseUpAnothersAllowance(t *testing.T) {
 	expect(t, r.get("/readyz"), "200")
 }
 
+func TestBusyMachinesLeaveRoomForProbes(t *testing.T) {
+	url := database(t)
+	h, s := hubtest.Open(t, url), &Server{Hub: hubtest.Open(t, url+"&pool_max_conns=3")}
+	r, machines, answers := front(t, s, false, patience), []wire.Credential{enrol(t, h), enrol(t, h), enrol(t, h)}, make(chan string, 3)
+	writtest.Must(t, h.DB.In(t.Context(), "acme", func(scope *store.Scope) error {
+		err := scope.Row("SELECT true FROM tenants FOR UPDATE").Scan(new(bool))
+		for _, m := range machines {
+			go func() { answers <- r.post(wire.LeavePath, m, "") }()
+		}
+		writtest.Eventually(t, "the calls wait", func() bool { return s.limits.machines.Len() == len(machines) })
+		for range 10 {
+			expect(t, r.get("/readyz"), "200")
+		}
+		return err
+	}))
+	for range machines {
+		expect(t, <-answers, "200")
+	}
+}
+
 func TestWhoseAddressIsBelieved(t *testing.T) {
 	for _, c := range []struct {
 		behindProxy bool
@@ -136,7 +157,7 @@ func TestWhoseAddressIsBelieved(t *testing.T) {
 }
 
 func TestAddressesTakeBoundedMemory(t *testing.T) {
-	pages := newLimits().pages
+	pages := newLimits(1).pages
 	if pages.of(netip.MustParseAddr("2001:db8::1")) != pages.of(netip.MustParseAddr("2001:db8::2")) {
 		t.Error("one network has several allowances")
 	}

@@ -134,7 +134,10 @@ func (s *Server) answerWithin(ctx context.Context, c *caller, r *http.Request, a
 	body, err := readBody(r, size)
 	if err != nil {
 		return nil, err
+	} else if err := s.limits.connections.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
+	defer s.limits.connections.Release(1)
 	return answer(body)
 }
 

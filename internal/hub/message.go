@@ -22,12 +22,13 @@ func quoted[Text ~string](text Text) string {
 
 // message is the body of a delivery, in the shape that Standard Webhooks recommends, with a text for chats.
 func message(hubURL string, d *team.Delivery) []byte {
-	link := fmt.Sprintf("%s/t/%s/", hubURL, d.Tenant)
+	page := "machines"
 	text := fmt.Sprintf("The ledger of the machine %s, run by %s, has forked from the one that the hub witnessed.", d.Machine, quoted(d.Owner))
 	if d.Request != "" {
-		link += "queue?only=" + url.QueryEscape(d.Request)
+		page = "queue?only=" + url.QueryEscape(d.Request)
 		text = fmt.Sprintf("The agent %s of %s asks for approval, at %s risk: %s", quoted(d.Agent), quoted(d.Owner), quoted(d.Risk), quoted(d.Action))
 	}
+	link := fmt.Sprintf("%s/t/%s/%s", hubURL, d.Tenant, page)
 	body, _ := json.Marshal(struct { // all of it has been JSON before
 		Type      string            `json:"type"`
 		Timestamp time.Time         `json:"timestamp"`

@@ -151,7 +151,7 @@ func TestAnUpgradeAndItsRollBackEndWell(t *testing.T) {
 
 func TestStoppingFinishesTheCallsUnderWay(t *testing.T) {
 	url := database(t)
-	credential, r := enrol(t, hubtest.Open(t, url)), serve(t, Config{Open: opening(url, hubtest.Identity), Drain: time.Second})
+	credential, r := enrol(t, hubtest.Open(t, url)), serve(t, Config{Open: opening(url, hubtest.Identity), Drain: 2 * time.Second})
 	body, rest := io.Pipe()
 	answer, stopped := make(chan string), make(chan error)
 	go func() {
@@ -186,7 +186,7 @@ func TestLogsAndMetricsKeepSecrets(t *testing.T) {
 	if page := r.get("/metrics"); strings.Contains(page, "writ_hub") {
 		t.Error("strangers can read the metrics")
 	}
-	for _, secret := range []string{canary, token.Secret, credential.Secret, url[strings.LastIndex(url[:strings.Index(url, "@")], ":"):strings.Index(url, "@")]} {
+	for _, secret := range []string{canary, token.Secret, credential.Secret, h.DB.Config().ConnConfig.Password} {
 		if strings.Contains(log.String()+r.scrape(), secret) {
 			t.Errorf("%s is shown", secret)
 		}
@@ -201,11 +201,11 @@ func TestLogsAndMetricsKeepSecrets(t *testing.T) {
 	}
 }
 
-// front serves a handler under the hub's own time-outs, but for a shorter one on reading.
-func front(t *testing.T, s *Server, http2 bool) *running {
+// front serves over TLS, with the hub's own time-outs but for that on reading.
+func front(t *testing.T, s *Server, http2 bool, reading time.Duration) *running {
 	server := httptest.NewUnstartedServer(nil)
 	server.Config, server.EnableHTTP2 = newHTTPServer(s.Handler()), http2
-	server.Config.ReadTimeout = 500 * time.Millisecond
+	server.Config.ReadTimeout = reading
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	return &running{t: t, url: server.URL, client: server.Client()}
@@ -219,14 +219,14 @@ func TestPagesMayStreamOrPanic(t *testing.T) {
 		if w.(http.Flusher).Flush(); r.PathValue("then") == "panic" {
 			panic("late")
 		}
-		wait, cancel := context.WithTimeout(r.Context(), 700*time.Millisecond)
+		wait, cancel := context.WithTimeout(r.Context(), 1200*time.Millisecond)
 		defer cancel()
 		<-wait.Done()
 		fmt.Fprint(w, ", then ", r.Context().Err())
 	})
 	h := hubtest.Open(t, database(t))
 	for _, http2 := range []bool{false, true} {
-		r := front(t, &Server{Hub: h, Pages: pages}, http2)
+		r := front(t, &Server{Hub: h, Pages: pages}, http2, time.Second)
 		expect(t, r.get("/early"), `503 {"why":"the hub met a fault`)
 		if got := r.get("/panic"); strings.HasPrefix(got, "200") {
 			t.Errorf("half an answer passes for a whole one: %s", got)

@@ -38,6 +38,7 @@ type Postgres struct {
 func NewPostgres() (_ *Postgres, err error) {
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
 	if onPath, err := exec.LookPath("initdb"); err == nil {
+		onPath, _ = filepath.EvalSymlinks(onPath) // to where the other programs are
 		found = append(found, onPath)
 	} else if found == nil {
 		return nil, ErrNoPostgres

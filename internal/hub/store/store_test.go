@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -38,6 +40,24 @@ func TestStore(t *testing.T) {
 			t.Run(user+"/"+name, func(t *testing.T) { test(t, address(t)) })
 		}
 	}
+	t.Run("a backup keeps every tenant's rows, and their isolation", func(t *testing.T) {
+		name, from, err := pg.NewDatabase()
+		writtest.Must(t, err)
+		db, to, dump := open(t, from), pg.Database(t), filepath.Join(t.TempDir(), "dump")
+		writtest.Must(t, do(t, db, "a", fill(t, db, "all_records")))
+		run := func(program string, args ...string) error {
+			return exec.Command(filepath.Join(pg.Bin, program), args...).Run()
+		}
+		if run("pg_dump", "--file="+dump, from) == nil {
+			t.Error("the owner, who sees no rows, can make a backup")
+		}
+		writtest.Must(t, run("pg_dump", "--format=custom", "--file="+dump, pg.URL(name)))
+		writtest.Must(t, run("pg_restore", "--single-transaction", "--no-owner", "--no-privileges", "--dbname="+to, dump))
+		db = open(t, to)
+		if own, other := column(t, db, "a", "SELECT body FROM all_records"), column(t, db, "b", "SELECT body FROM all_records"); len(own) != 1 || len(other) != 0 {
+			t.Errorf("its tenant sees %v, and another %v", own, other)
+		}
+	})
 	t.Run("only an outage is waited for", func(t *testing.T) {
 		good := pg.URL("postgres")
 		for _, address := range []string{pg.URL("absent"), "postgres://user:secret@127.0.0.1:port/x", strings.Replace(good, "@", "secret@", 1)} {
