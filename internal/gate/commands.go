@@ -77,6 +77,9 @@ func (t *trial) runCommand(ctx context.Context, setting behavior.Setting, check 
 	if t.onlyLooks {
 		return run, "the dependencies or the repository's needs have changed since it last did."
 	}
+	if t.Guard.MayDraw(t.Workspace, check.Run) {
+		return run, "it may draw on a shared resource of the registry, and a check runs again and again with no reservation."
+	}
 	if setting.Uncontained = t.runner().CanContain() != nil; setting.Uncontained && (!t.Uncontained || !t.Operator) {
 		return run, "there is no box here. The operator can let the checks run with their own powers: `writ gate --uncontained`."
 	}

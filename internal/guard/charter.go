@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
@@ -94,6 +95,18 @@ func (a *Assessor) authorize(r *Assessment) {
 	} else if covering != nil {
 		r.mandate = covering[0]
 	}
+}
+
+// MayDraw reports whether a command at the top of a workspace may draw on a shared resource. One that cannot be read may.
+func (a *Assessor) MayDraw(workspace, command string) bool {
+	c, err := a.Charter()
+	if err != nil || c.Registry == nil || len(c.Registry.Actions) == 0 {
+		return err != nil
+	}
+	proposed := action.Action{Dir: workspace, Op: action.Shell{Command: command}}
+	result := a.assessByPolicy(Proposal{Action: proposed, Workspace: workspace})
+	draw, err := c.ReadDraw(proposed, result.analysis)
+	return draw != nil || err != nil || !result.Judged()
 }
 
 // checkGrounds makes sure, as a ruling is recorded, that a replay would find what it rests on still in force.

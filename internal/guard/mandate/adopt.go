@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/verify/format"
@@ -126,6 +127,8 @@ func (c *Charter) admitPolicy(s *Signed) error {
 func (c *Charter) admitMandate(s *Signed) error {
 	m, issuer := s.Body.Mandate, s.Signers[0]
 	switch parent := c.mandates[format.Hash(m.Parent)]; {
+	case c.Lapse(s.Body.ID(), time.Time{}) == revoked:
+		return &Refusal{Why: "that mandate is revoked, for good: to issue it again, change one of its dates", Stale: true}
 	case c.mandates[s.Body.ID()] != nil:
 		return ErrAdopted
 	case len(s.Signers) != 1:

@@ -54,12 +54,14 @@ func (c *Charter) Mandates() []*Mandate {
 	return slices.SortedFunc(maps.Values(c.mandates), func(a, b *Mandate) int { return cmp.Compare(a.index, b.index) })
 }
 
+const revoked = "revoked"
+
 // Lapse says why a mandate does not stand, or is "".
 func (c *Charter) Lapse(id format.Hash, now time.Time) string {
 	m := c.mandates[id]
 	for link := range m.chain() {
 		if c.revoked[link.ID] {
-			return "revoked"
+			return revoked
 		}
 	}
 	switch at := format.TimeOf(now); {
