@@ -14,10 +14,10 @@ import (
 // Reserve runs the detector on the tenant's own ledger, and signs a reservation that it lets through.
 func (m Machine) Reserve(ctx context.Context, r format.Reservation) ([]byte, error) {
 	var denial *mandate.Refusal
-	if r.Machine != string(m.Machine) || format.Decode(format.Encode(r), new(format.Reservation)) != nil {
-		return nil, invalid("that is not a reservation of this machine's")
-	}
 	err := m.as(ctx, func(s *store.Scope, _ *standing) error {
+		if r.Machine != string(m.Machine) || format.Decode(format.Encode(r), new(format.Reservation)) != nil {
+			return invalid("that is not a reservation of this machine's")
+		}
 		return m.hub.write(s, func(tx *ledger.Tx, c *mandate.Charter) (err error) {
 			denial, err = mandate.Reserve(tx, c, r)
 			return err

@@ -29,7 +29,7 @@ func ParseToken(text string) (t Token, err error) {
 	rest, ours := strings.CutPrefix(strings.TrimSpace(strings.TrimPrefix(text, format.ByteOrderMark)), tokenStart)
 	parts := strings.Split(rest, ":")
 	if !ours || len(parts) != 3 || len(parts[2]) != KeyDigits || t.Tenant.UnmarshalText([]byte(parts[0])) != nil {
-		return t, errors.New("that is not a whole token, which starts with " + tokenStart)
+		return t, fmt.Errorf("that is not a whole token, which starts with %s", tokenStart)
 	}
 	t.Secret, t.Key = parts[1], parts[2]
 	return t, nil
