@@ -88,6 +88,6 @@ func (v *teamVisit) invite() (any, error) {
 	token, err := v.member.Invite(v.Context(), owner)
 	return secretPage{
 		Title: fmt.Sprintf("A token for a machine of %s", owner), Secret: token.String(), Back: "machines",
-		Use: fmt.Sprintf("It admits one machine, within %.0f hours. Save it in a file there, and run `writ join %s --token-file FILE`.", team.TokenLife.Hours(), v.Team.URL),
+		Use: fmt.Sprintf("It admits one machine, within %.0f hours. Save it in a file there, and run `writ join %s --token-file FILE`.", team.TokenLife.Hours(), v.URL),
 	}, err
 }

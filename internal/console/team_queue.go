@@ -40,7 +40,7 @@ func (v *teamVisit) card(key string) (card, error) {
 			_, c.Barred = v.explain(r.Barred)
 		}
 	}
-	r.Card.Preview = "" // or a page would hold every one at its full length
+	r.Preview = "" // or a page would hold every one at its full length
 	return c, nil
 }
 

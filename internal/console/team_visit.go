@@ -47,7 +47,7 @@ func (v *teamVisit) admit() bool {
 func (v *teamVisit) welcome() (bool, error) {
 	role, err := v.member.Role(v.Context())
 	if team.AsRefusal(err) != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // having no role is an answer
 	}
 	return err == nil && role == v.glance.Role && v.client.Person(v.Request) == v.member.Person, err
 }

@@ -70,7 +70,7 @@ func (s *hubScene) testSignIn(t *testing.T) {
 
 	for _, back := range []string{"/elsewhere.invalid/", `\elsewhere.invalid`, "https://elsewhere.invalid", "../..//elsewhere.invalid", "\t/elsewhere.invalid"} {
 		browser := s.client(t, "")
-		browser.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+		browser.CheckRedirect = func(_ *http.Request, via []*http.Request) error {
 			return map[int]error{3: http.ErrUseLastResponse}[len(via)]
 		}
 		s.next(viewer)

@@ -87,6 +87,7 @@ func TestAPhonePairsAnswersAndIsRevoked(t *testing.T) {
 	r.click("#details-button")
 	r.click("#proceed-link")
 	r.see("git push origin main")
+	r.until("document.activeElement.matches('.card')") // the glance counts from when the stream gives it the focus
 	glance()
 	r.click("button[value=once]")
 	r.see("Nothing is waiting")
