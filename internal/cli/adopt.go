@@ -2,8 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +31,9 @@ func readStatement(path string) (statementFile, error) {
 
 func parseStatement(path string, file []byte) (statementFile, error) {
 	signed, err := mandate.Parse(file)
-	if err != nil {
+	if err != nil && !looksSigned(file) && utf8.Valid(file) {
+		err = withHint(fmt.Errorf("%s: not a signed statement", path), "Give the file that a signing command wrote, and not a draft, a key or an anchor.")
+	} else if err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return statementFile{signed, path}, err
@@ -93,7 +97,32 @@ func newAdopt(a *app) *cobra.Command {
 				}
 				answer = cmp.Or(a.out.flush(), answer)
 			}
+			if !a.json {
+				a.warnOfGaps(command.Context(), files)
+			}
 			return answer
 		},
+	}
+}
+
+// warnOfGaps is only advice, so a hub that has since gone quiet does not make the adoption a failure.
+func (a *app) warnOfGaps(ctx context.Context, files []statementFile) {
+	s, err := a.survey(ctx)
+	if err != nil {
+		return
+	}
+	given := map[format.Hash]bool{}
+	for _, file := range files {
+		given[file.Body.ID()] = true
+	}
+	for _, m := range s.Mandates {
+		if m.Lapse == "" && (given[m.ID] || given[s.RegistryID]) {
+			for _, term := range mandate.Idle(m.Mandate.Mandate, s.Registry) {
+				a.out.linef("Part of the mandate %.16s gives nothing: %s.", m.ID, term)
+			}
+		}
+	}
+	for _, gap := range s.Gaps() {
+		a.out.linef("%s", gap)
 	}
 }

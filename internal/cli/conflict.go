@@ -70,7 +70,7 @@ func newConflictList(a *app) *cobra.Command {
 				a.out.linef("")
 			}
 			if len(s.Conflicts) == 0 {
-				a.out.linef("There is no conflict.")
+				a.out.linef("No conflict holds an action. `writ log --type conflict` has those that precedence overrode, or that have ended.")
 			} else {
 				a.out.linef("A root ends one with `writ conflict resolve ID`.")
 			}
@@ -92,13 +92,15 @@ func newConflictResolve(a *app) *cobra.Command {
 	flags := command.Flags()
 	allow := flags.Bool("allow", false, "let that exact action through, once")
 	refuse := flags.Bool("refuse", false, "uphold the constraint")
-	period := flags.Duration("for", 24*time.Hour, "how long the action is allowed")
+	period := flags.Duration("for", 24*time.Hour, "how long the action is allowed, as in 90m or 48h")
 	tenant := flags.String("tenant", "", "the `NAME` of the tenant, with a whole id")
 	return a.signs(command, func(command *cobra.Command, args []string) (p proposal, err error) {
 		if *allow == *refuse {
 			return p, errors.New("give one of --allow and --refuse")
 		} else if *period <= 0 {
 			return p, errors.New("--for must be more than zero")
+		} else if *refuse && flags.Changed("for") {
+			return p, errors.New("--for goes with --allow: a refusal does not run out")
 		}
 		p, k, err := a.findConflict(command.Context(), args, *tenant)
 		if err != nil {
@@ -191,7 +193,7 @@ func (p *proposal) describeResolution(k *listedConflict) {
 	}
 	p.terms = append(p.terms, narrate.Line{Label: "allow", Text: "that exact action may break those constraints once, until " + narrate.Moment(r.Expires)})
 	if k == nil {
-		p.note = "It needs the root of each constraint that the action breaks, or one that precedes it."
+		p.notes = []string{"It needs the root of each constraint that the action breaks, or one that precedes it."}
 		return
 	}
 	p.awaits = func(signers []format.Hash) []string { return mandate.Unanswered(k.Registry, k.Constraints, signers) }

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/writ/writ/internal/agent"
 	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/mandate/draft"
 	"github.com/writ/writ/internal/narrate"
@@ -53,7 +56,7 @@ func newMandateSign(a *app) *cobra.Command {
 		if m.NotAfter <= format.TimeOf(time.Now()) {
 			return p, daemon.Refusal(fmt.Sprintf("%s: it ended at %s", args[0], narrate.Moment(m.NotAfter)))
 		}
-		p.terms = narrate.MandateTerms(m)
+		p.terms, p.notes = narrate.MandateTerms(m), unknownAgent(m.Holder)
 		p.admit = func(keys []format.Hash) error {
 			if len(keys) > 1 {
 				return errors.New("a mandate has one signature: give one --key")
@@ -67,6 +70,18 @@ func newMandateSign(a *app) *cobra.Command {
 		}
 		return p, err
 	})
+}
+
+// unknownAgent only warns, as the machine that adopts the mandate may have a later Writ.
+func unknownAgent(holder string) []string {
+	known := []string{guard.ProxyAgent, guard.ScriptAgent}
+	for _, client := range agent.All() {
+		known = append(known, client.Name())
+	}
+	if name, isAgent := strings.CutPrefix(holder, mandate.Agent); isAgent && holder != mandate.AnyAgent && !slices.Contains(known, name) {
+		return []string{fmt.Sprintf("No agent is called %s. Writ knows %s.", name, narrate.List(slices.Sorted(slices.Values(known))))}
+	}
+	return nil
 }
 
 func readMandate(path string) (statementFile, error) {
@@ -113,6 +128,9 @@ func revocation(tenant format.Name, m *mandate.Mandate) proposal {
 		return p
 	}
 	p.terms = append(p.terms, narrate.MandateTerms(m.Mandate)...)
+	if m.Parent != "" {
+		p.notes = []string{fmt.Sprintf("It counts only from the key that signed the mandate, %.16s, or one that signed a mandate above it.", m.Issuer)}
+	}
 	p.admit = func(keys []format.Hash) error {
 		if m.Parent == "" && !slices.Contains(keys, m.Issuer) {
 			return daemon.Refusal(fmt.Sprintf("only the key that signed it, %.16s, can revoke it", m.Issuer))
@@ -142,12 +160,18 @@ func newMandateList(a *app) *cobra.Command {
 				a.out.linef("%s  from %s, %s", a.out.paint(bold, fmt.Sprintf("Mandate %.16s", m.ID)), from,
 					a.out.paint(map[bool]style{true: green, false: red}[m.Lapse == ""], cmp.Or(m.Lapse, "stands")))
 				a.out.terms(narrate.MandateTerms(m.Mandate.Mandate))
+				for _, term := range mandate.Idle(m.Mandate.Mandate, s.Registry) {
+					a.out.field("idle", term)
+				}
 				a.out.linef("")
 			}
 			if len(s.Mandates) == 0 {
 				a.out.linef("No mandate was adopted.")
 			} else if !s.Registry.Mandates {
 				a.out.linef("The registry does not say `mandates: true`, so these neither give nor limit anything.")
+			}
+			for _, gap := range s.Gaps() {
+				a.out.linef("%s", gap)
 			}
 			return nil
 		},

@@ -30,9 +30,9 @@ func newPolicySign(a *app) *cobra.Command {
 	profile := flags.String("profile", config.Profiles[0], "the least strict `PROFILE` that a machine may use")
 	return a.signs(command, func(_ *cobra.Command, args []string) (p proposal, err error) {
 		if info, statErr := os.Stat(args[0]); statErr != nil || info.IsDir() {
-			p.Body, err = draftPolicy(args[0], *tenant, *profile, *serial)
+			p, err = draftPolicy(args[0], *tenant, *profile, *serial)
 		} else if flags.Changed("tenant") || flags.Changed("serial") || flags.Changed("profile") {
-			err = fmt.Errorf("%s is not a folder, and a signed policy has its own tenant, serial and profile", args[0])
+			err = fmt.Errorf("%s is not a folder: give the one that has the .cedar files, or a signed policy with no --tenant, --serial or --profile", args[0])
 		} else if file, readErr := readStatement(args[0]); readErr != nil {
 			err = readErr
 		} else if p.Signed = *file.Signed; p.Body.Policy == nil {
@@ -41,7 +41,7 @@ func newPolicySign(a *app) *cobra.Command {
 		if err != nil {
 			return p, err
 		}
-		p.sources, p.note = mandate.Sources(p.Body.Policy), "It counts only if the registry's first root has signed it."
+		p.sources, p.notes = mandate.Sources(p.Body.Policy), append(p.notes, "It counts only if the registry's first root signs it.")
 		p.terms = []narrate.Line{
 			{Label: "profile", Text: fmt.Sprintf("%s, or a stricter one", p.Body.Policy.Profile)},
 			{Label: "machines", Text: "their own permits, needs and open hosts count for nothing; their own forbids still hold"},
@@ -50,17 +50,22 @@ func newPolicySign(a *app) *cobra.Command {
 	})
 }
 
-func draftPolicy(folder, tenant, profile string, serial uint64) (body format.Body, err error) {
+func draftPolicy(folder, tenant, profile string, serial uint64) (p proposal, err error) {
+	body := &p.Body
 	if tenant == "" || serial < 1 || serial > draft.MaxSerial {
-		return body, errors.New("it needs a --tenant, and a --serial from 1 up")
+		return p, errors.New("it needs a --tenant, and a --serial from 1 up")
 	} else if err := body.Tenant.UnmarshalText([]byte(tenant)); err != nil {
-		return body, fmt.Errorf("--tenant: %w", err)
+		return p, fmt.Errorf("--tenant: %w", err)
 	}
 	body.Policy = &format.TeamPolicy{Profile: format.Name(profile), Serial: serial}
 	if body.Policy.Sources, err = guard.ReadTeamFolder(folder); err != nil {
-		return body, err
+		return p, err
 	} else if err := mandate.CheckPolicy(body.Policy); err != nil {
-		return body, fmt.Errorf("in %s: %s", folder, err.Error()) // bad input, and not a refusal
+		return p, fmt.Errorf("in %s: %s", folder, err.Error()) // bad input, and not a refusal
 	}
-	return body, nil
+	others, err := guard.LeftOut(folder, body.Policy.Sources)
+	if others != nil {
+		p.notes = []string{fmt.Sprintf("Only the folder's own .cedar files and needs.yaml are read. Left out: %s.", narrate.List(others))}
+	}
+	return p, err
 }

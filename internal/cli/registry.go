@@ -50,7 +50,7 @@ func newRegistrySign(a *app) *cobra.Command {
 		p.terms = narrate.RegistryTerms(r, nil)
 		p.awaits = func(signers []format.Hash) []string { return mandate.Unsigned(r, signers) }
 		if r.Serial > 1 {
-			p.note = "If it follows another registry, more than half of that one's roots must sign it too."
+			p.notes = []string{"If it follows another registry, more than half of that one's roots must sign it too."}
 			return p, nil
 		}
 		p.admit = func(keys []format.Hash) error {
@@ -98,7 +98,9 @@ func (a *app) survey(ctx context.Context) (mandate.Survey, error) {
 // lookUp finds what the start of an id stands for, and never sets Writ up on a signer's machine.
 // A whole id with a tenant needs no finding, and then there may be no match.
 func lookUp[T any](ctx context.Context, a *app, what, start, tenant string, list func(mandate.Survey) []T, idOf func(T) format.Hash) (match *T, s mandate.Survey, err error) {
-	if _, err = os.Stat(a.dirs.Ledger()); err != nil {
+	if start == "" || strings.Trim(start, "0123456789abcdef") != "" {
+		err = errors.New("there is no such file, and that is not the start of an id")
+	} else if _, err = os.Stat(a.dirs.Ledger()); err != nil {
 		err = errors.New("there is no such file, and Writ is not set up here to look up an id")
 	} else if s, err = a.survey(ctx); err == nil && tenant != "" && tenant != string(s.Tenant) {
 		err = fmt.Errorf("this machine is not under the rules of %s", tenant)

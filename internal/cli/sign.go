@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/guard/mandate"
@@ -16,6 +17,7 @@ import (
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/host/terminal"
 	"github.com/writ/writ/internal/narrate"
+	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -29,7 +31,7 @@ type proposal struct {
 	admit func(keys []format.Hash) error
 	// awaits names the roots that must still sign. It is nil where that is not known here.
 	awaits func(signers []format.Hash) []string
-	note   string // what else the statement needs
+	notes  []string // what else the statement needs, or may not do as its writer meant
 }
 
 func proposing(body format.Body) proposal {
@@ -57,6 +59,11 @@ func (a *app) signs(command *cobra.Command, propose func(command *cobra.Command,
 		} else if n := len(s.passphraseFiles); n > 1 && n != len(s.keys) {
 			return errors.New("give --passphrase-file once, or once for each --key")
 		}
+		for _, key := range s.keys {
+			if _, err := os.Stat(key); err != nil {
+				return withHint(err, "--key takes a root's file, from `writ root new`.")
+			}
+		}
 		p, err := propose(command, args)
 		if err != nil {
 			return err
@@ -79,6 +86,9 @@ func (a *app) sign(p proposal, s signer) error {
 			a.out.quoted(source.Text, false)
 		}
 		a.out.field("id", p.Body.ID())
+		for _, note := range p.notes {
+			a.out.field("note", note)
+		}
 	}
 	if !s.yes {
 		if agreed, err := a.confirm("Sign it?"); err != nil || !agreed {
@@ -103,7 +113,7 @@ func (a *app) sign(p proposal, s signer) error {
 }
 
 func (a *app) reportSigned(p proposal, signers []format.Hash, output string) error {
-	result := map[string]any{"id": p.Body.ID(), "file": output, "signers": signers}
+	result := map[string]any{"id": p.Body.ID(), "file": output, "signers": signers, "notes": p.notes}
 	var missing []string
 	if p.awaits != nil {
 		missing = slices.Compact(slices.Sorted(slices.Values(p.awaits(signers))))
@@ -113,26 +123,52 @@ func (a *app) reportSigned(p proposal, signers []format.Hash, output string) err
 	case a.json:
 		return a.out.json(result)
 	case missing != nil:
-		a.out.linef("Wrote %s. Still to sign: %s. Give each that file, for this same command.", output, narrate.List(missing))
+		a.out.linef("Wrote %s. Still to sign: %s. Each gives this command that file, and their own --key.", output, narrate.List(missing))
 	default:
-		a.out.linef("Wrote %s. `writ adopt %s` puts it in force.", output, output)
-	}
-	if p.note != "" {
-		a.out.linef("%s", p.note)
+		a.out.linef("Wrote %s. `writ adopt %s` puts it in force.", output, shellWord(output))
 	}
 	return nil
 }
 
-// keepSignatures lets roots sign in turn to one file, and keeps a slip from replacing a draft or an anchor.
+// shellWord spells a path for a command that is to be pasted.
+func shellWord(path string) string {
+	if quoted, err := syntax.Quote(path, syntax.LangPOSIX); err == nil {
+		return quoted
+	}
+	return path
+}
+
+// keepSignatures lets roots sign in turn to one file, and keeps a slip from replacing anything but an earlier version.
 func (p *proposal) keepSignatures(output string) error {
 	if info, err := os.Stat(output); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		old, err := readStatement(output)
-		if err != nil {
+		switch {
+		case err != nil:
 			return fmt.Errorf("%s is there already, and is no signed statement: choose another name", output)
+		case !supersedes(p.Body, old.Body):
+			return fmt.Errorf("%s is there already, and is %s: choose another name", output, narrate.Statement(old.Body))
+		case !pool(&p.Signed, old.Signed):
+			p.notes = append(p.notes, fmt.Sprintf("It replaces what is in %s: %s, and its %s.", output, narrate.Statement(old.Body), words.Plural(len(old.Signers), "signature")))
 		}
-		pool(&p.Signed, old.Signed)
 	}
 	return nil
+}
+
+// supersedes reports whether a statement can be meant as a new version of another.
+func supersedes(next, old format.Body) bool {
+	switch {
+	case next.Tenant != old.Tenant:
+		return false
+	case next.Registry != nil:
+		return old.Registry != nil && old.Registry.Serial <= next.Registry.Serial
+	case next.Policy != nil:
+		return old.Policy != nil && old.Policy.Serial <= next.Policy.Serial
+	case next.Mandate != nil:
+		return old.Mandate != nil && old.Mandate.Holder == next.Mandate.Holder && old.Mandate.Parent == next.Mandate.Parent
+	case next.Revocation != nil:
+		return old.Revocation != nil
+	}
+	return old.Resolution != nil
 }
 
 // pool adds the other's signatures, and reports whether it is the same statement. A mandate has only its issuer's.

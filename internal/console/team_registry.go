@@ -24,8 +24,12 @@ type registryPage struct {
 
 func (p registryPage) Charter() *mandate.Charter           { return &mandate.Charter{Registry: p.Registry} }
 func (registryPage) Window(from, until format.Time) string { return narrate.Window(from, until) }
-func (registryPage) Terms(m mandate.Surveyed) []narrate.Line {
-	return narrate.MandateTerms(m.Mandate.Mandate)
+func (p registryPage) Terms(m mandate.Surveyed) []narrate.Line {
+	terms := narrate.MandateTerms(m.Mandate.Mandate)
+	for _, term := range mandate.Idle(m.Mandate.Mandate, p.Registry) {
+		terms = append(terms, narrate.Line{Label: "idle", Text: term})
+	}
+	return terms
 }
 
 func (v *teamVisit) registry() (any, error) {

@@ -2,7 +2,9 @@ package guard
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/writ/writ/internal/config"
@@ -29,4 +31,15 @@ func ReadTeamFolder(dir string) (sources []format.Source, err error) {
 		sources = append(sources, format.Source{Layer: string(file.Layer), Path: filepath.Base(file.Path), Text: text})
 	}
 	return sources, nil
+}
+
+// LeftOut names what else is in a team's folder, since a forbid in a subfolder or a needs.yml would be lost without a word.
+func LeftOut(dir string, sources []format.Source) (names []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); name[0] != '.' && !slices.ContainsFunc(sources, func(s format.Source) bool { return s.Path == name }) {
+			names = append(names, name)
+		}
+	}
+	return names, err
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 )
 
-// scriptAgent is the agent's name for whatever calls `writ run`.
-const scriptAgent = "script"
+// ScriptAgent is the agent's name for whatever calls `writ run`.
+const ScriptAgent = "script"
 
 // DecideWords rules on a program and its arguments, as `writ run` gives them.
 // All such calls in one workspace are one run, so they share a box.
@@ -43,9 +43,9 @@ func (g *Guard) DecideWords(ctx context.Context, argv []string, dir string, env 
 	env = maps.Clone(env)
 	env["SHELL"] = "bash"
 	return g.Decide(ctx, Call{
-		Run:    Run{ID: "run-" + canon.Digest("writ/run", []byte(g.WorkspaceOf(dir)))[:12], Agent: scriptAgent, Origin: dir},
+		Run:    Run{ID: "run-" + canon.Digest("writ/run", []byte(g.WorkspaceOf(dir)))[:12], Agent: ScriptAgent, Origin: dir},
 		ID:     strings.ToLower(rand.Text()[:16]),
-		Action: action.Action{Agent: scriptAgent, Tool: "Bash", Dir: dir, Input: input, Op: action.Shell{Command: command}},
+		Action: action.Action{Agent: ScriptAgent, Tool: "Bash", Dir: dir, Input: input, Op: action.Shell{Command: command}},
 		Env:    env,
 		Argv:   argv,
 	}, waiting)

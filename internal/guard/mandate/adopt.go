@@ -129,6 +129,9 @@ func (c *Charter) admitMandate(s *Signed) error {
 	switch parent := c.mandates[format.Hash(m.Parent)]; {
 	case c.Lapse(s.Body.ID(), time.Time{}) == revoked:
 		return &Refusal{Why: "that mandate is revoked, for good: to issue it again, change one of its dates", Stale: true}
+	// Who signs is no part of a mandate's id, so the first signer's would be the one that counts.
+	case c.mandates[s.Body.ID()] != nil && c.mandates[s.Body.ID()].Issuer != issuer:
+		return &Refusal{Why: "another key has issued a mandate with just these terms: to issue one as well, change one of its dates", Stale: true}
 	case c.mandates[s.Body.ID()] != nil:
 		return ErrAdopted
 	case len(s.Signers) != 1:

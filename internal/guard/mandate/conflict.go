@@ -138,7 +138,11 @@ func (c *Charter) resolve(tx *ledger.Tx, s *Signed) error {
 	k, err := oneConflict(tx, "id", string(resolution.Conflict))
 	if err != nil {
 		return err
-	} else if k == nil || k.State == Allowed || k.State == format.Upheld && !resolution.Allow {
+	} else if k != nil && k.State == Allowed && resolution.Allow && k.Expires == resolution.Expires && format.TimeOf(tx.Now) < k.Expires {
+		return ErrAdopted
+	} else if k != nil && (k.State == Allowed || k.State == format.Upheld && !resolution.Allow) {
+		return refuse("the conflict %.16s is %s already", k.ID, k.State)
+	} else if k == nil {
 		return refuse("the conflict %.16s has ended, or is not this ledger's", resolution.Conflict)
 	}
 	silent := Unanswered(c.Registry, k.Constraints, s.Signers)

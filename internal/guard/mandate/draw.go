@@ -11,6 +11,9 @@ import (
 	"github.com/writ/writ/verify/format"
 )
 
+// AmountForm says how an amount is written.
+const AmountForm = "a plain decimal such as 60 or 12.50, of at most 24 digits and 18 decimals, with no sign, exponent, separator or leading zero"
+
 var flagForm = regexp.MustCompile(`^--?[^-=][^=]*$`)
 
 // CheckMappings refuses one that could never match, whose amount could never be read, or that another would hide.
@@ -34,6 +37,9 @@ func CheckMappings(mappings []format.Mapping) error {
 	return nil
 }
 
+// HasAmount reports whether an action draws one.
+func HasAmount(m format.Mapping) bool { return m.Argument != "" || !m.Amount.IsNothing() }
+
 func sameCall(a, b format.Mapping) bool {
 	return sameTool(a.Tool, b.Tool) && len(a.Command) == len(b.Command) && (a.Tool != "" || startsWith(a.Command, b.Command))
 }
@@ -55,7 +61,7 @@ func (c *Charter) ReadDraw(a action.Action, analysis action.Analysis) (*format.D
 	}
 	draw := &format.Draw{Amount: m.Amount, Kind: m.Kind, Resource: m.Resource}
 	if err == nil && m.Argument != "" && draw.Amount.UnmarshalText([]byte(given)) != nil {
-		err = refuse("its amount must be a plain decimal such as 60 or 12.50, with no sign, exponent or separator")
+		err = refuse("its amount must be %s", AmountForm)
 	}
 	if err != nil {
 		return nil, deny(UnreadableAmount, "it may be a %s, which draws on %s, so %v", m.Kind, m.Resource, err)

@@ -128,7 +128,7 @@ func (c *Charter) Require(q policy.Question, now time.Time, holders ...string) (
 		needs = append(needs, Describe(*q.Draw))
 	}
 	slices.Sort(needs)
-	return nil, deny(NoMandate, "no mandate of %s covers this here: %s", holders[0], strings.Join(slices.Compact(needs), ", "))
+	return nil, deny(NoMandate, "no mandate of %s covers this in %s: %s", holders[0], cmp.Or(q.Workspace, "no workspace"), strings.Join(slices.Compact(needs), ", "))
 }
 
 // AgentHolders are those whose mandates an agent acts under.
@@ -167,10 +167,14 @@ func Narrows(m, parent *format.Mandate) error {
 	switch {
 	case parent.Depth == 0:
 		return refuse("the mandate that it comes from may not be passed on")
+	case m.Depth > 0 && parent.Depth == 1:
+		return refuse(wider + "its parent's depth of 1 ends with this step: take out `pass_on`")
 	case m.Depth >= parent.Depth:
 		return refuse(wider+"its depth must be below %d", parent.Depth)
-	case m.NotBefore < parent.NotBefore || m.NotAfter > parent.NotAfter:
-		return refuse(wider+"its time must lie between %.19s and %.19s UTC", parent.NotBefore, parent.NotAfter)
+	case m.NotBefore < parent.NotBefore:
+		return refuse(wider+"its parent's time begins at %.19s UTC", parent.NotBefore)
+	case m.NotAfter > parent.NotAfter:
+		return refuse(wider+"its parent's time ends at %.19s UTC", parent.NotAfter)
 	}
 	for _, kind := range m.Kinds {
 		if !slices.Contains(parent.Kinds, kind) {
@@ -183,9 +187,10 @@ func Narrows(m, parent *format.Mandate) error {
 		}
 	}
 	for _, l := range m.Limits {
-		most := limitOf(parent, l.Resource)
-		if most == nil || l.Each.Compare(most.Each) > 0 || most.Total != "" && (l.Total == "" || format.Amount(l.Total).Compare(format.Amount(most.Total)) > 0) {
-			return refuse(wider+"its parent has less of %s", l.Resource)
+		if most := limitOf(parent, l.Resource); most == nil {
+			return refuse(wider+"its parent can draw nothing from %s", l.Resource)
+		} else if l.Each.Compare(most.Each) > 0 || most.Total != "" && (l.Total == "" || format.Amount(l.Total).Compare(format.Amount(most.Total)) > 0) {
+			return refuse(wider+"its parent has less of %s: %s at a time, and %s in all", l.Resource, most.Each, cmp.Or(most.Total, "any amount"))
 		}
 	}
 	return nil

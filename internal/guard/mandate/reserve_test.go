@@ -148,9 +148,13 @@ func TestResolutions(t *testing.T) {
 			if err := b.adopt(resolution, c.signers); !says(err, c.refusal) {
 				t.Fatalf("got %v, want %q", err, c.refusal)
 			}
+			again := map[bool]string{true: "in force already", false: "upheld already"}[c.allow]
+			if err := b.adopt(resolution, c.signers); c.refusal == "" && !says(err, again) {
+				t.Errorf("the second time, got %v, want %q", err, again)
+			}
 			b.now = noon.Add(c.after * time.Hour)
 			b.expect(b.reserve("80", m["sales"]), c.then)
-			if c.refusal == "" && !says(b.adopt(resolution, c.signers), "has ended") || b.reserve("80", m["sales"]) == "held" {
+			if c.refusal == "" && b.adopt(resolution, c.signers) == nil || b.reserve("80", m["sales"]) == "held" {
 				t.Error("a resolution served twice")
 			}
 		})

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/writ/writ/internal/config"
+	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -66,6 +67,10 @@ var plainer = []struct {
 	{regexp.MustCompile(`(?s)cannot unmarshal .* into \[\]draft\.\w+$`), "this must be a list"},
 	{regexp.MustCompile(`(?s)cannot unmarshal .* into draft\.\w+$`), "this must be keys with their values"},
 	{regexp.MustCompile(`did not find expected alphabetic or numeric character$`), `a * or & that starts a value needs quotes, as in "*"`},
+	{regexp.MustCompile(`unknown key "([\d.]+)"$`), "the comma before $1 ends a value: write an amount as 1000 or 12.50, with no separator"},
+	{regexp.MustCompile(`unknown key "(\w+):[^"]+"$`), "`$1:` needs a space before its value"},
+	{regexp.MustCompile(`mapping values are not allowed in this context$`), "a colon here, or on the line before, is misplaced: one plain space follows a key's, and none follows that of agent:NAME"},
+	{regexp.MustCompile(`found character that cannot start any token$`), "a tab, ` or @ cannot start a line or a value: indent with spaces"},
 }
 
 func decode(path string, data []byte, file any) (*reader, error) {
@@ -135,8 +140,8 @@ func (r *reader) name(key string, s scalar) (name format.Name) {
 // amount is zero if none is given.
 func (r *reader) amount(key string, s scalar) format.Amount {
 	amount := format.Amount("0")
-	if s.given() {
-		r.parse(key, s, &amount)
+	if s.given() && amount.UnmarshalText([]byte(s.text)) != nil {
+		r.fail(s, "%s: %.50q is not %s", key, s.text, mandate.AmountForm)
 	}
 	return amount
 }

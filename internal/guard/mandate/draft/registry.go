@@ -151,7 +151,7 @@ func (r registryReader) addConstraint(c constraint) {
 	switch {
 	case len(draws) == 0:
 		r.fail(c.Resource, "no action draws on %s, so this would hold nothing back", made.Resource)
-	case made.Type != format.Freeze && !slices.ContainsFunc(draws, func(m format.Mapping) bool { return m.Argument != "" || !m.Amount.IsNothing() }):
+	case made.Type != format.Freeze && !slices.ContainsFunc(draws, mandate.HasAmount):
 		r.fail(cmp.Or(c.Floor, c.Budget), "no action on %s has an amount or an argument, so this %s would never be reached", made.Resource, made.Type)
 	case made.Type == format.Floor && !slices.ContainsFunc(r.file.Resources, func(s resource) bool { return s.Name.text == c.Resource.text && s.Funds.given() }):
 		r.fail(c.Floor, "a floor is what must be left of funds, and %s has none: give it `funds`", made.Resource)
