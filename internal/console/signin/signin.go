@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
+	"errors"
 	"log/slog"
 	"net/http"
 	"sync/atomic"
@@ -66,7 +67,18 @@ func (c *Client) Person(r *http.Request) format.Person {
 // SignOut has the browser forget its session.
 func (c *Client) SignOut(w http.ResponseWriter) { c.session().Clear(w) }
 
-var impatient = &http.Client{Timeout: 10 * time.Second}
+var impatient = &http.Client{Timeout: 10 * time.Second, Transport: &confidential{http.DefaultTransport}}
+
+// confidential refuses plain HTTP off loopback, where the network could read the client's secret, and swap the keys that vouch for an admin.
+// It sits under the client so that it also holds for redirects, and for the addresses that the provider names.
+type confidential struct{ next http.RoundTripper }
+
+func (c *confidential) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.URL.Scheme != "https" && !wire.IsLoopback(r.URL.Hostname()) {
+		return nil, errors.New("an identity provider must be reached over https, unless it is on loopback")
+	}
+	return c.next.RoundTrip(r)
+}
 
 // discover waits until somebody signs in, so that a provider that is down stops nothing else.
 func (c *Client) discover(ctx context.Context) (*oidc.Provider, *oauth2.Config, error) {
