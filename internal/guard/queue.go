@@ -30,20 +30,9 @@ func (g *Guard) CardsFor(requests ...*approval.Request) (cards []Card, err error
 	return cards, nil
 }
 
-// Follow is [Guard.FollowRequests] with each request's card.
-func (g *Guard) Follow(ctx context.Context, tell func(closed []string, opened []Card)) error {
-	return g.FollowRequests(ctx, func(closed []string, opened []*approval.Request) error {
-		cards, err := g.CardsFor(opened...)
-		if err == nil {
-			tell(closed, cards)
-		}
-		return err
-	})
-}
-
-// FollowRequests tells of the whole queue, and then of each change to it, until ctx ends.
+// Follow tells of the whole queue, and then of each change to it, until ctx ends.
 // A request whose action hash has changed is closed and opened again.
-func (g *Guard) FollowRequests(ctx context.Context, tell func(closed []string, opened []*approval.Request) error) error {
+func (g *Guard) Follow(ctx context.Context, tell func(closed []string, opened []Card)) error {
 	for told := map[string]string{}; ctx.Err() == nil; {
 		changed := g.Desk.Changed()
 		requests, err := g.Pending()
@@ -59,9 +48,11 @@ func (g *Guard) FollowRequests(ctx context.Context, tell func(closed []string, o
 				opened = append(opened, request)
 			}
 		}
-		if err := tell(slices.Sorted(maps.Keys(told)), opened); err != nil {
+		cards, err := g.CardsFor(opened...)
+		if err != nil {
 			return err
 		}
+		tell(slices.Sorted(maps.Keys(told)), cards)
 		told = hashes
 		select {
 		case <-changed:
