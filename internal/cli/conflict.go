@@ -95,11 +95,12 @@ func newConflictResolve(a *app) *cobra.Command {
 	period := flags.Duration("for", 24*time.Hour, "how long the action is allowed, as in 90m or 48h")
 	tenant := flags.String("tenant", "", "the `NAME` of the tenant, with a whole id")
 	return a.signs(command, func(command *cobra.Command, args []string) (p proposal, err error) {
-		if *allow == *refuse {
+		switch {
+		case *allow == *refuse:
 			return p, errors.New("give one of --allow and --refuse")
-		} else if *period <= 0 {
+		case *period <= 0:
 			return p, errors.New("--for must be more than zero")
-		} else if *refuse && flags.Changed("for") {
+		case *refuse && flags.Changed("for"):
 			return p, errors.New("--for goes with --allow: a refusal does not run out")
 		}
 		p, k, err := a.findConflict(command.Context(), args, *tenant)

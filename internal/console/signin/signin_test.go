@@ -16,7 +16,7 @@ func (u *unplugged) RoundTrip(*http.Request) (*http.Response, error) {
 
 func TestNoProviderIsCalledInTheClear(t *testing.T) {
 	transport := impatient.Transport.(*confidential)
-	defer func(real http.RoundTripper) { transport.next = real }(transport.next)
+	defer func(usual http.RoundTripper) { transport.next = usual }(transport.next)
 	for issuer, calls := range map[string]int{"http://provider.invalid": 0, "HTTP://provider.invalid": 0, "https://provider.invalid": 1, "http://127.0.0.1:1": 1} {
 		network := new(unplugged)
 		transport.next = network

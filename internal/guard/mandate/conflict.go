@@ -136,14 +136,15 @@ func (c *Charter) precedence(r format.Reservation, broken []format.Constraint) s
 func (c *Charter) resolve(tx *ledger.Tx, s *Signed) error {
 	resolution := s.Body.Resolution
 	k, err := oneConflict(tx, "id", string(resolution.Conflict))
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if k != nil && k.State == Allowed && resolution.Allow && k.Expires == resolution.Expires && format.TimeOf(tx.Now) < k.Expires {
-		return ErrAdopted
-	} else if k != nil && (k.State == Allowed || k.State == format.Upheld && !resolution.Allow) {
-		return refuse("the conflict %.16s is %s already", k.ID, k.State)
-	} else if k == nil {
+	case k == nil:
 		return refuse("the conflict %.16s has ended, or is not this ledger's", resolution.Conflict)
+	case k.State == Allowed && resolution.Allow && k.Expires == resolution.Expires && format.TimeOf(tx.Now) < k.Expires:
+		return ErrAdopted
+	case k.State == Allowed, k.State == format.Upheld && !resolution.Allow:
+		return refuse("the conflict %.16s is %s already", k.ID, k.State)
 	}
 	silent := Unanswered(c.Registry, k.Constraints, s.Signers)
 	switch drawer := c.drawer(k.Reservation); {
