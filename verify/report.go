@@ -134,6 +134,9 @@ func (v *verifier) notShown() []string {
 	return sentences
 }
 
+// OK reports whether the package verifies, and shows no breach.
+func (r Report) OK() bool { return r.Code == format.OK }
+
 // Text returns the report for a person. Nothing in it needs escaping.
 func (r Report) Text() string {
 	var text strings.Builder
@@ -174,11 +177,7 @@ func (r Report) Text() string {
 		}
 	}
 	if z := r.Zeros; z != nil {
-		line("\n  %d false authorizations", z.FalseAuthorizations)
-		line("  %d unauthorized executions", z.UnauthorizedExecutions)
-		line("  %d cross-tenant escapes", z.CrossTenantEscapes)
-		line("  %d approvals without evidence", z.ApprovalsWithoutEvidence)
-		line("  %d unexplained outcomes", z.UnexplainedOutcomes)
+		line("\n%s", z.Text())
 	}
 	for _, f := range r.Findings {
 		line("  record %d: %s", f.Index, f.Finding)

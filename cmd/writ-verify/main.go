@@ -5,10 +5,10 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/writ/writ/verify"
+	"github.com/writ/writ/verify/command"
 )
 
 func main() {
 	debug.SetMemoryLimit(72 << 20) // or the collector would let garbage double what a hostile package holds
-	os.Exit(verify.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(command.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

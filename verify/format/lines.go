@@ -5,6 +5,7 @@ package format
 import (
 	"bytes"
 	"errors"
+	"fmt"
 
 	"github.com/go-json-experiment/json"
 
@@ -68,6 +69,20 @@ type Zeros struct {
 	FalseAuthorizations      uint64 `json:"false_authorizations"`
 	UnauthorizedExecutions   uint64 `json:"unauthorized_executions"`
 	UnexplainedOutcomes      uint64 `json:"unexplained_outcomes"`
+}
+
+// Plus returns the sums of two sets of counts.
+func (z Zeros) Plus(more Zeros) Zeros {
+	return Zeros{
+		z.ApprovalsWithoutEvidence + more.ApprovalsWithoutEvidence, z.CrossTenantEscapes + more.CrossTenantEscapes, z.FalseAuthorizations + more.FalseAuthorizations,
+		z.UnauthorizedExecutions + more.UnauthorizedExecutions, z.UnexplainedOutcomes + more.UnexplainedOutcomes,
+	}
+}
+
+// Text returns the counts as a report has them, without the last line feed.
+func (z Zeros) Text() string {
+	return fmt.Sprintf("  %d false authorizations\n  %d unauthorized executions\n  %d cross-tenant escapes\n  %d approvals without evidence\n  %d unexplained outcomes",
+		z.FalseAuthorizations, z.UnauthorizedExecutions, z.CrossTenantEscapes, z.ApprovalsWithoutEvidence, z.UnexplainedOutcomes)
 }
 
 // Encode returns the canonical JSON of a value whose members are declared in order.

@@ -81,6 +81,7 @@ const (
 	ReservationLabel Label = "writ/reservation"
 	VoteLabel        Label = "writ/vote"
 	WitnessLabel     Label = "writ/witness"
+	ManifestLabel    Label = "writ/manifest"
 
 	CommissionID      Label = "writ/commission-id"
 	CheckpointID      Label = "writ/checkpoint-id"
@@ -92,6 +93,10 @@ const (
 	BasisDigest       Label = "writ/basis"
 	StatementID       Label = "writ/statement-id"
 	ConflictID        Label = "writ/conflict-id"
+	ManifestID        Label = "writ/manifest-id"
+	CatalogueID       Label = "writ/catalogue"
+	IntentID          Label = "writ/intent"
+	FileDigest        Label = "writ/file"
 )
 
 // Message returns what is signed or hashed for data under the label.

@@ -16,61 +16,6 @@ import (
 	"github.com/writ/writ/verify/format"
 )
 
-const usage = `Tell whether a package of Writ's evidence supports its claim. Nothing is sent anywhere.
-
-Usage:
-  writ-verify --anchor FILE [OPTION]... PACKAGE
-
-A PACKAGE of - is standard input. Get the anchor (` + "`writ anchor`" + `) apart from the package.
-The exit status is 0 if it verifies, 1 if it is refused or shows a breach, and 2 if it could not be checked.
-
-Examples:
-  writ-verify --anchor anchor.json evidence.writ
-  writ-verify --anchor anchor.json --checkpoint last-week.writ --custody offline --max-age 24h evidence.writ
-
-Options:
-`
-
-// Main runs writ-verify, and returns its exit status.
-func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	options := Options{At: time.Now()}
-	flags := options.Flags()
-	asJSON := flags.Bool("json", false, "print the report as JSON")
-	report, err := verifyNamed(flags, args, &options, stdin)
-	switch {
-	case errors.Is(err, pflag.ErrHelp):
-		_, _ = io.WriteString(stdout, usage+flags.FlagUsages())
-		return 0
-	case err == nil && *asJSON:
-		_, err = fmt.Fprintf(stdout, "%s\n", format.Encode(report))
-	case err == nil:
-		_, err = io.WriteString(stdout, report.Text())
-	}
-	if err != nil {
-		// A file's name or content may be in the error.
-		quoted := strconv.QuoteToGraphic(strings.ReplaceAll(err.Error(), `"`, "'"))
-		_, _ = fmt.Fprintln(stderr, "writ-verify:", quoted[1:len(quoted)-1])
-		return 2
-	}
-	if report.Code != format.OK {
-		return 1
-	}
-	return 0
-}
-
-func verifyNamed(flags *pflag.FlagSet, args []string, options *Options, stdin io.Reader) (Report, error) {
-	if err := flags.Parse(args); err != nil {
-		return Report{}, err
-	}
-	if options.Anchor == nil || flags.NArg() != 1 {
-		return Report{}, errors.New("it takes --anchor FILE and one package: see writ-verify --help")
-	}
-	if flags.Arg(0) == "-" {
-		return Package(stdin, *options)
-	}
-	return fromFile(flags.Arg(0), func(r io.Reader) (Report, error) { return Package(r, *options) })
-}
-
 func fromFile[T any](path string, read func(io.Reader) (T, error)) (value T, err error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -95,7 +40,7 @@ func (o *Options) Flags() *pflag.FlagSet {
 		})
 	}
 	option("anchor", "the `FILE` of the roots that you trust", func(path string) (err error) {
-		o.Anchor, err = fromFile(path, readAnchor)
+		o.Anchor, err = fromFile(path, ReadAnchor)
 		return err
 	})
 	option("checkpoint", "an earlier checkpoint `FILE` or package, which this one must extend", func(path string) (err error) {
@@ -114,7 +59,8 @@ func (o *Options) Flags() *pflag.FlagSet {
 	return flags
 }
 
-func readAnchor(r io.Reader) (*format.Anchor, error) {
+// ReadAnchor reads an anchor's file, as a person may have saved it.
+func ReadAnchor(r io.Reader) (*format.Anchor, error) {
 	file, err := io.ReadAll(io.LimitReader(r, format.MaxAnchor+1))
 	if err != nil {
 		return nil, err
