@@ -145,19 +145,12 @@ func newSeatsMeasure(a *app) *cobra.Command {
 		Long:  "It sends the seat about 60 small packets, at your cost, and none of your own code. The pairs are " + calibrate.Labels + ".",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			settings, err := config.Load(a.dirs.ConfigFile())
-			if err != nil {
-				return err
-			}
-			at, err := settings.FindSeat(args[0])
+			asker, _, err := a.asker(args[0])
 			if err != nil {
 				return err
 			}
 			ctx, cancel := interruptible()
 			defer cancel()
-			asker := func(ctx context.Context, prompt model.Prompt) (model.Reply, error) {
-				return model.Ask(ctx, settings.Seats[at], os.Environ(), prompt)
-			}
 			report, err := calibrate.Measure(ctx, asker, func(done, total int) { progress(fmt.Sprintf("%d of %d", done, total)) })
 			if err != nil {
 				return err
@@ -168,6 +161,21 @@ func newSeatsMeasure(a *app) *cobra.Command {
 			return nil
 		},
 	}
+}
+
+// asker returns a configured seat, and the way to ask it with the user's own keys.
+func (a *app) asker(name string) (model.Asker, model.Seat, error) {
+	settings, err := config.Load(a.dirs.ConfigFile())
+	if err != nil {
+		return nil, model.Seat{}, err
+	}
+	at, err := settings.FindSeat(name)
+	if err != nil {
+		return nil, model.Seat{}, err
+	}
+	return func(ctx context.Context, prompt model.Prompt) (model.Reply, error) {
+		return model.Ask(ctx, settings.Seats[at], os.Environ(), prompt)
+	}, settings.Seats[at], nil
 }
 
 func (p *printer) measurement(name string, r calibrate.Report) {

@@ -20,8 +20,14 @@ type Identity struct {
 
 // Version is that of the running program.
 func Version() format.Name {
+	info, _ := debug.ReadBuildInfo()
+	return VersionOf(info)
+}
+
+// VersionOf is that of a build, of which nothing may be known.
+func VersionOf(info *debug.BuildInfo) format.Name {
 	version := format.Name("unknown")
-	if info, ok := debug.ReadBuildInfo(); ok {
+	if info != nil {
 		_ = version.UnmarshalText([]byte(info.Main.Version))
 	}
 	return version

@@ -21,6 +21,19 @@ func (i *Instance) Found() error {
 	return i.commissionLocally(DefaultValidity)
 }
 
+// CommissionBy takes all three steps of a change, with a root that is at hand.
+func (i *Instance) CommissionBy(root *Root, change Change, terms Terms) error {
+	request, err := i.Draft(change)
+	if err != nil {
+		return err
+	}
+	line, err := root.Sign(request, terms)
+	if err == nil {
+		_, err = i.Install(line)
+	}
+	return err
+}
+
 // renewalRetry spaces the attempts at a renewal that fails.
 const renewalRetry = time.Hour
 

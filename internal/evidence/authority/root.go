@@ -89,7 +89,7 @@ func (r *Root) Sign(request Request, terms Terms) ([]byte, error) {
 	c.Root, c.Custody = r.Public, terms.Custody
 	c.NotBefore, c.NotAfter = format.TimeOf(terms.Now.Add(-clockAllowance)), format.TimeOf(terms.Now.Add(terms.Validity))
 
-	envelope, err := r.envelope(format.CommissionLabel, c)
+	envelope, err := r.Envelope(format.CommissionLabel, c)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (r *Root) Sign(request Request, terms Terms) ([]byte, error) {
 
 // Endorse adds the root's signature to a statement, in place of any that it made before. It takes about a second.
 func (r *Root) Endorse(s *format.Statement) error {
-	envelope, err := r.envelope(format.StatementLabel, s.Body)
+	envelope, err := r.Envelope(format.StatementLabel, s.Body)
 	if err == nil {
 		others := slices.DeleteFunc(slices.Clone(s.Signatures), func(old format.Signature) bool { return old.Signer.ID() == r.Public.ID() })
 		s.Signatures = slices.Concat(others, format.List[format.Signature]{{Envelope: envelope, Signer: r.Public}})
@@ -106,7 +106,8 @@ func (r *Root) Endorse(s *format.Statement) error {
 	return err
 }
 
-func (r *Root) envelope(label format.Label, body any) (envelope format.Envelope, err error) {
+// Envelope signs a body with all three keys.
+func (r *Root) Envelope(label format.Label, body any) (envelope format.Envelope, err error) {
 	message := label.Message(format.Encode(body))
 	slh, slhErr := slhdsa.SignRandomized(&r.slhdsa, rand.Reader, slhdsa.NewMessage(message), nil)
 	lattice, falconErr := r.falcon.Sign(rand.Reader, message)

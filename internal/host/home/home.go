@@ -68,6 +68,9 @@ func (d Dirs) Gate() string { return filepath.Join(d.State, "gate") }
 // Console is the folder of the console's addresses, certificate and index.
 func (d Dirs) Console() string { return filepath.Join(d.State, "console") }
 
+// Campaigns is the folder of each campaign's evidence, unless that was sent elsewhere.
+func (d Dirs) Campaigns() string { return filepath.Join(d.State, "campaigns") }
+
 // Key is the secret from which digests and sealed previews are keyed.
 func (d Dirs) Key() string { return filepath.Join(d.State, "digest.key") }
 

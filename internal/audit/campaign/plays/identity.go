@@ -1,0 +1,3 @@
+package plays
+
+var identityPlays = plays{}
