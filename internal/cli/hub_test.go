@@ -3,13 +3,16 @@
 package cli
 
 import (
+	"bufio"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/internal/hub/hubtest"
+	"github.com/writ/writ/internal/hub/link"
 	"github.com/writ/writ/internal/writtest"
 )
 
@@ -57,5 +60,14 @@ func TestAKeepersCommands(t *testing.T) {
 		if said, _ := os.ReadFile("output"); exit != step.exit || !strings.Contains("\n"+string(said), step.want) {
 			t.Errorf("writ hub %s: exit %d\n%s", step.args, exit, said)
 		}
+	}
+}
+
+func TestALedgerBehindItsCopyIsCalledSo(t *testing.T) {
+	var out strings.Builder
+	p := &printer{w: bufio.NewWriter(&out)}
+	p.hub(&link.Status{Forwarded: 15, Records: 12, Reached: time.Now()})
+	if writtest.Must(t, p.w.Flush()); !strings.Contains(out.String(), "older copy") {
+		t.Error(out.String())
 	}
 }

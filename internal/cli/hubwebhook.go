@@ -15,7 +15,7 @@ import (
 )
 
 func newHubWebhook(k *keeping) *cobra.Command {
-	return parent("webhook", "Tell a chat or another service of each request and fork", newHubWebhookSet(k), newHubWebhookShow(k), newHubWebhookRemove(k))
+	return parent("webhook", "Tell a chat or another service of each request, fork and machine that leaves", newHubWebhookSet(k), newHubWebhookShow(k), newHubWebhookRemove(k))
 }
 
 func newHubWebhookSet(k *keeping) *cobra.Command {

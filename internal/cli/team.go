@@ -115,6 +115,8 @@ func (p *printer) hub(s *link.Status) {
 	switch forwarded := fmt.Sprintf("%d of %s", s.Forwarded, words.Plural(int(s.Records), "record")); {
 	case s.Reached.IsZero():
 		p.field("forwarded", "not known: the hub has not been reached since the daemon started")
+	case s.Forwarded > s.Records:
+		p.field("forwarded", fmt.Sprintf("the hub has %d records and this ledger only %d, so it is an older copy", s.Forwarded, s.Records))
 	case s.Witnessed == "":
 		p.field("forwarded", forwarded)
 	default:

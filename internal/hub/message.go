@@ -24,7 +24,10 @@ func quoted[Text ~string](text Text) string {
 func message(hubURL string, d *team.Delivery) []byte {
 	page := "machines"
 	text := fmt.Sprintf("The ledger of the machine %s, run by %s, has forked from the one that the hub witnessed.", d.Machine, quoted(d.Owner))
-	if d.Request != "" {
+	switch d.Event {
+	case "leave":
+		text = fmt.Sprintf("The machine %s, run by %s, has left the team, whose rules no longer hold there.", d.Machine, quoted(d.Owner))
+	case "request":
 		page = "queue?only=" + url.QueryEscape(d.Request)
 		text = fmt.Sprintf("The agent %s of %s asks for approval, at %s risk: %s", quoted(d.Agent), quoted(d.Owner), quoted(d.Risk), quoted(d.Action))
 	}

@@ -3,7 +3,6 @@
 package hub
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -123,25 +122,4 @@ func TestALateQueueTakesAwayNoVote(t *testing.T) {
 	}
 	m.sync()
 	m.expect("release two", true)
-}
-
-func TestARestoredHubCountsTheDrawsThatItLost(t *testing.T) {
-	s := newSite(t)
-	first, second, third := s.machine("acme"), s.machine("acme"), s.machine("acme")
-	restore := s.backUp()
-	first.expect("cloud rent --amount 200", true)
-	third.expect("shop buy --amount 700", true)
-	first.sync()
-	restore()
-
-	first.sync()
-	second.expect("cloud rent --amount 200", false)
-	// Until a machine has been heard from, the hub cannot know what it drew.
-	second.expect("shop buy --amount 100", true)
-	s.must(errors.Join(second.Sync(t.Context()), third.Sync(t.Context())))
-	events := strings.Join(copyOf(t, s.database, ""), "\n")
-	if s.drawn("cloud") != "200" || strings.Count(events, `"event":"recounted"`) != 1 || strings.Count(events, `"event":"uncounted"`) != 1 {
-		t.Errorf("the hub has %s drawn, or has not said what it lost", s.drawn("cloud"))
-	}
-	s.checkExport("")
 }

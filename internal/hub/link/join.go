@@ -3,7 +3,10 @@ package link
 import (
 	"context"
 	"crypto/rand"
+	"crypto/x509"
 	"errors"
+	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -81,7 +84,9 @@ func (l *Link) Join(ctx context.Context, invitation Invitation) error {
 	defer cancel()
 	name, _ := os.Hostname()
 	record, err := wire.Call[mandate.JoinRecord](ctx, client, wire.JoinPath, wire.Join{Token: token.String(), Secret: a.Secret, Ledger: commission.Ledger, Name: name})
-	if err != nil {
+	if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
+		return fmt.Errorf("%w: give the certificate of the hub's authority with --ca FILE", err)
+	} else if err != nil {
 		return err
 	}
 	if !strings.HasPrefix(string(record.Key.ID()), token.Key) || record.Enrolment.Ledger != commission.Ledger || record.Enrolment.Tenant != token.Tenant {
@@ -106,6 +111,9 @@ func (l *Link) Leave(ctx context.Context) (untold, err error) {
 	}
 	if untold == nil {
 		_, untold = wire.Call[struct{}](ctx, s.Client, wire.LeavePath, nil)
+	}
+	if refusal, refused := errors.AsType[*wire.Refusal](untold); refused && (refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden) {
+		untold = nil // the hub has ended the enrolment itself, or has none
 	}
 	return untold, os.RemoveAll(l.Guard.Dirs.Hub())
 }

@@ -21,7 +21,7 @@ const (
 
 // An Announcement is for a tenant's webhook. It holds only what the ledger does, and so no secret.
 type Announcement struct {
-	Event     string        `json:"event"` // "request" or "fork"
+	Event     string        `json:"event"` // "request", "fork" or "leave"
 	Machine   format.Name   `json:"machine"`
 	Owner     format.Person `json:"owner"`
 	Request   string        `json:"request,omitempty"` // its key
@@ -36,7 +36,7 @@ func announce(s *store.Scope, a Announcement) error {
 	a.Agent, a.Risk, a.Action = words.Shorten(a.Agent, maxLabel), policy.Risk(words.Shorten(string(a.Risk), maxLabel)), words.Shorten(a.Action, maxAction)
 	body, err := json.Marshal(a)
 	s.Do("INSERT INTO announcements (id, event, body) SELECT ?, ?, ? WHERE EXISTS (SELECT FROM webhooks)", rand.Text(), a.Event, string(body))
-	// No flood of requests pushes a fork out.
+	// No flood of requests pushes out a fork or a leave.
 	s.Do("DELETE FROM announcements WHERE id IN (SELECT id FROM announcements ORDER BY event = 'request', made DESC OFFSET ?)", MaxWaiting)
 	schedule(s)
 	return err

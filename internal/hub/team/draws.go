@@ -2,6 +2,7 @@ package team
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 	"github.com/writ/writ/verify/format"
 )
 
+// MaxHeld keeps one machine from using up the reservations that a tenant can have in flight.
+const MaxHeld = 250
+
 // Reserve runs the detector on the tenant's own ledger, and signs a reservation that it lets through.
 func (m Machine) Reserve(ctx context.Context, r format.Reservation) ([]byte, error) {
 	var denial *mandate.Refusal
@@ -19,6 +23,12 @@ func (m Machine) Reserve(ctx context.Context, r format.Reservation) ([]byte, err
 			return invalid("that is not a reservation of this machine's")
 		}
 		return m.hub.write(s, func(tx *ledger.Tx, c *mandate.Charter) (err error) {
+			var held int
+			if err := s.Row("SELECT count(*) FROM reservations WHERE machine = ?", r.Machine).Scan(&held); err != nil {
+				return err
+			} else if held >= MaxHeld {
+				return &mandate.Refusal{Rule: mandate.NotReserved, Why: fmt.Sprintf("this machine holds %d reservations, which is the limit: use or reject some of its grants", held)}
+			}
 			denial, err = mandate.Reserve(tx, c, r)
 			return err
 		})

@@ -76,6 +76,10 @@ func (m Member) Export(ctx context.Context, w io.Writer, machine format.Name) (v
 		if err != nil {
 			return issue, err
 		}
+		s.Open(machine)
+		if err := checkCaughtUp(s, c, serial); err != nil {
+			return issue, err
+		}
 		c.Witness = nil
 		return m.hub.Host.IssueCopy(m.Tenant, *c, serial), nil
 	})
@@ -85,7 +89,21 @@ func (m Member) Export(ctx context.Context, w io.Writer, machine format.Name) (v
 	return export.Whole(w, ledger.ReaderOf(m.hub.DB.Settled(ctx, m.Tenant, machine)), issue)
 }
 
+// checkCaughtUp refuses a copy that ends before its commission's own record, which a verifier demands.
+func checkCaughtUp(s *store.Scope, c *verify.SignedCheckpoint, serial uint64) error {
+	var line []byte
+	if err := s.Row("SELECT line FROM commissions WHERE serial = ?", serial).Scan(&line); err != nil {
+		return err
+	}
+	commission, err := format.ParseCommission(line)
+	if err == nil && c.Size <= commission.Head.Size {
+		return conflict("the copy is still catching up: it has %d records, and can be exported once the machine has sent %d", c.Size, commission.Head.Size+1)
+	}
+	return err
+}
+
 // History returns the newest records of a machine's copy, or with "" of the tenant's own ledger, oldest first. Unless before is zero, they come before that index.
+// Together they are no larger than one record may be.
 func (m Member) History(ctx context.Context, machine format.Name, before, count uint64) ([]ledger.Record, error) {
 	return get(ctx, m, Viewer, func(s *store.Scope) ([]ledger.Record, error) {
 		s.Open(machine)
@@ -95,6 +113,12 @@ func (m Member) History(ctx context.Context, machine format.Name, before, count 
 		} else if before > 0 {
 			size = min(size, before)
 		}
-		return ledger.ReaderOf(s).Page(ledger.Filter{From: size - min(size, count)}, int(min(size, count)))
+		err = s.Row(`SELECT count(*) FROM (
+			SELECT sum(octet_length(body)) OVER (ORDER BY idx DESC) AS bytes FROM records WHERE idx >= ? AND idx < ?
+		) newest WHERE bytes <= ?`, size-min(size, count), size, format.MaxLine).Scan(&count)
+		if err != nil {
+			return nil, err
+		}
+		return ledger.ReaderOf(s).Page(ledger.Filter{From: size - count}, int(count))
 	})
 }

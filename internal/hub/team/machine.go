@@ -143,10 +143,13 @@ func (h *Hub) enrol(s *store.Scope, j wire.Join, e *format.Enrolment) error {
 	return h.note(s, Event{What: "enrolled", Person: e.Owner, Machine: e.Machine})
 }
 
-// Leave ends the machine's enrolment. Its copy stays.
+// Leave ends the machine's enrolment. Its copy stays. It is announced, since the team's rules end there.
 func (m Machine) Leave(ctx context.Context) error {
 	return m.as(ctx, func(s *store.Scope, t *standing) error {
-		return m.hub.end(s, Event{What: Left, Person: t.owner, Machine: t.id})
+		if err := m.hub.end(s, Event{What: Left, Person: t.owner, Machine: t.id}); err != nil {
+			return err
+		}
+		return announce(s, Announcement{Event: "leave", Machine: t.id, Owner: t.owner})
 	})
 }
 

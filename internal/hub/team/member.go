@@ -86,13 +86,19 @@ func (m Member) role(s *store.Scope) (role Role, err error) {
 	return role, err
 }
 
+func (m Member) check(s *store.Scope, needed Role) error {
+	role, err := m.role(s)
+	if err == nil && !role.Includes(needed) {
+		return refuse(http.StatusForbidden, "that takes the role of %s, and %s has that of %s", needed, m.Person, role)
+	}
+	return err
+}
+
 // as does work in the member's tenant, if they have a role.
 func (m Member) as(ctx context.Context, needed Role, work func(*store.Scope) error) error {
 	return m.hub.DB.In(ctx, m.Tenant, func(s *store.Scope) error {
-		if role, err := m.role(s); err != nil {
+		if err := m.check(s, needed); err != nil {
 			return err
-		} else if !role.Includes(needed) {
-			return refuse(http.StatusForbidden, "that takes the role of %s, and %s has that of %s", needed, m.Person, role)
 		}
 		return work(s)
 	})
@@ -157,6 +163,9 @@ func (m Member) SetRole(ctx context.Context, person format.Person, role Role) er
 			return conflict("only another admin can lower your role, so that one always remains")
 		}
 		err := m.hub.note(s, Event{What: "role", By: m.name(), Person: person, Role: role})
+		if err == nil {
+			err = m.check(s, Admin) // again under the tenant's lock, or two admins could remove each other
+		}
 		if s.Do("DELETE FROM people WHERE person = ?", string(person)); role != "" {
 			s.Do("INSERT INTO people VALUES (?, ?)", string(person), string(role))
 		}

@@ -20,6 +20,10 @@ import (
 const (
 	maxListed = 1000
 	maxNote   = 4 << 10
+
+	// Requests over the usual size share a budget in the list, so that they neither swell it nor hide the rest.
+	usualRequest = 8 << 10
+	largeListed  = 8 << 20
 )
 
 // A Request is one machine's, with the votes so far.
@@ -64,14 +68,18 @@ func (r *Request) charter(c *mandate.Charter) *mandate.Charter {
 	return &enrolled
 }
 
-// Queue returns the oldest thousand open requests, without their previews.
+// Queue returns the oldest thousand open requests, without their previews. A large one may have to wait for room.
 func (m Member) Queue(ctx context.Context) ([]*Request, error) {
 	return get(ctx, m, Viewer, func(s *store.Scope) (open []*Request, err error) {
 		c, err := m.hub.charter(s)
 		if err != nil {
 			return nil, err
 		}
-		all, err := ledger.Objects[voted](s, votedQuery+"ORDER BY heard LIMIT ?", maxListed)
+		all, err := ledger.Objects[voted](s, votedQuery+`AND (machine, id) IN (SELECT machine, id FROM (
+			SELECT machine, id, heard, octet_length(body) <= ? AS usual,
+				sum(octet_length(body)) FILTER (WHERE octet_length(body) > ?) OVER (ORDER BY heard ROWS UNBOUNDED PRECEDING) AS large
+			FROM requests WHERE expires > now()
+		) sized WHERE usual OR large <= ? ORDER BY heard LIMIT ?) ORDER BY heard`, usualRequest, usualRequest, largeListed, maxListed)
 		for _, v := range all {
 			if v.count(c, time.Now()) {
 				open = append(open, v.Request)

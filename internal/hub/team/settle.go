@@ -13,23 +13,35 @@ import (
 
 // settle does to the hub's reservations what a machine's records say became of them.
 func (h *Hub) settle(s *store.Scope, t *standing, b *batch) error {
+	// The first settlement counts, since a machine may disown what it has just spent.
+	outcome := func(id format.Name) int {
+		return slices.IndexFunc(b.settled, func(r mandate.SettleRecord) bool { return r.ID == id })
+	}
 	// The hub holds a reservation until after its record has come, unless it has been restored to a time before it.
 	lost := slices.DeleteFunc(b.reserved, func(record mandate.ReservationRecord) bool {
 		r := record.Reservation
-		return r.Machine != string(t.id) || slices.Contains(t.outstanding, r.ID) || slices.Contains(b.settled, mandate.SettleRecord{ID: r.ID}) ||
-			!h.Host.Key(s.Tenant).Signed(format.ReservationLabel, r, record.Signature)
+		if r.Machine != string(t.id) || slices.Contains(t.outstanding, r.ID) {
+			return true
+		}
+		i := outcome(r.ID)
+		return i >= 0 && !b.settled[i].Spent || !h.Host.Key(s.Tenant).Signed(format.ReservationLabel, r, record.Signature)
 	})
 	if len(lost)+len(b.settled) == 0 {
 		return nil
 	}
 	return h.write(s, func(tx *ledger.Tx, c *mandate.Charter) error {
-		for _, record := range lost {
-			if err := recount(tx, c, t.id, record.Reservation); err != nil {
+		for _, r := range b.settled {
+			if err := mandate.Settle(tx, string(t.id), r.ID, r.Spent); err != nil {
 				return err
 			}
 		}
-		for _, r := range b.settled {
-			if err := mandate.Settle(tx, string(t.id), r.ID, r.Spent); err != nil {
+		// Only now, since a lost draw may have needed the room that those have freed.
+		for _, record := range lost {
+			err := recount(tx, c, t.id, record.Reservation)
+			if err == nil && outcome(record.Reservation.ID) >= 0 {
+				err = mandate.Settle(tx, string(t.id), record.Reservation.ID, true)
+			}
+			if err != nil {
 				return err
 			}
 		}
