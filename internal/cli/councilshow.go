@@ -18,6 +18,7 @@ import (
 	councilreport "github.com/writ/writ/internal/council/report"
 	"github.com/writ/writ/internal/council/sitting"
 	"github.com/writ/writ/internal/daemon"
+	"github.com/writ/writ/internal/doc"
 	"github.com/writ/writ/internal/narrate"
 )
 
@@ -63,7 +64,7 @@ func newCouncilShow(a *app) *cobra.Command {
 
 const stageNames = "answers, critiques, claims, checks, synthesis or all"
 
-func (a *app) writeSitting(s *sitting.Sitting, document councilreport.Document, format, output string) error {
+func (a *app) writeSitting(s *sitting.Sitting, document doc.Document, format, output string) error {
 	switch {
 	case format == "markdown":
 		return a.writeFile(output, []byte(document.Markdown()))
@@ -84,7 +85,7 @@ func (a *app) writeSitting(s *sitting.Sitting, document councilreport.Document, 
 	return nil
 }
 
-func (p *printer) document(d councilreport.Document) {
+func (p *printer) document(d doc.Document) {
 	width, _, _ := term.GetSize(int(os.Stdout.Fd())) // zero, for no wrapping, if that is no terminal
 	_, _ = p.w.WriteString(d.Text(width, p.colour))
 }

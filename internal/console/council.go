@@ -10,6 +10,7 @@ import (
 	"github.com/writ/writ/internal/council"
 	"github.com/writ/writ/internal/council/report"
 	"github.com/writ/writ/internal/council/sitting"
+	"github.com/writ/writ/internal/doc"
 	"github.com/writ/writ/internal/narrate"
 )
 
@@ -57,7 +58,7 @@ func (v *visit) findSitting() (*sitting.Sitting, error) {
 }
 
 type sittingPage struct {
-	report.Fragment
+	doc.Fragment
 	Status     sitting.Status
 	Path, View string
 	Views      []tab // a comparison has only one
@@ -81,7 +82,7 @@ func (v *visit) showSitting() (any, error) {
 			page.Views = append(page.Views, tab{string(stage), report.StageTitle(stage)})
 		}
 	}
-	var document report.Document
+	var document doc.Document
 	switch {
 	case s.Comparison != nil:
 		document, page.View = report.Whole(s), ""

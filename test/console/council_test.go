@@ -61,7 +61,7 @@ func TestASittingIsFollowedFromItsQuestionToItsVerdicts(t *testing.T) {
 	r.audit()
 	r.shot("council-summary")
 
-	r.click("a.claim")
+	r.click("a.id")
 	r.until("document.querySelector(':target')?.innerText.includes('I worked it out')")
 	r.shot("council-checks")
 	page := "council/" + r.List("council", "list")[0]["id"].(string)

@@ -30,7 +30,7 @@ func TestCountsKeepTheirMarks(t *testing.T) {
 func TestAFragmentLeadsToTheChecks(t *testing.T) {
 	f := Summary(rich()).Fragment("council/7f?view=checks")
 	if !strings.Contains(string(f.Head), rich().Question) || strings.Contains(string(f.Body), rich().Question) ||
-		!strings.Contains(string(f.Body), `href="council/7f?view=checks#claim-C2"`) {
+		!strings.Contains(string(f.Body), `href="council/7f?view=checks#at-C2"`) {
 		t.Errorf("%+v", f)
 	}
 }

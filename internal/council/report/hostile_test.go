@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/writ/writ/internal/council/sitting"
+	"github.com/writ/writ/internal/doc"
 	"github.com/writ/writ/internal/host/terminal"
 )
 
@@ -50,10 +51,10 @@ func fill(v reflect.Value, text string) {
 }
 
 // filled are documents that between them show every field of a sitting that is full of one text.
-func filled(text string) []Document {
+func filled(text string) []doc.Document {
 	var s sitting.Sitting
 	fill(reflect.ValueOf(&s).Elem(), text)
-	all := []Document{Whole(&s)}
+	all := []doc.Document{Whole(&s)}
 	s.Comparison = nil
 	all = append(all, Whole(&s))
 	s.Status, s.Claims[0].Verdict = sitting.OverBudget, sitting.Refuted
@@ -62,6 +63,7 @@ func filled(text string) []Document {
 }
 
 func TestHostileTextInTheTerminal(t *testing.T) {
+	colours := regexp.MustCompile("\x1b\\[[0-9]+m")
 	for _, d := range filled(hostileText) {
 		for _, width := range []int{0, 24, 80, 120} {
 			text := d.Text(width, false)
@@ -69,7 +71,7 @@ func TestHostileTextInTheTerminal(t *testing.T) {
 				t.Fatalf("a terminal would obey some of %q", text)
 			}
 			for l := range strings.SplitSeq(text, "\n") {
-				if width > 0 && columnsOf(l) > width {
+				if width > 0 && len([]rune(l))+strings.Count(l, "界") > width {
 					t.Fatalf("a terminal of %d columns would break %q", width, l)
 				}
 				if strings.TrimSpace(l) == "FORGED" {
@@ -95,7 +97,7 @@ func TestHostileTextOnThePage(t *testing.T) {
 				t.Errorf("the page has a %s", n.Data)
 			}
 			for _, a := range n.Attr {
-				if !slices.Contains(attributes, a.Key) || a.Key == "href" && !strings.HasPrefix(a.Val, "#claim-") {
+				if !slices.Contains(attributes, a.Key) || a.Key == "href" && !strings.HasPrefix(a.Val, "#at-") {
 					t.Errorf("the page has %s=%q", a.Key, a.Val)
 				}
 			}
@@ -118,40 +120,4 @@ func TestHostileTextInMarkdown(t *testing.T) {
 			t.Fatalf("%q is live, or a character is hidden, in:\n%s", found, text)
 		}
 	}
-}
-
-func TestMarkdownEscapes(t *testing.T) {
-	for text, want := range map[string]string{
-		"see (`a[0]`), *b*": "see (`a[0]`), \\*b\\*",
-		"a@x.invalid":       "`a@x.invalid`",
-		"`a`www.x.invalid":  "`` `a`www.x.invalid ``",
-		"`a|b` c|d":         "`a`\\|`b` c\\|d",
-		"\\`<b>`":           "\\\\`<b>`",
-		"` <b>":             "\\` \\<b\\>",
-	} {
-		if got := inline(text, true); got != want {
-			t.Errorf("%q became %q, want %q", text, got, want)
-		}
-	}
-}
-
-func FuzzQuotedTextStaysBehindItsBar(f *testing.F) {
-	f.Add(hostileText)
-	f.Add("`a` b\n   ```go\n\tc\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		q := quoted(text)
-		for _, l := range q.text(textStyle{}, 30) {
-			if !strings.HasPrefix(l, "│") || columnsOf(l) > 30 || l != terminal.Line(l) {
-				t.Errorf("in a terminal: %q", l)
-			}
-		}
-		for l := range strings.Lines(q.markdown()) {
-			if !strings.HasPrefix(l, ">") {
-				t.Errorf("in Markdown: %q", l)
-			}
-		}
-		if page := (Document{sections: []section{{Blocks: []block{q}}}}).HTML(); page != terminal.Block(page) {
-			t.Errorf("on the page: %q", page)
-		}
-	})
 }

@@ -8,9 +8,10 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/writ/writ/internal/council/sitting"
+	"github.com/writ/writ/internal/doc"
 )
 
-func parsed(t *testing.T, d Document) *html.Node {
+func parsed(t *testing.T, d doc.Document) *html.Node {
 	t.Helper()
 	root, err := html.Parse(strings.NewReader(d.HTML()))
 	if err != nil {
@@ -20,7 +21,7 @@ func parsed(t *testing.T, d Document) *html.Node {
 }
 
 // readings are the words of each format, without its decoration.
-func readings(t *testing.T, d Document) map[string]string {
+func readings(t *testing.T, d doc.Document) map[string]string {
 	t.Helper()
 	var page strings.Builder
 	for n := range parsed(t, d).Descendants() {
@@ -35,7 +36,7 @@ func readings(t *testing.T, d Document) map[string]string {
 	return all
 }
 
-func says(t *testing.T, d Document, inOrder ...string) {
+func says(t *testing.T, d doc.Document, inOrder ...string) {
 	t.Helper()
 	for format, text := range readings(t, d) {
 		for _, want := range inOrder {
@@ -48,7 +49,7 @@ func says(t *testing.T, d Document, inOrder ...string) {
 	}
 }
 
-func omits(t *testing.T, d Document, unwanted ...string) {
+func omits(t *testing.T, d doc.Document, unwanted ...string) {
 	t.Helper()
 	for format, text := range readings(t, d) {
 		for _, words := range unwanted {
@@ -175,7 +176,7 @@ func TestCodeStaysAsWritten(t *testing.T) {
 
 func TestClaimIDsLeadToOnePlace(t *testing.T) {
 	link := regexp.MustCompile(`href="#([^"]*)"`)
-	for _, d := range []Document{Summary(rich()), Whole(rich()), Summary(compared()), Whole(compared())} {
+	for _, d := range []doc.Document{Summary(rich()), Whole(rich()), Summary(compared()), Whole(compared())} {
 		page := d.HTML()
 		if page != d.HTML() || !link.MatchString(page) {
 			t.Fatal("the page varies, or has no link")
@@ -186,7 +187,7 @@ func TestClaimIDsLeadToOnePlace(t *testing.T) {
 			}
 		}
 	}
-	if _, checks, _ := strings.Cut(Whole(rich()).HTML(), "Stage 4"); !strings.Contains(checks, `id="claim-C2"`) {
+	if _, checks, _ := strings.Cut(Whole(rich()).HTML(), "Stage 4"); !strings.Contains(checks, `id="at-C2"`) {
 		t.Error("an id does not lead to its checks")
 	}
 	if link.MatchString(Stage(rich(), sitting.Synthesizing).HTML()) {

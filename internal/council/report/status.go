@@ -6,26 +6,27 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/council/sitting"
+	"github.com/writ/writ/internal/doc"
 )
 
 type state struct {
-	tone tone
+	tone doc.Tone
 	why  string // there is no result
 }
 
 var states = map[sitting.Status]state{
-	sitting.Answered:    {good, ""},
-	sitting.Flagged:     {caution, ""},
-	sitting.Unanswered:  {bad, "No seat answered, so there is no answer. Put right what failed, and ask again."},
-	sitting.Incomplete:  {bad, "This sitting stopped, as a stage got nothing usable from any seat."},
-	sitting.OverBudget:  {caution, "This sitting stopped, as the next call would not have fitted its budget."},
-	sitting.Interrupted: {caution, "This sitting was interrupted."},
-	sitting.Running:     {caution, "This sitting is still running."},
+	sitting.Answered:    {doc.Good, ""},
+	sitting.Flagged:     {doc.Caution, ""},
+	sitting.Unanswered:  {doc.Bad, "No seat answered, so there is no answer. Put right what failed, and ask again."},
+	sitting.Incomplete:  {doc.Bad, "This sitting stopped, as a stage got nothing usable from any seat."},
+	sitting.OverBudget:  {doc.Caution, "This sitting stopped, as the next call would not have fitted its budget."},
+	sitting.Interrupted: {doc.Caution, "This sitting was interrupted."},
+	sitting.Running:     {doc.Caution, "This sitting is still running."},
 }
 
-func statusLabel(status sitting.Status) span { return stateOf(status).tone.label(spaced(status)) }
+func statusLabel(status sitting.Status) doc.Span { return stateOf(status).tone.Label(spaced(status)) }
 
-// Status names a status, and gives the class that its label has in a [Fragment].
+// Status names a status, and gives the class that its label has in a [doc.Fragment].
 func Status(status sitting.Status) (text, class string) {
 	l := statusLabel(status)
 	return l.Text, fmt.Sprint(l.Role, " ", l.Tone)
@@ -35,25 +36,25 @@ func stateOf(status sitting.Status) state {
 	if known, ok := states[status]; ok {
 		return known
 	}
-	return state{caution, "This sitting has not finished."}
+	return state{doc.Caution, "This sitting has not finished."}
 }
 
 // standing says why a sitting has no result, how far it got and how to go on.
-func standing(s *sitting.Sitting, state state) []block {
+func standing(s *sitting.Sitting, state state) []doc.Block {
 	switch {
 	case state.why == "":
 		return nil
 	case s.Status.Final():
-		return []block{say("%s", state.why)}
+		return []doc.Block{doc.Say("%s", state.why)}
 	}
-	next := line{plain.of("To go on, run"), command.of("writ council resume " + s.ID)}
+	next := doc.Line{doc.Plain.Of("To go on, run"), doc.Command.Of("writ council resume " + s.ID)}
 	switch s.Status {
 	case sitting.Running:
-		next[0] = plain.of("If it stops, run")
+		next[0] = doc.Plain.Of("If it stops, run")
 	case sitting.OverBudget:
-		next = line{plain.f("To go on, choose an N above %s and run", number(s.Budget)), command.f("writ council resume %s --budget N", s.ID)}
+		next = doc.Line{doc.Plain.F("To go on, choose an N above %s and run", number(s.Budget)), doc.Command.F("writ council resume %s --budget N", s.ID)}
 	}
-	return []block{say("%s %s", state.why, progress(s)), next}
+	return []doc.Block{doc.Say("%s %s", state.why, progress(s)), next}
 }
 
 func progress(s *sitting.Sitting) string {
@@ -80,21 +81,21 @@ func progress(s *sitting.Sitting) string {
 }
 
 // failures has one row for all that are alike but for what they were about.
-func failures(all []sitting.Failure) []block {
+func failures(all []sitting.Failure) []doc.Block {
 	if len(all) == 0 {
 		return nil
 	}
-	t := table{Head: []string{"Stage", "Seat", "Cause", "Calls"}, Quoted: "Message"}
+	t := doc.Table{Head: []string{"Stage", "Seat", "Cause", "Calls"}, Quoted: "Message"}
 	for _, alike := range grouped(all, func(f sitting.Failure) sitting.Failure { f.About = ""; return f }) {
 		f := alike[0]
-		t.Rows = append(t.Rows, row{Quote: quotedLine(f.Text), Cells: []line{
-			say("%s", f.Stage), {name.of(f.Seat)}, {bad.label(spaced(f.Cause))}, append(say("%d", len(alike)), about(alike)...),
+		t.Rows = append(t.Rows, doc.Row{Quote: doc.QuotedLine(f.Text), Cells: []doc.Line{
+			doc.Say("%s", f.Stage), {doc.Name.Of(f.Seat)}, {doc.Bad.Label(spaced(f.Cause))}, append(doc.Say("%d", len(alike)), about(alike)...),
 		}})
 	}
-	return []block{t}
+	return []doc.Block{t}
 }
 
-func about(alike []sitting.Failure) line {
+func about(alike []sitting.Failure) doc.Line {
 	const most = 3
 	var subjects []string
 	for _, f := range alike {
@@ -108,23 +109,23 @@ func about(alike []sitting.Failure) line {
 	if len(subjects) == 0 {
 		return nil
 	}
-	return note("(%s)", strings.Join(subjects, ", "))
+	return doc.Note("(%s)", strings.Join(subjects, ", "))
 }
 
-func tokens(s *sitting.Sitting) []block {
+func tokens(s *sitting.Sitting) []doc.Block {
 	used := func(u sitting.Usage) string {
 		if u.Estimated {
 			return "about " + number(u.Tokens())
 		}
 		return number(u.Tokens())
 	}
-	t := table{Head: []string{"Seat", "Maker", "Model", "Calls", "Tokens"}}
+	t := doc.Table{Head: []string{"Seat", "Maker", "Model", "Calls", "Tokens"}}
 	for _, seat := range s.Seats {
-		t.Rows = append(t.Rows, row{Cells: cells(
-			name.of(seat.Name), plain.of(seat.Maker), plain.of(seat.Model), plain.of(number(seat.Calls)), plain.of(used(seat.Usage)))})
+		t.Rows = append(t.Rows, doc.Row{Cells: doc.Cells(
+			doc.Name.Of(seat.Name), doc.Plain.Of(seat.Maker), doc.Plain.Of(seat.Model), doc.Plain.Of(number(seat.Calls)), doc.Plain.Of(used(seat.Usage)))})
 	}
 	spent := s.Spent()
-	return []block{say("Used %s of a budget of %s, in %s.", used(spent), count(s.Budget, "token"), count(spent.Calls, "call")), t}
+	return []doc.Block{doc.Say("Used %s of a budget of %s, in %s.", used(spent), count(s.Budget, "token"), count(spent.Calls, "call")), t}
 }
 
 // grouped gathers the items that have the same key, in the order of each key's first item.

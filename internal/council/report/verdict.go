@@ -4,11 +4,12 @@ import (
 	"cmp"
 
 	"github.com/writ/writ/internal/council/sitting"
+	"github.com/writ/writ/internal/doc"
 )
 
 const notChecked = "not checked"
 
-var verdictTones = map[sitting.Verdict]tone{sitting.Supported: good, sitting.Refuted: bad}
+var verdictTones = map[sitting.Verdict]doc.Tone{sitting.Supported: doc.Good, sitting.Refuted: doc.Bad}
 
 // marks say how far a verdict falls short of another maker's.
 type marks struct{ self, shared bool }
@@ -16,50 +17,50 @@ type marks struct{ self, shared bool }
 func marksOf(c *sitting.Claim) marks { return marks{c.SelfChecked, c.Shared} }
 
 // verdict is the only way to name one. The marks are in the same label, so that nothing can part them from it.
-func (m marks) verdict(v sitting.Verdict) span {
-	text, t := spaced(v), cmp.Or(verdictTones[v], caution)
+func (m marks) verdict(v sitting.Verdict) doc.Span {
+	text, t := spaced(v), cmp.Or(verdictTones[v], doc.Caution)
 	if m.shared {
 		text += ", shared"
 	}
 	if m.self {
 		text += ", self-checked"
-		if t == good {
-			t = caution
+		if t == doc.Good {
+			t = doc.Caution
 		}
 	}
-	return t.label(text)
+	return t.Label(text)
 }
 
-func claimVerdict(c *sitting.Claim) span {
+func claimVerdict(c *sitting.Claim) doc.Span {
 	if c == nil || len(c.Checks) == 0 {
-		return caution.label(notChecked)
+		return doc.Caution.Label(notChecked)
 	}
 	return marksOf(c).verdict(c.Verdict)
 }
 
 // checkHead names a check's seat and verdict.
-func (m marks) checkHead(check sitting.Check) line {
-	l := line{name.of(check.Seat), m.verdict(check.Verdict)}
+func (m marks) checkHead(check sitting.Check) doc.Line {
+	l := doc.Line{doc.Name.Of(check.Seat), m.verdict(check.Verdict)}
 	if check.Failure != "" {
-		l = append(l, aside.of("as the check failed: "+spaced(check.Failure)))
+		l = append(l, doc.Aside.Of("as the check failed: "+spaced(check.Failure)))
 	}
 	return l
 }
 
 // check is all that a checker said.
-func (m marks) check(check sitting.Check) []block {
-	blocks := []block{m.checkHead(check), quoted(check.Reasoning)}
+func (m marks) check(check sitting.Check) []doc.Block {
+	blocks := []doc.Block{m.checkHead(check), doc.Quoted(check.Reasoning)}
 	if check.Correction != "" {
-		blocks = append(blocks, note("Its correction, which was not itself checked:"), quoted(check.Correction))
+		blocks = append(blocks, doc.Note("Its correction, which was not itself checked:"), doc.Quoted(check.Correction))
 	}
 	return blocks
 }
 
 // cite names claims, with the verdict after each group that has the same one.
-func cite(s *sitting.Sitting, ids ...string) (l line) {
-	verdict := func(id string) span { return claimVerdict(s.Claim(id)) }
+func cite(s *sitting.Sitting, ids ...string) (l doc.Line) {
+	verdict := func(id string) doc.Span { return claimVerdict(s.Claim(id)) }
 	for _, alike := range grouped(ids, verdict) {
-		l = append(append(l, mapped(alike, claimID.of)...), verdict(alike[0]))
+		l = append(append(l, doc.Each(alike, doc.ID.Of)...), verdict(alike[0]))
 	}
 	return l
 }

@@ -1,4 +1,4 @@
-package report
+package doc
 
 import (
 	"regexp"
@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Markdown is the document in GitHub's Markdown. Of a sitting's text only code becomes markup.
+// Markdown is the document in GitHub's Markdown. Of its text only code becomes markup.
 func (d Document) Markdown() string {
 	parts := []string{"# " + inline(d.title, false)}
 	for _, s := range d.sections {
@@ -18,24 +18,24 @@ func (d Document) Markdown() string {
 	return strings.Join(parts, "\n\n") + "\n"
 }
 
-func paragraphs(blocks []block) string { return joined(mapped(blocks, block.markdown), "\n\n") }
+func paragraphs(blocks []Block) string { return joined(Each(blocks, Block.markdown), "\n\n") }
 
 func joined(parts []string, with string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), with)
 }
 
-func (l line) markdown() string { return startsNoBlock(l.inline(false)) }
+func (l Line) markdown() string { return startsNoBlock(l.inline(false)) }
 
-func (l line) inline(inCell bool) string {
-	return joined(mapped(l, func(s span) string {
+func (l Line) inline(inCell bool) string {
+	return joined(Each(l, func(s Span) string {
 		switch text := inline(s.Text, inCell); {
 		case text == "":
 			return ""
-		case s.Role == command:
+		case s.Role == Command:
 			return codeSpan(s.Text, inCell)
-		case s.Role == label && !inCell:
+		case s.Role == Label && !inCell:
 			return `**\[` + text + `\]**`
-		case s.Role == label || s.Role == name:
+		case s.Role == Label || s.Role == Name:
 			return "**" + text + "**"
 		default:
 			return text
@@ -43,12 +43,12 @@ func (l line) inline(inCell bool) string {
 	}), " ")
 }
 
-func (q quote) markdown() string {
+func (q Quote) markdown() string {
 	if len(q) == 0 {
 		return ""
 	}
-	text := joined(mapped(q, passage.markdown), "\n\n")
-	return strings.Join(mapped(strings.Split(text, "\n"), func(l string) string {
+	text := joined(Each(q, passage.markdown), "\n\n")
+	return strings.Join(Each(strings.Split(text, "\n"), func(l string) string {
 		if l == "" {
 			return ">"
 		}
@@ -64,27 +64,27 @@ func (p passage) markdown() string {
 		}
 		return "```\n" + code + "\n```"
 	}
-	return strings.Join(mapped(p.Lines, func(l string) string {
+	return strings.Join(Each(p.Lines, func(l string) string {
 		return strings.Repeat("&nbsp;", len(l)-len(strings.TrimLeft(l, " "))) + startsNoBlock(inline(l, false))
 	}), "  \n")
 }
 
-func (e entry) markdown() string { return paragraphs(e.Blocks) }
+func (e Entry) markdown() string { return paragraphs(e.Blocks) }
 
-func (tb table) markdown() string {
+func (tb Table) markdown() string {
 	head := tb.Head
 	if tb.Quoted != "" {
 		head = append(slices.Clone(head), tb.Quoted)
 	}
 	rows := [][]string{head, slices.Repeat([]string{"---"}, len(head))}
 	for _, r := range tb.Rows {
-		texts := mapped(r.Cells, func(cell line) string { return cell.inline(true) })
+		texts := Each(r.Cells, func(cell Line) string { return cell.inline(true) })
 		for _, p := range r.Quote {
 			texts = append(texts, inline(p.Lines[0], true))
 		}
 		rows = append(rows, texts)
 	}
-	return strings.Join(mapped(rows, func(texts []string) string { return "| " + strings.Join(texts, " | ") + " |" }), "\n")
+	return strings.Join(Each(rows, func(texts []string) string { return "| " + strings.Join(texts, " | ") + " |" }), "\n")
 }
 
 var (
@@ -115,7 +115,7 @@ func startsNoBlock(text string) string { return blockStart.ReplaceAllString(text
 func codeSpan(code string, inCell bool) string {
 	// Renderers disagree about a pipe within a cell's code, so it goes between two spans.
 	if inCell && strings.Contains(code, "|") {
-		return strings.Join(mapped(strings.Split(code, "|"), func(part string) string { return codeSpan(part, false) }), `\|`)
+		return strings.Join(Each(strings.Split(code, "|"), func(part string) string { return codeSpan(part, false) }), `\|`)
 	}
 	// Some renderers give up on a long fence, which would set the code free, so none is longer than two.
 	switch code = strings.ReplaceAll(code, "``", "`‹U+0060›"); {

@@ -1,4 +1,4 @@
-package report
+package doc
 
 import (
 	"crypto/sha256"
@@ -33,42 +33,42 @@ func (d Document) HTML() string {
 // A Fragment is a document for another page to frame and to style. Its markup is all Writ's own.
 type Fragment struct {
 	Title      string
-	Head, Body template.HTML // what the sitting was asked and how it stands; and the rest
+	Head, Body template.HTML // the first section, and the rest
 }
 
-// Fragment links each claim's id to the page that shows the stage of checks.
-func (d Document) Fragment(checksPage string) Fragment {
-	t := templates(checksPage, func(string) bool { return true })
+// Fragment links each id to a page that has the anchors.
+func (d Document) Fragment(anchorsPage string) Fragment {
+	t := templates(anchorsPage, func(string) bool { return true })
 	return Fragment{d.title, template.HTML(render(t, "sections", d.sections[:1])), template.HTML(render(t, "sections", d.sections[1:]))}
 }
 
-func templates(claimsPage string, anchored func(id string) bool) *template.Template {
+func templates(anchorsPage string, anchored func(id string) bool) *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"kind":       func(b block) string { return reflect.TypeOf(b).Name() },
-		"anchored":   anchored,
-		"claimsPage": func() string { return claimsPage },
-		"join":       func(lines []string) string { return strings.Join(lines, "\n") },
-		"prose":      prose,
+		"kind":        func(b Block) string { return reflect.TypeOf(b).Name() },
+		"anchored":    anchored,
+		"anchorsPage": func() string { return anchorsPage },
+		"join":        func(lines []string) string { return strings.Join(lines, "\n") },
+		"prose":       prose,
 	}).Parse(page))
 }
 
 func render(t *template.Template, part string, data any) string {
 	var out strings.Builder
 	if err := t.ExecuteTemplate(&out, part, data); err != nil {
-		panic(err) // the template is fixed, and no sitting can make it fail
+		panic(err) // the template is fixed, and no document can make it fail
 	}
 	return out.String()
 }
 
-// anchors are the claims that the page has a place for.
+// anchors are the ids that the page has a place for.
 func (d Document) anchors() map[string]bool {
 	found := map[string]bool{}
 	for _, s := range d.sections {
 		for _, b := range s.Blocks {
 			switch b := b.(type) {
-			case entry:
+			case Entry:
 				found[b.Anchor] = true
-			case table:
+			case Table:
 				for _, r := range b.Rows {
 					found[r.Anchor] = true
 				}
@@ -83,7 +83,7 @@ type proseAndCode struct{ Prose, Code string }
 
 // prose parts text at its code spans.
 func prose(text string) []proseAndCode {
-	parts := mapped(codeInProse.Split(text, -1), func(between string) proseAndCode { return proseAndCode{Prose: between} })
+	parts := Each(codeInProse.Split(text, -1), func(between string) proseAndCode { return proseAndCode{Prose: between} })
 	for i, code := range codeInProse.FindAllString(text, -1) {
 		parts[i].Code = strings.Trim(code, "`")
 	}

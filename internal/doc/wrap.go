@@ -1,4 +1,4 @@
-package report
+package doc
 
 import (
 	"regexp"
@@ -19,7 +19,7 @@ func (r run) String() string {
 }
 
 func (r run) words() []run {
-	return mapped(strings.Fields(r.text), func(word string) run { return run{word, r.code} })
+	return Each(strings.Fields(r.text), func(word string) run { return run{word, r.code} })
 }
 
 // wrap fills lines with words. It cuts one that is too long, since a line that the terminal broke would lose its bar.
@@ -112,7 +112,7 @@ func sideBySide(columns [][]string, widths []int, gap int) []string {
 }
 
 func prefixed(prefix string, lines []string) []string {
-	return mapped(lines, func(l string) string { return strings.TrimRight(prefix+l, " ") })
+	return Each(lines, func(l string) string { return strings.TrimRight(prefix+l, " ") })
 }
 
 func sum(all []int) (n int) {

@@ -1,4 +1,4 @@
-package report
+package doc
 
 import (
 	"cmp"
@@ -22,7 +22,7 @@ func (d Document) Text(width int, colour bool) string {
 			lines = append(lines, "", t.paint(bold, s.Title))
 		}
 		for i, b := range s.Blocks {
-			if i > 0 && (!is[line](b) || !is[line](s.Blocks[i-1])) {
+			if i > 0 && (!is[Line](b) || !is[Line](s.Blocks[i-1])) {
 				lines = append(lines, "")
 			}
 			lines = append(lines, prefixed("  ", b.text(t, width-2))...)
@@ -31,15 +31,15 @@ func (d Document) Text(width int, colour bool) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func is[T block](b block) bool { _, ok := b.(T); return ok }
+func is[T Block](b Block) bool { _, ok := b.(T); return ok }
 
 type textStyle struct{ colour bool }
 
 const bold, faint = "1", "2"
 
 var (
-	toneCodes = map[tone]string{good: "32", caution: "33", bad: "31"}
-	roleCodes = map[role]string{aside: faint, name: bold, claimID: "36", command: bold}
+	toneCodes = map[Tone]string{Good: "32", Caution: "33", Bad: "31"}
+	roleCodes = map[Role]string{Aside: faint, Name: bold, ID: "36", Command: bold}
 )
 
 func (t textStyle) code(code string) string {
@@ -51,17 +51,17 @@ func (t textStyle) code(code string) string {
 
 func (t textStyle) paint(code, text string) string { return run{text, t.code(code)}.String() }
 
-func (t textStyle) run(s span) run {
+func (t textStyle) run(s Span) run {
 	return run{s.Text, t.code(cmp.Or(toneCodes[s.Tone], roleCodes[s.Role]))}
 }
 
-func (l line) text(t textStyle, width int) []string {
+func (l Line) text(t textStyle, width int) []string {
 	var words []run
 	for _, s := range l {
 		switch r := t.run(s); s.Role {
-		case label:
+		case Label:
 			words = append(words, run{"[" + r.text + "]", r.code})
-		case command:
+		case Command:
 			words = append(words, r)
 		default:
 			words = append(words, r.words()...)
@@ -70,7 +70,7 @@ func (l line) text(t textStyle, width int) []string {
 	return wrap(words, width)
 }
 
-func (q quote) text(t textStyle, width int) (lines []string) {
+func (q Quote) text(t textStyle, width int) (lines []string) {
 	for i, p := range q {
 		if i > 0 {
 			lines = append(lines, "")
@@ -87,7 +87,7 @@ func (q quote) text(t textStyle, width int) (lines []string) {
 	return prefixed(t.paint(faint, "│")+" ", lines)
 }
 
-func (e entry) text(t textStyle, width int) (lines []string) {
+func (e Entry) text(t textStyle, width int) (lines []string) {
 	for _, b := range e.Blocks {
 		lines = append(lines, b.text(t, width)...)
 	}
@@ -95,9 +95,9 @@ func (e entry) text(t textStyle, width int) (lines []string) {
 }
 
 // A table's quotes go beside their rows if that leaves them room, and else below.
-func (tb table) text(t textStyle, width int) (lines []string) {
+func (tb Table) text(t textStyle, width int) (lines []string) {
 	const gap, room = 2, 44
-	rows := slices.Insert(slices.Clone(tb.Rows), 0, row{Cells: cells(mapped(tb.Head, aside.of)...)})
+	rows := slices.Insert(slices.Clone(tb.Rows), 0, Row{Cells: Cells(Each(tb.Head, Aside.Of)...)})
 	widths := tb.fit(rows, width-gap*(len(tb.Head)-1))
 	used := sum(widths) + gap*len(widths)
 	beside := tb.Quoted != "" && width-used >= room
@@ -121,7 +121,7 @@ func (tb table) text(t textStyle, width int) (lines []string) {
 }
 
 // fit gives each column the width of its widest cell, and narrows the widest until all fit.
-func (tb table) fit(rows []row, width int) []int {
+func (tb Table) fit(rows []Row, width int) []int {
 	widths := make([]int, len(tb.Head))
 	for _, r := range rows {
 		for j, cell := range r.Cells {
@@ -136,7 +136,7 @@ func (tb table) fit(rows []row, width int) []int {
 	return widths
 }
 
-func (t textStyle) cell(l line, width int) []string {
+func (t textStyle) cell(l Line, width int) []string {
 	var words []run
 	for _, s := range l {
 		words = append(words, t.run(s).words()...)
