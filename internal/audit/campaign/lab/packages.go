@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"bytes"
 	"crypto/rand"
 	"maps"
 	"path/filepath"
@@ -15,11 +16,21 @@ import (
 func (s *Site) Export(args ...string) []byte {
 	path := s.InHome(rand.Text() + ".writ")
 	out := s.Try(append([]string{"export", "-o", path}, args...)...)
-	data := s.Read(path)
-	if s.breached = s.breached || out.Exit != 0; data == "" {
+	file := []byte(s.Read(path))
+	if len(file) == 0 {
 		Stop("the ledger gave no package: %s", out.Stderr)
 	}
-	return []byte(data)
+	// An export that shows a breach succeeds like any other.
+	var claim format.Claim
+	Check(format.DecodeLine(ClaimOf(file), format.ClaimTag, &claim, new([]byte)))
+	s.breached = s.breached || claim.Zeros != format.Zeros{}
+	return file
+}
+
+// ClaimOf returns a package's last line, without its line feed.
+func ClaimOf(file []byte) []byte {
+	file = bytes.TrimSuffix(file, []byte("\n"))
+	return file[bytes.LastIndexByte(file, '\n')+1:]
 }
 
 // An Offer is a package for a verifier. By default the anchor is the lab's, and the time is the present.
