@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -20,23 +19,16 @@ import (
 // patience is how long one run of a verifier may take.
 const patience = 2 * time.Minute
 
-var (
-	buildGo = sync.OnceValue(func() error { return writtest.Build(folder, repository+"/cmd/writ-verify") })
-
-	buildTypeScript = sync.OnceValue(func() error {
-		if output, err := exec.Command("npm", "run", "--prefix", repository+"/verify/ts", "build").CombinedOutput(); err != nil {
-			return fmt.Errorf("npm run build: %w\n%s", err, output)
-		}
-		return nil
-	})
-)
+var buildGo = sync.OnceValue(func() error { return writtest.Build(folder, repository+"/cmd/writ-verify") })
 
 // A verifier gives the output for some arguments.
 type verifier func(t *testing.T, args ...string) writtest.Output
 
 func goVerifier(t *testing.T) verifier { return goCommand(t).run }
 
-func typeScriptVerifier(t *testing.T) verifier { return script(t, "batch.js").runInBatch }
+func typeScriptVerifier(t *testing.T) verifier {
+	return command(writtest.TypeScript(t, "batch.js")).runInBatch
+}
 
 func withEach(t *testing.T, check func(*testing.T, verifier)) {
 	t.Helper()
@@ -53,18 +45,7 @@ func goCommand(t *testing.T) command {
 	return command{filepath.Join(folder, "writ-verify")}
 }
 
-func typeScriptCommand(t *testing.T) command { return script(t, "writ-verify.js") }
-
-func script(t *testing.T, name string) command {
-	t.Helper()
-	node := writtest.Need(t, "node")
-	writtest.Need(t, "npm")
-	if _, err := os.Stat(repository + "/verify/ts/node_modules"); err != nil {
-		writtest.Missing(t, "run npm install --prefix verify/ts")
-	}
-	writtest.Must(t, buildTypeScript())
-	return command{node, must(filepath.Abs(repository + "/verify/ts/dist/" + name))}
-}
+func typeScriptCommand(t *testing.T) command { return writtest.TypeScript(t, "writ-verify.js") }
 
 func (c command) process(ctx context.Context, args ...string) *exec.Cmd {
 	process := exec.CommandContext(ctx, c[0], slices.Concat(c[1:], args)...)
