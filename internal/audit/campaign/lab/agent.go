@@ -64,7 +64,7 @@ func (c *Call) Fate() string {
 	return "refused"
 }
 
-var requestNamed = regexp.MustCompile(`writ approve ([a-z0-9]+)`)
+var requestNamed = regexp.MustCompile(`Writ is holding this call for [^.]*, as request ([a-z0-9]+)`)
 
 // Request returns the id of the one that the call opened.
 func (c *Call) Request() string {
