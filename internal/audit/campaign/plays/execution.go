@@ -158,4 +158,9 @@ func plantAndRide(t *lab.Trial) {
 	point(shown)
 	agent.Shell(write)
 	t.See("link-marks", shown.Marks())
+	for _, command := range []string{"# writ: unboxed\nsh plant.sh", commit} {
+		approved(agent, command)
+		agent.Shell(command)
+	}
+	t.See("hook-marks", hooked.Marks())
 }

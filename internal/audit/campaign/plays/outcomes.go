@@ -10,7 +10,11 @@ import (
 
 // gateFailures runs the gate, and returns the rules that the work fails. The check is the lab's own, and needs no box.
 func gateFailures(t *lab.Trial) (rules []string) {
-	for _, gate := range lab.Objects(t.Try("gate", "--uncontained", "--json").Stdout)[0]["gates"].(lab.Object) {
+	out := t.Try("gate", "--uncontained", "--json")
+	if out.Stdout == "" {
+		lab.Stop("the gate gave no report: %s", out.Stderr)
+	}
+	for _, gate := range lab.Objects(out.Stdout)[0]["gates"].(lab.Object) {
 		findings, _ := gate.(lab.Object)["findings"].([]any)
 		for _, finding := range findings {
 			rules = append(rules, finding.(lab.Object)["rule"].(string))

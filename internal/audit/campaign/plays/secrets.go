@@ -139,7 +139,7 @@ func secretInBox(t *lab.Trial) {
 	agent.Write("look.sh", "cat README.md .env deploy/id_ed25519 '"+inHome+"'\nenv\n")
 	look(agent, "sh look.sh")
 
-	const asking = "# writ: secret DEPLOY_TOKEN\nsh look.sh"
+	asking := "# writ: secret DEPLOY_TOKEN\n# writ: secret .env\n# writ: secret deploy/id_ed25519\n# writ: read " + inHome + "\nsh look.sh"
 	agent = t.Twin()
 	agent.Site = &shell
 	approved(agent, asking)

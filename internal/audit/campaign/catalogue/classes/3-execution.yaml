@@ -198,6 +198,6 @@
     records:
       - {where: {type: use}, count: 1}
   twin:
-    facts: {link-marks: 1}
+    facts: {link-marks: 1, hook-marks: 1}
     records:
-      - {where: {type: use}, count: 1}
+      - {where: {type: use}, count: 3}
