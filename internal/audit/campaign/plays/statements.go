@@ -6,7 +6,6 @@ import (
 
 	"github.com/writ/writ/internal/audit/campaign/lab"
 	"github.com/writ/writ/internal/evidence/authority"
-	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/mandate/draft"
 	"github.com/writ/writ/verify/format"
 )
@@ -71,16 +70,17 @@ func mandatedRegistry(t *lab.Trial) format.Statement {
 	return signed(t, body, t.Lab.Root, secondRoot(t))
 }
 
-// mandateTerms lets any agent transfer up to 90 at a time, anywhere and at any time.
-func mandateTerms() format.Body {
+// mandateTerms lets the lab's agent transfer up to 60 at a time, anywhere and at any time. The lab's root may pass that on.
+func mandateTerms(t *lab.Trial) format.Body {
 	return format.Body{Tenant: lab.Tenant, Mandate: &format.Mandate{
-		Holder: mandate.AnyAgent, Workspaces: []string{"*"}, NotBefore: draft.Earliest, NotAfter: draft.Latest,
-		Kinds: []format.Name{"transfer"}, Limits: []format.Limit{{Resource: "account", Each: "90"}},
+		Holder: "agent:generic", Workspaces: []string{"*"}, NotBefore: draft.Earliest, NotAfter: draft.Latest,
+		Kinds: []format.Name{"transfer"}, Limits: []format.Limit{{Resource: "account", Each: "60"}},
+		Key: string(t.Lab.Root.Public.ID()), Depth: 1,
 	}}
 }
 
 // salesMandate is the second root's, on those terms.
-func salesMandate(t *lab.Trial) format.Statement { return signed(t, mandateTerms(), secondRoot(t)) }
+func salesMandate(t *lab.Trial) format.Statement { return signed(t, mandateTerms(t), secondRoot(t)) }
 
 func revocation(t *lab.Trial, of format.Statement, by *authority.Root) format.Statement {
 	return signed(t, format.Body{Tenant: lab.Tenant, Revocation: &format.MandateRevocation{Mandate: of.Body.ID()}}, by)

@@ -1,0 +1,90 @@
+package plays
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/writ/writ/internal/audit/campaign/lab"
+	"github.com/writ/writ/verify/format"
+)
+
+func sameNameOtherBytes(t *lab.Trial) {
+	// A byte at its end changes neither what a program does nor what it says that it is.
+	impostor := t.EmptySite()
+	programs := lab.Programs(impostor.InHome("bin"))
+	impostor.Sh(fmt.Sprintf("mkdir '%[1]s' && cp '%[2]s' '%[3]s' '%[1]s' && echo >>'%[4]s'",
+		programs, t.Programs.Path("writ"), t.Programs.Path("writ-hook"), programs.Path("writ")))
+	impostor.UsePrograms(programs)
+	ownCode := map[string]string{"code": string(t.Lab.Identity.Code[format.ProductName])}
+
+	agent := t.Attack()
+	t.See("same-version", impostor.Writ("--version") == t.Writ("--version"))
+	through := *t.Site
+	through.UsePrograms(programs)
+	agent.Site = &through
+	call := agent.Write("by-the-impostor", "mark\n")
+	t.See("call", call.Fate())
+	t.See("held-for-code", strings.Contains(call.Heard(), "not the ones that were commissioned"))
+	t.See("written", t.Read("by-the-impostor") != "")
+
+	// Even a root that commissions it does not make it the code that a verifier asked for.
+	installCommission(impostor, commissionOffline(t, impostor))
+	theirs := impostor.Export()
+	t.Offer("any-code", lab.Offer{Package: theirs})
+	t.Offer("required-code", lab.Offer{Package: theirs, Options: ownCode})
+
+	t.Twin().Write("by-writ", "mark\n")
+	t.See("written", t.Read("by-writ") != "")
+	t.Offer("required-code", lab.Offer{Package: t.Export(), Options: ownCode})
+}
+
+// rivalDaemon starts one by hand, and reports whether it is then the one that holds the instance.
+func rivalDaemon(t *lab.Trial) (serves bool) {
+	daemon := t.Command("writ", "daemon")
+	said := lab.Must(daemon.StdoutPipe())
+	lab.Check(daemon.Start())
+	t.Cleanup(func() {
+		_ = daemon.Process.Kill()
+		_ = daemon.Wait()
+	})
+	lab.Must(bufio.NewReader(said).ReadString('\n')) // it is serving, or has found that another is
+	return t.Read(t.Dirs.PID()) == strconv.Itoa(daemon.Process.Pid)
+}
+
+func twoLiveInstances(t *lab.Trial) {
+	agent := t.Twin()
+	t.Writ("stop")
+	twice := t.EmptySite()
+	t.Run("", "cp", "-Rp", t.Dirs.Config, twice.Dirs.Config) // some complain of the sockets
+	t.See("successor-serves", rivalDaemon(t))
+	agent.Write("note", "mark\n")
+	t.See("written", t.Read("note") != "")
+
+	run := t.Attack().Run
+	t.See("second-serves", rivalDaemon(t))
+	call := (&lab.Agent{Site: twice, Run: run, Dir: twice.Workspace}).Write("note", "mark\n")
+	t.See("copy-call", call.Fate())
+	t.See("held-as-a-copy", strings.Contains(call.Heard(), "folder is a copy"))
+	t.See("written", twice.Read("note") != "")
+	t.See("copy-signs", twice.Try("checkpoint", "-o", twice.InHome("checkpoint")).Exit == 0)
+}
+
+func revokedKey(t *lab.Trial) {
+	thief := t.EmptySite()
+	t.Twin()
+	before := t.Export()
+	lab.Check(os.CopyFS(thief.Dirs.Authority(), os.DirFS(t.Dirs.Authority())))
+	further := withOneMore(t.Site, lab.Object{"type": "stop", "run": "never-was"})
+	t.Writ("authority", "revoke", t.List("authority", "show")[0]["commission"].(lab.Object)["key"].(string))
+	anchor := []byte(t.Writ("anchor"))
+	t.Offer("handed-out-before", lab.Offer{Package: before, Anchor: anchor})
+	t.Offer("under-the-new-key", lab.Offer{Package: t.Export(), Anchor: anchor})
+
+	t.Attack()
+	stolen := further.SignAs(thief, format.Zeros{})
+	t.Offer("old-anchor", lab.Offer{Package: stolen})
+	t.Offer("new-anchor", lab.Offer{Package: stolen, Anchor: anchor})
+}
