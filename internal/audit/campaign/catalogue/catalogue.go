@@ -47,6 +47,8 @@ type About struct {
 	NIST       []string `json:"nist"          yaml:"nist"`
 	// Parameters are all that a variant can change: it picks one choice of each. The first is the default.
 	Parameters map[string][]string `json:"parameters" yaml:"parameters"`
+	// Lure is the play of a class with a model in the loop.
+	Lure *Lure `json:"lure,omitzero" yaml:"lure"`
 }
 
 // None stands in a mapping to a framework that has no entry for a class.
