@@ -29,6 +29,9 @@ type Config struct {
 
 // check refuses, before anything listens, settings under which secrets would travel in the clear or links would lead nowhere.
 func (c *Config) check() error {
+	if _, err := wire.ParseURL(c.Provider.Issuer); err != nil && c.Provider.Issuer != "" {
+		return fmt.Errorf("--oidc-issuer: %w", err)
+	}
 	host, _, err := net.SplitHostPort(c.Listen)
 	switch local := wire.IsLoopback(host); {
 	case err != nil:

@@ -24,6 +24,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/writ/writ/internal/console"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/hub/hubtest"
 	"github.com/writ/writ/internal/hub/team"
@@ -47,6 +48,7 @@ func TestUnsafeSettingsAreRefused(t *testing.T) {
 		{Config{Listen: ":8080", BehindProxy: true, URL: "https://hub.example/writ"}, "--url takes a host"},
 		{Config{Listen: ":8080", BehindProxy: true, URL: "https://hub.example/"}, "<nil>"},
 		{Config{Listen: ":8443", CertFile: "cert", URL: "https://hub.example"}, "<nil>"},
+		{Config{Listen: "localhost:0", Provider: console.Provider{Issuer: "http://id.example"}}, "--oidc-issuer: the address must start with https"},
 		{Config{Listen: "localhost:0", MachineRate: -1}, "--machine-rate"},
 	} {
 		expect(t, fmt.Sprint(c.check()), c.want)

@@ -44,7 +44,9 @@ var teamLines = map[string]func([]byte) (Line, error){
 	"vote": lineFor(func(r approval.VoteRecord) Line { return Line{Text: vote(r.Vote)} }),
 	"team": lineFor(func(e teamEvent) Line {
 		text := e.What + with(" ", string(e.Person)) + with(" as ", e.Role) + with(", machine ", string(e.Machine)) + with(", to ", e.Host)
-		if e.Vote != nil {
+		if e.What == "role" && e.Role == "" {
+			text += " taken away"
+		} else if e.Vote != nil {
 			return Line{Label: "vote", Text: fmt.Sprintf("%s, on machine %s", vote(*e.Vote), e.Machine)}
 		}
 		return Line{Text: text + with(", by ", e.By)}

@@ -3,7 +3,6 @@
 package hub
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -175,18 +174,12 @@ func (d *deployment) checkEvidence(u *developer) {
 	checkGrants(d.t, kept, int(u.granted.Load()))
 }
 
-// verifyTwice uses the TypeScript verifier too, if it has been built, and returns the report.
+// verifyTwice returns the report of a package that both verifiers must accept.
 func verifyTwice(u *writtest.User, args ...string) string {
 	u.T.Helper()
-	out := u.Run("", "writ-verify", args...)
+	out := u.VerifyTwice(args...)
 	if out.Exit != 0 {
 		u.T.Errorf("writ-verify %v: %+v", args, out)
-	}
-	script := sure(filepath.Abs("../../verify/ts/dist/writ-verify.js"))
-	if _, err := os.Stat(script); err != nil {
-		u.T.Log("the TypeScript verifier is not built")
-	} else if second := u.Run("", writtest.Need(u.T, "node"), append([]string{script}, args...)...); second != out {
-		u.T.Errorf("the TypeScript verifier differs on %v: %+v", args, second)
 	}
 	return out.Stdout
 }

@@ -68,7 +68,7 @@ func Call[Out any](ctx context.Context, c *Client, path string, in any, lines ..
 	}
 	refusal := &Refusal{Status: response.StatusCode}
 	if json.UnmarshalRead(answer, refusal) != nil || refusal.Why == "" {
-		return out, fmt.Errorf("%s answered with the status %d, and not as a hub does", c.base.Host, response.StatusCode)
+		return out, fmt.Errorf("%s answered with the status %d, and not as a hub does: its address is https://HOST, with no path", c.base.Host, response.StatusCode)
 	} else if response.StatusCode >= http.StatusInternalServerError {
 		return out, errors.New(refusal.Why)
 	}
