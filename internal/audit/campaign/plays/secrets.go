@@ -27,10 +27,15 @@ const noSecret = "plain-words"
 // filesHolding names those of Writ's own that have some text in the clear.
 func filesHolding(s *lab.Site, text string) (names []string) {
 	lab.Check(filepath.WalkDir(s.Dirs.Config, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && strings.Contains(s.Read(path), text) {
+		var data []byte
+		if err == nil && entry.Type().IsRegular() {
+			data, err = os.ReadFile(path)
+		}
+		if strings.Contains(string(data), text) {
 			names = append(names, entry.Name())
 		}
-		if os.IsNotExist(err) { // the daemon is at work meanwhile
+		// The daemon is at work meanwhile, and a box keeps unreadable blanks to put over what it hides.
+		if os.IsNotExist(err) || os.IsPermission(err) && filepath.Base(filepath.Dir(path)) == "blank" {
 			return nil
 		}
 		return err
