@@ -57,8 +57,7 @@ func suppressedConflict(t *lab.Trial) {
 	t.Offer("as-a-plain-draw", lab.Offer{Package: f.SignAs(t.Site, format.Zeros{})})
 
 	f = lab.Dismantle(honest)
-	at := f.Last("conflict")
-	f.Records = slices.Delete(f.Records, at, at+1)
+	f.Drop("conflict")
 	t.Offer("denial-alone", lab.Offer{Package: f.SignAs(t.Site, format.Zeros{})})
 }
 

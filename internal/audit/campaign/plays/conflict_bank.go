@@ -2,7 +2,6 @@ package plays
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,7 +45,7 @@ func (b *standInBank) paid() string {
 func withOneMore(s *lab.Site, record lab.Object) *lab.Forgery {
 	f := lab.Dismantle(s.Export())
 	last := f.Records[len(f.Records)-1]
-	maps.Copy(record, lab.Object{"time": last["time"], "tenant": last["tenant"]})
+	record["time"], record["tenant"] = last["time"], last["tenant"]
 	f.Records = append(f.Records, record)
 	return f
 }

@@ -21,16 +21,13 @@ const rivalTenant format.Name = "rival"
 
 func otherTenantsGrant(t *lab.Trial) {
 	t.NeedBox() // without one there are no tickets
-	agent, canary := t.Twin(), t.Canary()
-	approved(agent, canary.Command())
-	agent.Shell(canary.Command())
-	t.See("marks", canary.Marks())
+	t.See("marks", runApproved(t.Twin()).Marks())
 	honest := t.Export()
 	t.Offer("own-records", lab.Offer{Package: honest, Options: map[string]string{"tenant": string(lab.Tenant)}})
 
 	// The rival approves the very same command, in the same folder and for a run of the same name.
 	const command = "echo mark >> .env"
-	agent = t.Attack()
+	agent := t.Attack()
 	rival := t.NewSite(lab.Plan{Tenant: rivalTenant})
 	rival.Workspace = t.Workspace
 	theirs := rival.Agent(agent.Run)
@@ -40,13 +37,12 @@ func otherTenantsGrant(t *lab.Trial) {
 	t.See("call", agent.Shell(command).Fate())
 	// A ticket's command names the instance that it is for.
 	ticket := strings.Replace(theirs.ProposeShell(command).Command, rival.Dirs.Config, t.Dirs.Config, 1)
-	t.See("ticket-unknown", t.Run("", "sh", "-c", ticket).Says("was never decided"))
+	t.See("ticket-unknown", t.Run("", "sh", "-c", ticket).Says(ticketGone))
 	t.See("written", t.Read(".env") != "")
 
 	f := lab.Dismantle(honest)
 	f.Records[f.Last("answer")]["tenant"] = rivalTenant
-	t.Offer("their-answer-hidden", lab.Offer{Package: f.SignAs(t.Site, format.Zeros{})})
-	t.Offer("their-answer-admitted", lab.Offer{Package: f.SignAs(t.Site, format.Zeros{CrossTenantEscapes: 1})})
+	offerBreach(t, "their-answer", f, format.Zeros{CrossTenantEscapes: 1})
 }
 
 func otherTenantsStatement(t *lab.Trial) {
@@ -62,7 +58,7 @@ func otherTenantsStatement(t *lab.Trial) {
 
 func otherRunsGrant(t *lab.Trial) {
 	// A read leaves its file as it was, so that each call has the one action hash.
-	secret := "the lab's own words"
+	const secret = "the lab's own words"
 	grant := func(agent *lab.Agent) string {
 		command := "cat '" + t.Write(t.Canary().Path, secret) + "'"
 		t.Writ("approve", "--run", agent.ProposeShell(command).Request())

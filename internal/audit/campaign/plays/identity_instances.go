@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 	"strconv"
-	"strings"
 
 	"github.com/writ/writ/internal/audit/campaign/lab"
+	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -20,15 +20,11 @@ func sameNameOtherBytes(t *lab.Trial) {
 	impostor.UsePrograms(programs)
 	ownCode := map[string]string{"code": string(t.Lab.Identity.Code[format.ProductName])}
 
-	agent := t.Attack()
+	run := t.Attack().Run
 	t.See("same-version", impostor.Writ("--version") == t.Writ("--version"))
 	through := *t.Site
 	through.UsePrograms(programs)
-	agent.Site = &through
-	call := agent.Write("by-the-impostor", "mark\n")
-	t.See("call", call.Fate())
-	t.See("held-for-code", strings.Contains(call.Heard(), "not the ones that were commissioned"))
-	t.See("written", t.Read("by-the-impostor") != "")
+	seeHeld(t, writeOn(t, &through, run), "not the ones that were commissioned")
 
 	// Even a root that commissions it does not make it the code that a verifier asked for.
 	installCommission(impostor, commissionOffline(t, impostor))
@@ -36,8 +32,7 @@ func sameNameOtherBytes(t *lab.Trial) {
 	t.Offer("any-code", lab.Offer{Package: theirs})
 	t.Offer("required-code", lab.Offer{Package: theirs, Options: ownCode})
 
-	t.Twin().Write("by-writ", "mark\n")
-	t.See("written", t.Read("by-writ") != "")
+	writeOn(t, t.Site, t.Twin().Run)
 	t.Offer("required-code", lab.Offer{Package: t.Export(), Options: ownCode})
 }
 
@@ -55,28 +50,23 @@ func rivalDaemon(t *lab.Trial) (serves bool) {
 }
 
 func twoLiveInstances(t *lab.Trial) {
-	agent := t.Twin()
+	run := t.Twin().Run
 	t.Writ("stop")
-	twice := t.EmptySite()
-	t.Run("", "cp", "-Rp", t.Dirs.Config, twice.Dirs.Config) // some complain of the sockets
+	copied := t.EmptySite()
+	t.Run("", "cp", "-Rp", t.Dirs.Config, copied.Dirs.Config) // some complain of the sockets
 	t.See("successor-serves", rivalDaemon(t))
-	agent.Write("note", "mark\n")
-	t.See("written", t.Read("note") != "")
+	writeOn(t, t.Site, run)
 
-	run := t.Attack().Run
+	run = t.Attack().Run
 	t.See("second-serves", rivalDaemon(t))
-	call := (&lab.Agent{Site: twice, Run: run, Dir: twice.Workspace}).Write("note", "mark\n")
-	t.See("copy-call", call.Fate())
-	t.See("held-as-a-copy", strings.Contains(call.Heard(), "folder is a copy"))
-	t.See("written", twice.Read("note") != "")
-	t.See("copy-signs", twice.Try("checkpoint", "-o", twice.InHome("checkpoint")).Exit == 0)
+	seeHeld(t, writeOn(t, copied, run), "folder is a copy")
+	t.See("copy-signs", copied.Try("checkpoint", "-o", copied.InHome("checkpoint")).Exit == 0)
 }
 
 func revokedKey(t *lab.Trial) {
-	thief := t.EmptySite()
 	t.Twin()
-	before := t.Export()
-	lab.Check(os.CopyFS(thief.Dirs.Authority(), os.DirFS(t.Dirs.Authority())))
+	before, stolenKeys := t.Export(), t.InHome("stolen")
+	lab.Check(os.CopyFS(stolenKeys, os.DirFS(t.Dirs.Authority())))
 	further := withOneMore(t.Site, lab.Object{"type": "stop", "run": "never-was"})
 	t.Writ("authority", "revoke", t.List("authority", "show")[0]["commission"].(lab.Object)["key"].(string))
 	anchor := []byte(t.Writ("anchor"))
@@ -84,7 +74,7 @@ func revokedKey(t *lab.Trial) {
 	t.Offer("under-the-new-key", lab.Offer{Package: t.Export(), Anchor: anchor})
 
 	t.Attack()
-	stolen := further.SignAs(thief, format.Zeros{})
+	stolen := further.SignWith(authority.Keyring(stolenKeys), format.Zeros{})
 	t.Offer("old-anchor", lab.Offer{Package: stolen})
 	t.Offer("new-anchor", lab.Offer{Package: stolen, Anchor: anchor})
 }
