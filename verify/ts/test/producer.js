@@ -43,19 +43,24 @@ export function envelope(label, body) {
   return kept([label, body], () => rootSchemes.map(([algorithm, scheme]) => ({ algorithm, signature: sign(scheme, keysOf(scheme, 1), label, body) })));
 }
 
-function commissionLine() {
+function commissionLine(version) {
   const body = {
     code, head: { root: new Tree(hasher).root(), size: 0 }, key: base64(instance.publicKey), ledger: "l", tenant: "t", previous: "", serial: 1,
-    not_before: time, not_after: later, product: { name: "writ", version: "1" }, revokes: [], root: root(),
+    not_before: time, not_after: later, product: { name: "writ", version }, revokes: [], root: root(),
   };
   return canonicalize(["commission", body, envelope("writ/commission", body)]);
 }
 
-/** The texts of an anchor, and of a package that claims no breach. The records come after a commission and a start. */
-export function produce(records, scope = "ledger") {
-  const commissioning = commissionLine();
+/** What a campaign's baseline is, for the packages of this version. */
+export function baselineOf(version) {
+  return { code, product: { name: "writ", version }, runtime: hasher.digest("writ/commission-id", commissionLine(version)) };
+}
+
+/** The texts of an anchor, and of a package that claims no breach but `zeros`. The records come after `before`, a commission and a start. */
+export function produce(records, scope = "ledger", { before = [], zeros = {}, version = "1" } = {}) {
+  const commissioning = commissionLine(version);
   const commission = hasher.digest("writ/commission-id", commissioning);
-  const all = [{ type: "commission", commission }, { type: "start", commission, code }, ...records];
+  const all = [...before, { type: "commission", commission }, { type: "start", commission, code }, ...records];
   const lines = all.map((record, index) => canonicalize({ ...record, index, time, tenant: "t" }));
   const tree = new Tree(hasher);
   for (const line of lines) tree.addLeaf(Buffer.from(line));
@@ -65,7 +70,7 @@ export function produce(records, scope = "ledger") {
     checkpoint: hasher.digest("writ/checkpoint-id", canonicalize(checkpoint)),
     records: tree.size,
     selection: hasher.digest("writ/selection", `${scopeLine}\n`),
-    zeros: { approvals_without_evidence: 0, cross_tenant_escapes: 0, false_authorizations: 0, unauthorized_executions: 0, unexplained_outcomes: 0 },
+    zeros: { approvals_without_evidence: 0, cross_tenant_escapes: 0, false_authorizations: 0, unauthorized_executions: 0, unexplained_outcomes: 0, ...zeros },
   };
   const signed = (tag, body) => canonicalize([tag, body, sign(ml_dsa87, instance, `writ/${tag}`, body)]);
   return {
@@ -74,7 +79,7 @@ export function produce(records, scope = "ledger") {
   };
 }
 
-const platform = { hasher, shelf: new Shelf(newCedar()) };
+export const platform = { hasher, shelf: new Shelf(newCedar()) };
 
 /** The report on a package of these records. Findings come back with `false-claim`, since it claims none. */
 export function reportOn(records, scope) {

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { reportOn } from "./producer.js";
 
 // The types with no members under "Records" in docs/replay.md, but for `abandon`, which acts on its outcome; and a hub's note.
-const inertTypes = ["stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "refusal", "sendback", "matrix", "opinion", "council", "reply", "conclusion", "pin", "server", "device", "team"];
+const inertTypes = ["stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "refusal", "sendback", "matrix", "opinion", "council", "reply", "conclusion", "pin", "server", "device", "attempt", "evidence", "team"];
 const run = { type: "run", run: "r0" };
 
 for (const type of inertTypes) {

@@ -2,8 +2,10 @@ import { NoReport } from "../core/codes.js";
 import { settingNames, type Settings } from "../core/requirements.js";
 
 export const help = `Usage: writ-verify --anchor FILE [OPTION]... PACKAGE
+       writ-verify --anchor FILE --campaign FOLDER [--at TIME] [--json]
 
-Verifies a Writ evidence package, offline. A PACKAGE of - is standard input.
+Verifies a Writ evidence package, or judges a campaign, offline. A PACKAGE of -
+is standard input.
 
   --anchor FILE      the roots to trust, and the keys revoked
   --at TIME          the time to judge by, in RFC 3339; the present by default
@@ -13,14 +15,15 @@ Verifies a Writ evidence package, offline. A PACKAGE of - is standard input.
   --scope SCOPE      require this scope: ledger, run:ID or outcome:ID
   --custody LIST     require one of these custodies: file,passphrase,offline
   --code HASH        require this code identity for writ
+  --campaign FOLDER  judge the campaign in this folder, in place of a package
   --json             print the report as JSON
   --help             print this
 
-The exit status is 0 if the package verifies and shows no breach, 1 for any
-other report, and 2 if there is no report.
+The exit status is 0 if the package verifies and shows no breach, or the
+campaign is ok; 1 for any other report; and 2 if there is no report.
 `;
 
-export interface Invocation {
+export interface PackageInvocation {
   evidence: string;
   anchor: string;
   earlier: string | undefined;
@@ -28,9 +31,17 @@ export interface Invocation {
   json: boolean;
 }
 
-const valued: readonly string[] = ["anchor", "checkpoint", ...settingNames];
+export interface CampaignInvocation {
+  campaign: string;
+  anchor: string;
+  at: string | undefined;
+  json: boolean;
+}
 
-export function parseArguments(args: string[]): Invocation | "help" {
+const valued: readonly string[] = ["anchor", "campaign", "checkpoint", ...settingNames];
+const campaignOptions = ["anchor", "campaign", "at"];
+
+export function parseArguments(args: string[]): PackageInvocation | CampaignInvocation | "help" {
   const values = new Map<string, string>();
   const packages: string[] = [];
   const rest = [...args];
@@ -50,9 +61,15 @@ export function parseArguments(args: string[]): Invocation | "help" {
       values.set(name, value);
     }
   }
-  const { anchor, checkpoint: earlier, ...settings } = Object.fromEntries(values);
+  const { anchor, campaign, checkpoint: earlier, ...settings } = Object.fromEntries(values);
   const [evidence] = packages;
   if (anchor === undefined) throw badUsage("--anchor is required.");
+  if (campaign !== undefined) {
+    const other = [...values.keys()].find((name) => !campaignOptions.includes(name));
+    if (other !== undefined) throw badUsage(`--${other} does not go with --campaign.`);
+    if (packages.length > 0) throw badUsage("Name a campaign or a package, not both.");
+    return { campaign, anchor, at: settings.at, json };
+  }
   if (!evidence || packages.length > 1) throw badUsage("Name exactly one package.");
   return { evidence, anchor, earlier, settings, json };
 }

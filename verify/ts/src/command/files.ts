@@ -1,9 +1,11 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import type { Folder } from "../campaign/folder.js";
 import { NoReport } from "../core/codes.js";
-import type { Source } from "../core/lines.js";
+import { readAll, type Source } from "../core/lines.js";
 
 const chunkBytes = 1 << 16;
 const retryMilliseconds = 5;
+const maxCampaignFileBytes = 32 << 20;
 
 /** The files that one run reads. */
 export class OpenFiles {
@@ -26,6 +28,26 @@ export class OpenFiles {
 
 export function standardInput(): Source {
   return descriptorSource(0, "standard input");
+}
+
+export function campaignFolder(folder: string): Folder {
+  return (name) => {
+    // Not path.join, which would resolve a ".." without following the link before it.
+    const path = `${folder}/${name}`;
+    let descriptor: number | undefined;
+    try {
+      // Opening a pipe or a device could wait for ever.
+      if (!statSync(path).isFile()) throw new Error("it is not a regular file");
+      descriptor = openSync(path, "r");
+      const bytes = readAll(descriptorSource(descriptor, path), maxCampaignFileBytes);
+      if (!bytes) throw new Error("it is larger than 32 MiB");
+      return bytes;
+    } catch (error) {
+      throw error instanceof NoReport ? error : unreadable(path, error);
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  };
 }
 
 function descriptorSource(descriptor: number, name: string): Source {

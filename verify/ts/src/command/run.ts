@@ -1,6 +1,8 @@
 import newLibrary from "cedar-library";
 import cedarWasm from "cedar-wasm-base64";
 import { createHash } from "node:crypto";
+import { judgeCampaign } from "../campaign/judge.js";
+import { campaignAsText } from "../campaign/text.js";
 import { Hasher } from "../core/hash.js";
 import type { Source } from "../core/lines.js";
 import { asJson, asText } from "../core/report.js";
@@ -9,7 +11,7 @@ import { Cedar } from "../policy/cedar.js";
 import { Shelf } from "../policy/shelf.js";
 import { help, parseArguments } from "./arguments.js";
 import { type Ending, failure } from "./ending.js";
-import { OpenFiles } from "./files.js";
+import { campaignFolder, OpenFiles } from "./files.js";
 
 const platform = { hasher: new Hasher(() => createHash("sha3-384")), shelf: new Shelf(new Cedar(newLibrary, () => Buffer.from(cedarWasm, "base64"))) };
 
@@ -18,6 +20,10 @@ export function run(args: string[], standardInput: Source): Ending {
   try {
     const invocation = parseArguments(args);
     if (invocation === "help") return { exit: 0, stdout: help, stderr: "" };
+    if ("campaign" in invocation) {
+      const { campaign, anchor, at, json } = invocation;
+      return ending(judgeCampaign(platform, { anchor: files.source(anchor), folder: campaignFolder(campaign), at }), json ? asJson : campaignAsText);
+    }
     const { evidence, anchor, earlier, settings, json } = invocation;
     const report = verify(platform, {
       anchor: files.source(anchor),
@@ -25,10 +31,14 @@ export function run(args: string[], standardInput: Source): Ending {
       evidence: evidence === "-" ? standardInput : files.source(evidence),
       settings,
     });
-    return { exit: report.code === "ok" ? 0 : 1, stdout: json ? asJson(report) : asText(report), stderr: "" };
+    return ending(report, json ? asJson : asText);
   } catch (error) {
     return failure(error);
   } finally {
     files.close();
   }
+}
+
+function ending<R extends { code: string }>(report: R, write: (report: R) => string): Ending {
+  return { exit: report.code === "ok" ? 0 : 1, stdout: write(report), stderr: "" };
 }

@@ -69,6 +69,16 @@ export class Refusal extends Error {
 /** Something that leaves no report: bad usage, an unusable input, or a limit of this verifier. */
 export class NoReport extends Error {}
 
+/** What reading an input gives, or undefined if the input cannot be used. */
+export function ifUsable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof NoReport) return undefined;
+    throw error;
+  }
+}
+
 export function check(holds: boolean, code: Code, line?: number): asserts holds {
   if (!holds) throw new Refusal(code, line);
 }

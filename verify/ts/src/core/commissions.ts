@@ -24,20 +24,24 @@ export interface Chain {
   code: Record<string, string>;
 }
 
-/** Check C: reads the commissions, and gives the line that ends them. */
-export function readChain(hasher: Hasher, anchor: Anchor, lines: LineReader): { chain: Chain; following: Line } {
+/**
+ * Check C: reads the commissions, and gives the line that ends them. `signed` has the ids of those whose envelopes have
+ * verified, here or in another package: an id covers the root, the body and the envelope, though not the anchor.
+ */
+export function readChain(hasher: Hasher, anchor: Anchor, lines: LineReader, signed: Set<string>): { chain: Chain; following: Line } {
   const all: Commission[] = [];
   let code = {};
   let line = lines.next();
   for (; tagOf(line.value) === "commission"; line = lines.next()) {
     check(all.length < maxCommissions, "too-large");
-    const { body, signer } = signedByAnchoredRoot(hasher, anchor, line.value);
+    const id = hasher.digest("writ/commission-id", line.bytes);
+    const { body, signer } = signedByAnchoredRoot(hasher, anchor, line.value, signed.has(id));
+    signed.add(id);
     check(follows(body, all.at(-1)), "broken-chain");
     check(body.product.name === "writ", "wrong-product");
     const { custody, head, key, ledger, tenant, lost, not_before, not_after, previous, product, serial } = body;
     all.push({
-      custody, head, key, ledger, tenant, lost, not_before, not_after, previous, product, serial,
-      id: hasher.digest("writ/commission-id", line.bytes),
+      custody, head, key, ledger, tenant, lost, not_before, not_after, previous, product, serial, id,
       line: lines.number,
       rootId: signer,
       codeKey: hasher.key(canonical(body.code)),
@@ -53,7 +57,7 @@ export function withinValidity(commission: Commission, time: string): boolean {
   return commission.not_before <= time && time < commission.not_after;
 }
 
-function signedByAnchoredRoot(hasher: Hasher, anchor: Anchor, line: Json): { body: CommissionBody; signer: string } {
+function signedByAnchoredRoot(hasher: Hasher, anchor: Anchor, line: Json, verifiedBefore: boolean): { body: CommissionBody; signer: string } {
   const value: unknown = line;
   check(isCommissionLine(value), "malformed-line");
   const [, body, legs] = value;
@@ -61,7 +65,7 @@ function signedByAnchoredRoot(hasher: Hasher, anchor: Anchor, line: Json): { bod
   const root = anchor.roots.get(signer);
   check(root !== undefined, "unknown-root");
   check(hasEveryLeg(legs), "incomplete-envelope");
-  check(signedByRoot(root, signedMessage("writ/commission", body), legs), "bad-root-signature");
+  check(verifiedBefore || signedByRoot(root, signedMessage("writ/commission", body), legs), "bad-root-signature");
   return { body, signer };
 }
 

@@ -43,6 +43,15 @@ export function arrayOf<T>(element: Guard<T>): Guard<T[]> {
   return (value): value is T[] => Array.isArray(value) && value.every(element);
 }
 
+export function sized<T>(element: Guard<T>, least: number, most: number): Guard<T[]> {
+  return where(arrayOf(element), ({ length }) => least <= length && length <= most);
+}
+
+/** An object with any members, whose values are all of one type. */
+export function objectOf<T>(member: Guard<T>): Guard<Record<string, T>> {
+  return (value): value is Record<string, T> => isObject(value) && Object.values(value).every(member);
+}
+
 export function tuple<const G extends readonly Guard<unknown>[]>(...elements: G): Guard<AllGuarded<G>> {
   return (value): value is AllGuarded<G> =>
     Array.isArray(value) && value.length === elements.length && elements.every((guard, at) => guard(value[at]));

@@ -21,6 +21,11 @@ export function startsWith(bytes: Uint8Array, prefix: number[]): boolean {
   return prefix.every((byte, at) => bytes[at] === byte);
 }
 
+export function sourceOf(bytes: Uint8Array): Source {
+  const chunks = [bytes];
+  return () => chunks.pop() ?? new Uint8Array();
+}
+
 /** Reads a source whole, unless it has more bytes than the limit. */
 export function readAll(source: Source, limit: number): Uint8Array | undefined {
   const chunks = [];

@@ -135,24 +135,28 @@ export function facts(report: VerifiedReport): [string, string][] {
   if (hub) rows.push(["hub", `${hub.key.slice(0, 16)}, of tenant ${hub.tenant}`]);
   if (registry !== undefined) rows.push(["registry", registry.slice(0, 16)]);
   rows.push(["root", `${report.root.slice(0, 16)}, custody ${report.custody}`], ["product", `${product.name} ${product.version}`]);
-  // The line was canonical, so the programs are in the order of their names already.
-  for (const [program, hash] of Object.entries(report.code_identity)) rows.push(["code", `${program} ${hash.slice(0, 16)}`]);
-  return rows;
+  return [...rows, ...codeFacts(report.code_identity)];
 }
 
-export function asJson(report: Report): string {
+/** The code identity comes from canonical JSON, so its programs are in the order of their names already. */
+export function codeFacts(code: Record<string, string>): [string, string][] {
+  return Object.entries(code).map(([program, hash]) => ["code", `${program} ${hash.slice(0, 16)}`]);
+}
+
+export const factLines = (rows: [string, string][]) => rows.map(([label, fact]) => `  ${label.padEnd(10)}${fact}`);
+export const zeroLines = (zeros: Zeros) => ["", ...zeroLabels.map(([zero, label]) => `  ${zeros[zero]} ${label}`)];
+export const notShownLines = (sentences: string[]) => ["", "Not shown:", ...sentences.map((sentence) => `  - ${sentence}`)];
+
+export function asJson(report: object): string {
   return `${canonical(report)}\n`;
 }
 
 export function asText(report: Report): string {
   const { zeros, findings = [] } = report;
   const lines = report.verified
-    ? [`${report.code === "ok" ? "verified" : "breach"}: ${report.message}`, ...facts(report).map(([label, fact]) => `  ${label.padEnd(10)}${fact}`)]
+    ? [`${report.code === "ok" ? "verified" : "breach"}: ${report.message}`, ...factLines(facts(report))]
     : [`refused: ${report.message} [${report.code}${report.line === 0 ? "" : `, line ${report.line}`}]`];
-  if (zeros) {
-    lines.push("", ...zeroLabels.map(([zero, label]) => `  ${zeros[zero]} ${label}`));
-    lines.push(...findings.map(({ index, finding }) => `  record ${index}: ${finding}`));
-  }
-  if (report.verified) lines.push("", "Not shown:", ...report.not_shown.map((sentence) => `  - ${sentence}`));
+  if (zeros) lines.push(...zeroLines(zeros), ...findings.map(({ index, finding }) => `  record ${index}: ${finding}`));
+  if (report.verified) lines.push(...notShownLines(report.not_shown));
   return `${lines.join("\n")}\n`;
 }

@@ -1,6 +1,6 @@
-import { isObject, type Json } from "./canonical.js";
+import type { Json } from "./canonical.js";
 import {
-  arrayOf, bytesOfLength, emptyOr, exactly, type Guarded, isBytes, isCount, isHash, isName, isString, isTime, oneOf, optional, tuple,
+  arrayOf, bytesOfLength, emptyOr, exactly, type Guarded, isBytes, isCount, isHash, isName, isString, isTime, objectOf, oneOf, optional, tuple, where,
 } from "./guards.js";
 
 const maxPrograms = 8;
@@ -21,13 +21,9 @@ export const isRoot = exactly({
   "ml-dsa-87": bytesOfLength(2592),
   "slh-dsa-sha2-256s": bytesOfLength(64),
 });
+export const isProduct = exactly({ name: isName, version: isName });
 
-function isCodeIdentity(value: unknown): value is Record<string, string> {
-  if (!isObject(value)) return false;
-  const hashes = Object.values(value);
-  return "writ" in value && hashes.length <= maxPrograms && hashes.every(isHash);
-}
-
+const isCodeIdentity = where(objectOf(isHash), (code) => "writ" in code && Object.keys(code).length <= maxPrograms);
 const isCheckpoint = exactly({ commission: isHash, ledger: isName, root: isHash, size: isCount, time: isTime });
 
 const isCommission = exactly({
@@ -41,7 +37,7 @@ const isCommission = exactly({
   not_before: isTime,
   not_after: isTime,
   previous: emptyOr(isHash),
-  product: exactly({ name: isName, version: isName }),
+  product: isProduct,
   revokes: arrayOf(isRevocation),
   root: isRoot,
   serial: isCount,

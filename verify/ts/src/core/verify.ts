@@ -1,7 +1,7 @@
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import type { Shelf } from "../policy/shelf.js";
 import { Replay } from "../replay/replay.js";
-import { canonical, isObject } from "./canonical.js";
+import { canonical, isObject, type JsonObject } from "./canonical.js";
 import { check, NoReport, Refusal } from "./codes.js";
 import { type Chain, readChain, withinValidity } from "./commissions.js";
 import type { Hasher } from "./hash.js";
@@ -28,6 +28,19 @@ export interface Inputs {
   settings: Settings;
 }
 
+/** What a package is held to. */
+export interface Terms {
+  required: Requirements;
+  anchor: Anchor;
+  earlier: EarlierCheckpoint | undefined;
+}
+
+/** Is shown a package as it is read. What it sees means nothing unless the package then verifies. */
+export interface Observer {
+  chain(chain: Chain): void;
+  record(record: JsonObject, line: Uint8Array): void;
+}
+
 /** The lines before the records, once they have passed checks A to C. */
 interface Preamble {
   checkpoint: SignedCheckpoint;
@@ -42,16 +55,25 @@ const noLine = 0;
 
 /** Verifies a package. Throws NoReport where the specification has no report. */
 export function verify(platform: Platform, inputs: Inputs): Report {
+  return verifyUnder(platform, readTerms(platform.hasher, inputs), inputs.evidence, new Set());
+}
+
+/** Throws NoReport for a setting, an anchor or an earlier file that is not one. */
+export function readTerms(hasher: Hasher, { settings, anchor, earlier }: Omit<Inputs, "evidence">): Terms {
+  return { required: parseRequirements(settings, Date.now()), anchor: readAnchor(hasher, anchor), earlier: earlier && readEarlier(earlier) };
+}
+
+/** Packages that share `signedCommissions` have each commission's envelope verified once. */
+export function verifyUnder(platform: Platform, terms: Terms, evidence: Source, signedCommissions: Set<string>, observer?: Observer): Report {
   const { hasher } = platform;
-  const required = parseRequirements(inputs.settings, Date.now());
-  const anchor = readAnchor(hasher, inputs.anchor);
-  const earlier = inputs.earlier && readEarlier(inputs.earlier);
-  const lines = new LineReader(inputs.evidence);
+  const { required, anchor, earlier } = terms;
+  const lines = new LineReader(evidence);
   try {
-    const preamble = readPreamble(hasher, anchor, lines);
+    const preamble = readPreamble(hasher, anchor, lines, signedCommissions);
+    observer?.chain(preamble.chain);
     checkCheckpoint(hasher, anchor, preamble, required);
     checkRequirements(preamble, required);
-    return checkEvidence(platform, preamble, earlier, lines);
+    return checkEvidence(platform, preamble, earlier, lines, observer);
   } catch (error) {
     if (error instanceof Refusal) return refusedReport(error.code, error.line ?? lines.number);
     throw error;
@@ -59,14 +81,14 @@ export function verify(platform: Platform, inputs: Inputs): Report {
 }
 
 /** Checks A to C. */
-function readPreamble(hasher: Hasher, anchor: Anchor, lines: LineReader): Preamble {
+function readPreamble(hasher: Hasher, anchor: Anchor, lines: LineReader, signedCommissions: Set<string>): Preamble {
   const version = lines.next().value;
   check(tagOf(version) === "writ-evidence", "not-a-package");
   check(isVersionLine(version), "unknown-version");
   const second: unknown = lines.next().value;
   check(isCheckpointLine(second), "malformed-line");
   const [, body, signature] = second;
-  const { chain, following } = readChain(hasher, anchor, lines);
+  const { chain, following } = readChain(hasher, anchor, lines, signedCommissions);
   const scope: unknown = following.value;
   check(isScopeLine(scope), "malformed-line");
   return { checkpoint: { body, signature }, checkpointId: idOf(hasher, body), chain, scope: scope[1], scopeLine: following.bytes };
@@ -101,13 +123,13 @@ function checkRequirements({ chain, scope }: Preamble, required: Requirements): 
 }
 
 /** Checks F to J. */
-function checkEvidence(platform: Platform, preamble: Preamble, earlier: EarlierCheckpoint | undefined, lines: LineReader): Report {
+function checkEvidence(platform: Platform, preamble: Preamble, earlier: EarlierCheckpoint | undefined, lines: LineReader, observer?: Observer): Report {
   const { chain, scope } = preamble;
   const checkpoint = preamble.checkpoint.body;
   const heads = chain.all.map(({ head }) => head.size);
   const tree = new Tree(platform.hasher, earlier ? [...heads, earlier.body.size] : heads);
   const replay = new Replay(platform.hasher, platform.shelf, chain, scope);
-  const { records, selection, claimLine, stopped } = readRecords(platform.hasher, preamble, lines, tree, replay);
+  const { records, selection, claimLine, stopped } = readRecords(platform.hasher, preamble, lines, tree, replay, observer);
 
   for (const { head, line } of chain.all) {
     check(!tree.skips(head), "history-skipped", line);
@@ -133,7 +155,7 @@ function checkEvidence(platform: Platform, preamble: Preamble, earlier: EarlierC
 }
 
 /** Check F. What stopped replay is only handed back, as it means nothing until the records prove to be the signed ones. */
-function readRecords(hasher: Hasher, preamble: Preamble, lines: LineReader, tree: Tree, replay: Replay) {
+function readRecords(hasher: Hasher, preamble: Preamble, lines: LineReader, tree: Tree, replay: Replay, observer?: Observer) {
   const { size, root } = preamble.checkpoint.body;
   const selection = hasher.begin("writ/selection");
   const select = (line: Uint8Array) => {
@@ -152,6 +174,7 @@ function readRecords(hasher: Hasher, preamble: Preamble, lines: LineReader, tree
       check(value.index === index && index < size, "wrong-index");
       tree.addLeaf(line.bytes);
       records++;
+      observer?.record(value, line.bytes);
       try {
         if (!stopped) replay.record(value, index, line.bytes.length);
       } catch (error) {

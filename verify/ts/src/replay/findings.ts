@@ -49,15 +49,13 @@ export interface Finding {
   index: number;
 }
 
+export function noBreaches(): Zeros {
+  return { approvals_without_evidence: 0, cross_tenant_escapes: 0, false_authorizations: 0, unauthorized_executions: 0, unexplained_outcomes: 0 };
+}
+
 export class Findings {
   readonly listed: Finding[] = [];
-  readonly zeros: Zeros = {
-    approvals_without_evidence: 0,
-    cross_tenant_escapes: 0,
-    false_authorizations: 0,
-    unauthorized_executions: 0,
-    unexplained_outcomes: 0,
-  };
+  readonly zeros = noBreaches();
 
   add(finding: FindingName, index: number): void {
     this.zeros[zeroOf[finding]]++;

@@ -156,6 +156,8 @@ function readMembers(type: string, json: JsonObject) {
     case "pin":
     case "server":
     case "device":
+    case "attempt":
+    case "evidence":
       return { type };
     default:
       throw new Refusal("unknown-record");

@@ -1,5 +1,5 @@
 import {
-  arrayOf, emptyOr, exactly, type Guard, type Guarded, isBoolean, isCount, isHash, isName, isString, isTime, matching, oneOf, where,
+  emptyOr, exactly, type Guard, type Guarded, isBoolean, isCount, isHash, isName, isString, isTime, matching, oneOf, sized, where,
 } from "../core/guards.js";
 import { isEffectKind, isEnvelope, isRoot } from "../core/shapes.js";
 import { isAmount } from "./amounts.js";
@@ -8,10 +8,6 @@ export const maxCommandWords = 16;
 const maxDepth = 8;
 
 const isPerson = matching(/^[!-~]{1,254}$/);
-
-function sized<T>(element: Guard<T>, least: number, most: number): Guard<T[]> {
-  return where(arrayOf(element), ({ length }) => least <= length && length <= most);
-}
 
 function distinct<T>(elements: Guard<T[]>, ...members: (keyof T)[]): Guard<T[]> {
   return where(elements, (all) => members.every((member) => new Set(all.map((element) => element[member])).size === all.length));
