@@ -1,0 +1,85 @@
+package github
+
+import (
+	"context"
+	"net/url"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+// gh may wait for a locked keyring.
+const ghTimeout = 30 * time.Second
+
+var (
+	cloudVariables  = []string{"GH_TOKEN", "GITHUB_TOKEN"}
+	serverVariables = []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
+)
+
+// FindToken looks where gh does: in the variables for that API's host, then in gh's own login.
+// It gives "" if there is none. The variables for GitHub's own hosts serve no other.
+func FindToken(ctx context.Context, api string, env []string) string {
+	address, err := parseAPI(api)
+	if err != nil {
+		return ""
+	}
+	host, variables := loginFor(address)
+	for _, name := range variables {
+		if token := strings.TrimSpace(lookup(env, name)); token != "" {
+			return token
+		}
+	}
+	gh := findProgram("gh", lookup(env, "PATH"))
+	if gh == "" {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, ghTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, gh, "auth", "token", "--hostname", host)
+	// In a codespace gh would answer with github.com's variable for any host.
+	command.Env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		return slices.ContainsFunc(cloudVariables, func(name string) bool { return sets(entry, name) })
+	})
+	command.WaitDelay = time.Second
+	output, err := command.Output()
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSpace(string(output))
+}
+
+// loginFor gives gh's name for an API's host, and the variables that hold its token.
+func loginFor(api *url.URL) (host string, variables []string) {
+	host = strings.TrimSuffix(strings.ToLower(api.Host), ":443")
+	if host == "api.github.com" || strings.HasSuffix(host, ".ghe.com") {
+		return strings.TrimPrefix(host, "api."), cloudVariables
+	}
+	return host, serverVariables
+}
+
+func lookup(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if sets(entry, name) {
+			return entry[len(name)+1:]
+		}
+	}
+	return ""
+}
+
+func sets(entry, name string) bool {
+	key, _, found := strings.Cut(entry, "=")
+	return found && (key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name))
+}
+
+// findProgram skips relative folders, which would run a file from the repository under study.
+func findProgram(name, path string) string {
+	for _, folder := range filepath.SplitList(path) {
+		if program, err := exec.LookPath(filepath.Join(folder, name)); err == nil && filepath.IsAbs(folder) {
+			return program
+		}
+	}
+	return ""
+}
