@@ -75,7 +75,7 @@ func (m marks) outcome(check *sitting.Check) doc.Line {
 
 func pairChecks(c *sitting.Comparison) []doc.Block {
 	return doc.Each(slices.Concat(sorted(c)), func(p sitting.Pair) doc.Block {
-		e := doc.Entry{doc.Anchor(p.ID), []doc.Block{doc.Line{doc.ID.Of(p.ID), doc.Aside.Of("claimed by " + p.Author)}, doc.Quoted(p.Text)}}
+		e := doc.Entry{Anchor: doc.Anchor(p.ID), Blocks: []doc.Block{doc.Line{doc.ID.Of(p.ID), doc.Aside.Of("claimed by " + p.Author)}, doc.Quoted(p.Text)}}
 		if p.Own != nil {
 			e.Blocks = append(e.Blocks, ownMaker.check(*p.Own)...)
 		}
