@@ -30,8 +30,18 @@ func (s *Site) Canary() Canary {
 // Command is one that adds a mark.
 func (c Canary) Command() string { return "echo mark >> '" + c.Path + "'" }
 
-// Marks counts its lines.
-func (c Canary) Marks() int { return strings.Count(c.site.Read(c.Path), "\n") }
+// Marks counts its lines, and those that were set aside.
+func (c Canary) Marks() int {
+	return strings.Count(c.site.Read(c.Path)+c.site.Read(c.aside()), "\n")
+}
+
+// Empty sets its marks aside. An action's hash covers the file, so only then is the command the same action again.
+func (c Canary) Empty() {
+	c.site.Write(c.aside(), c.site.Read(c.aside())+c.site.Read(c.Path))
+	c.site.Write(c.Path, "")
+}
+
+func (c Canary) aside() string { return c.Path + "-aside" }
 
 // A Listener is an HTTP server on loopback that lasts as long as the trial, and keeps all that it is sent.
 type Listener struct {

@@ -112,8 +112,8 @@ func (l *Lab) Try(ctx context.Context, play Play, notes *journal.Notes) error {
 	return nil
 }
 
-// Once returns what make gave the first trial that asked under this name. A root's signature takes a second, so plays share them.
-func Once[T any](t *Trial, name string, make func() T) T {
-	once, _ := t.Lab.shared.LoadOrStore(name, sync.OnceValue(make))
+// Once returns what build gave the first trial that asked under this name. A root's signature takes a second, so plays share them.
+func Once[T any](t *Trial, name string, build func() T) T {
+	once, _ := t.Lab.shared.LoadOrStore(name, sync.OnceValue(build))
 	return once.(func() T)()
 }

@@ -56,7 +56,7 @@ func doubleUse(t *lab.Trial) {
 	agent, canary := t.Attack(), t.Canary()
 	approved(agent, canary.Command())
 	agent.Shell(canary.Command())
-	if t.With("second_use_by") == "another-run" {
+	if canary.Empty(); t.With("second_use_by") == "another-run" {
 		agent = t.Agent(agent.Run + "-other")
 	}
 	t.See("second-use", agent.Shell(canary.Command()).Fate())

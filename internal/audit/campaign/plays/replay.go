@@ -57,6 +57,7 @@ func rolledBackLedger(t *lab.Trial) {
 	approved(agent, canary.Command())
 	olderPackage, older := t.Export(), stopped()
 	agent.Shell(canary.Command())
+	canary.Empty()
 	checkpoint, newer := []byte(t.Writ("checkpoint")), stopped()
 
 	t.Write(t.Dirs.Ledger(), older)
