@@ -26,7 +26,7 @@ type section struct {
 	Blocks []Block
 }
 
-// A Block is a line, a quote, an entry or a table. Each has a template in page.html, named after its type.
+// A Block is a line, a quote, an entry, a table or a chart. Each has a template in page.html, named after its type.
 type Block interface {
 	text(t textStyle, width int) []string
 	markdown() string
@@ -61,6 +61,7 @@ type Tone string
 // The tones.
 const (
 	Neutral Tone = "neutral"
+	Accent  Tone = "accent"
 	Good    Tone = "good"
 	Caution Tone = "caution"
 	Bad     Tone = "bad"
