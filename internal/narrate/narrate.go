@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/writ/writ/internal/audit/census"
 	"github.com/writ/writ/internal/console/device"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/ledger"
@@ -41,6 +42,9 @@ var lines = map[string]func([]byte) (Line, error){
 	}),
 	"policy": lineFor(func(r guard.PolicyRecord) Line {
 		return Line{Text: fmt.Sprintf("%.8s is in force in %s", r.Digest, cmp.Or(r.Workspace, "no workspace"))}
+	}),
+	"census": lineFor(func(r census.Registration) Line {
+		return Line{Text: fmt.Sprintf("registered at %.12s, with a least coverage of %d%%", r.Terms.Commit, r.Terms.LeastCoverage)}
 	}),
 	"trust": lineFor(func(r guard.TrustRecord) Line {
 		if r.Digest == "" {

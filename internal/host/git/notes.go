@@ -95,7 +95,7 @@ func (r Repository) Note(notes, object string) (io.ReadCloser, error) {
 	if err := checkIDs(object); err != nil {
 		return nil, err
 	}
-	commit, err := r.lookUp(ctx, notes)
+	commit, err := r.Commit(ctx, notes)
 	if errors.Is(err, ErrNoCommit) {
 		return nil, fmt.Errorf("notes %q: %w", notes, fs.ErrNotExist)
 	} else if err != nil {

@@ -128,7 +128,7 @@ func (r Repository) SetRef(name, commit string) error {
 	}
 	ctx, cancel := limited()
 	defer cancel()
-	commit, err := r.lookUp(ctx, commit)
+	commit, err := r.Commit(ctx, commit)
 	if err != nil {
 		return err
 	}

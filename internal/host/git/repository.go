@@ -48,8 +48,8 @@ func limited() (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.Background(), repositoryTimeLimit)
 }
 
-// lookUp returns the id of the commit that a revision names.
-func (r Repository) lookUp(ctx context.Context, revision string) (string, error) {
+// Commit returns the id of the commit that a revision names, or [ErrNoCommit].
+func (r Repository) Commit(ctx context.Context, revision string) (string, error) {
 	// Two steps, because a suffix would become part of a revision such as ":/text".
 	id := revision
 	var err error
@@ -96,7 +96,7 @@ func (r Repository) Resolve(revision string) (commit, tree string, err error) {
 }
 
 func (r Repository) resolve(ctx context.Context, revision string) (commit, tree string, err error) {
-	if commit, err = r.lookUp(ctx, revision); err != nil {
+	if commit, err = r.Commit(ctx, revision); err != nil {
 		return "", "", err
 	}
 	objects := objectReader{git: r.git()}
@@ -112,8 +112,8 @@ func (r Repository) resolve(ctx context.Context, revision string) (commit, tree 
 func (r Repository) IsAncestor(a, b string) (bool, error) {
 	ctx, cancel := limited()
 	defer cancel()
-	a, errA := r.lookUp(ctx, a)
-	b, errB := r.lookUp(ctx, b)
+	a, errA := r.Commit(ctx, a)
+	b, errB := r.Commit(ctx, b)
 	if err := errors.Join(errA, errB); err != nil || a == b {
 		return err == nil, err
 	}
@@ -145,13 +145,13 @@ func (r Repository) IsAncestor(a, b string) (bool, error) {
 func (r Repository) Messages(from, to string, limit int) ([]string, error) {
 	ctx, cancel := limited()
 	defer cancel()
-	to, err := r.lookUp(ctx, to)
+	to, err := r.Commit(ctx, to)
 	if err != nil {
 		return nil, err
 	}
 	args := []string{"rev-list", to}
 	if from != "" {
-		if from, err = r.lookUp(ctx, from); err != nil {
+		if from, err = r.Commit(ctx, from); err != nil {
 			return nil, err
 		}
 		args = append(args, "^"+from)

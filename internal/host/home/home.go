@@ -71,6 +71,9 @@ func (d Dirs) Console() string { return filepath.Join(d.State, "console") }
 // Campaigns is the folder of each campaign's evidence, unless that was sent elsewhere.
 func (d Dirs) Campaigns() string { return filepath.Join(d.State, "campaigns") }
 
+// Census is the folder of what earlier censuses read from git and GitHub. It may be deleted.
+func (d Dirs) Census() string { return filepath.Join(d.State, "census") }
+
 // Key is the secret from which digests and sealed previews are keyed.
 func (d Dirs) Key() string { return filepath.Join(d.State, "digest.key") }
 

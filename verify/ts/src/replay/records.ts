@@ -158,6 +158,7 @@ function readMembers(type: string, json: JsonObject) {
     case "device":
     case "attempt":
     case "evidence":
+    case "census":
       return { type };
     default:
       throw new Refusal("unknown-record");
