@@ -22,6 +22,8 @@ var (
 	records = flag.Int("records", 1_000_000, "records in the large ledger")
 	files   = flag.Int("files", 100_000, "files in the large repository")
 	peers   = flag.String("peers", "test/clients/node_modules", "where npm installed the peers")
+
+	repositories = flag.String("repositories", "", "real ones for the census, as NAME=PATH with spaces between")
 )
 
 var sections = []struct {
@@ -40,6 +42,8 @@ var sections = []struct {
 	{"commands", (*lab).commands},
 	{"console", (*lab).console},
 	{"hub", (*lab).hub},
+	{"campaign", (*lab).campaign},
+	{"census", (*lab).census},
 }
 
 func main() {

@@ -2,6 +2,8 @@ package census
 
 import (
 	"bufio"
+	"cmp"
+	"compress/gzip"
 	"encoding/gob"
 	"errors"
 	"io"
@@ -29,8 +31,12 @@ func (c *census) recall() (mainline []*Commit) {
 		return nil
 	}
 	defer file.Close()
+	checked, err := gzip.NewReader(bufio.NewReaderSize(file, 256<<10))
+	if err != nil {
+		return nil
+	}
 	var stamp string
-	decoder := gob.NewDecoder(bufio.NewReaderSize(file, 256<<10))
+	decoder := gob.NewDecoder(checked)
 	if decoder.Decode(&stamp) != nil || stamp != want || c.history.Shallow {
 		return nil
 	}
@@ -52,12 +58,12 @@ func (c *census) remember(mainline []*Commit) {
 	}
 	path, stamp := c.cacheFile()
 	_ = durable.Write(path, 0o600, func(w io.Writer) error {
-		buffer := bufio.NewWriterSize(w, 256<<10)
-		encoder := gob.NewEncoder(buffer)
+		checked, _ := gzip.NewWriterLevel(w, gzip.NoCompression) // for its checksum
+		encoder := gob.NewEncoder(checked)
 		err := encoder.Encode(stamp)
 		for _, commit := range mainline {
-			err = errors.Join(err, encoder.Encode(&commit.Local))
+			err = cmp.Or(err, encoder.Encode(&commit.Local))
 		}
-		return errors.Join(err, buffer.Flush())
+		return cmp.Or(err, checked.Close())
 	})
 }

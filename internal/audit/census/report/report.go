@@ -77,6 +77,9 @@ func answer(c *census.Census) doc.Block {
 		doc.Name.F("Of %s with code, %s %s.", words.Plural(u.Commits.Of, "agent-marked commit"), between(u.Commits), what),
 		doc.Plain.F("Of the %s that they change, %s did.", words.Plural(u.Lines.Of, "line"), between(u.Lines)),
 	}
+	if direct := c.CodeReviews[census.Agent][census.NoPullRequest]; direct > 0 && !c.Coverage.Known {
+		line = append(line, doc.Plain.F("Git shows no pull request for %d of the commits, as after a direct push or a rebase merge.", direct))
+	}
 	if u.High != nil {
 		line = append(line, doc.Plain.F("That is in a sample of %d. In all %d, the share is %s to %s, with 95%% confidence.", c.Commits, c.Population, permille(*u.Low), permille(*u.High)))
 	}
@@ -118,7 +121,7 @@ func coverage(c *census.Census) doc.Block {
 func standing(c *census.Census) doc.Block {
 	r := c.Registered
 	if r == nil {
-		return doc.Line{doc.Caution.Label(c.Standing), doc.Plain.Of("These terms were not fixed beforehand with"), doc.Command.Of("writ census register")}
+		return doc.Line{doc.Caution.Label(c.Standing), doc.Plain.Of("These terms were not fixed beforehand. To fix some:"), doc.Command.Of("writ census register")}
 	}
 	line := doc.Line{doc.Good.Label(c.Standing), doc.Plain.F("The terms were fixed at %s, in record %d of the ledger.", r.Time, r.Index)}
 	if r.Others > 0 {
