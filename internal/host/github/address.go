@@ -32,7 +32,7 @@ func RepositoryOf(remote string) (string, bool) {
 		host, path = parts[1], parts[2]
 	}
 	repository := strings.TrimSuffix(strings.Trim(path, "/"), ".git")
-	if !slices.Contains(gitHosts, strings.ToLower(host)) || !validRepository(repository) {
+	if !plain(host) || !slices.Contains(gitHosts, strings.ToLower(host)) || !validRepository(repository) {
 		return "", false
 	}
 	return repository, true
@@ -40,6 +40,11 @@ func RepositoryOf(remote string) (string, bool) {
 
 func validRepository(text string) bool {
 	return repositoryName.MatchString(text) && !strings.HasSuffix(text, "/.") && !strings.HasSuffix(text, "/..")
+}
+
+// plain is true of visible ASCII. A host must be so before it is compared, since İ in lower case is i.
+func plain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
 }
 
 // withoutCredentials makes a remote that was given in place of a name fit to quote.
@@ -50,7 +55,7 @@ func withoutCredentials(text string) string {
 // parseAPI accepts an address that a token may go to. Its errors do not quote what may hold one.
 func parseAPI(api string) (*url.URL, error) {
 	address, err := url.Parse(cmp.Or(api, "https://api.github.com/graphql"))
-	if err != nil || address.Hostname() == "" || address.User != nil || address.RawQuery != "" {
+	if err != nil || address.Hostname() == "" || !plain(address.Host) || address.User != nil || address.RawQuery != "" {
 		return nil, errors.New("the address of GitHub's API must look like https://HOST/api/graphql, with no credentials or query")
 	}
 	ip, _ := netip.ParseAddr(address.Hostname())

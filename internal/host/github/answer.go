@@ -1,11 +1,13 @@
 package github
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -45,8 +47,8 @@ var errCursor = errors.New("GitHub no longer accepts its own cursor: " + later)
 
 // GitHub gives some errors no type, so their words count too.
 var (
-	rateLimited = regexp.MustCompile(`(?i)rate[ _]limit|abuse detection`)
-	tooHeavy    = regexp.MustCompile(`(?i)(resource_limits|max_node_limit)_exceeded|timed? ?out|in time\b|something went wrong`)
+	rateLimited = regexp.MustCompile(`(?i)^rate_limit|rate limit|abuse detection`)
+	tooHeavy    = regexp.MustCompile(`(?i)^(resource_limits|max_node_limit)_exceeded|timed? ?out|in time\b|something went wrong`)
 )
 
 type answer struct {
@@ -63,7 +65,16 @@ type queryError struct {
 	Path    []any  `json:"path"`
 }
 
-func (a *api) broken(err error) error {
+func (e queryError) denied() bool { return e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES" }
+
+func (e queryError) limited() bool { return rateLimited.MatchString(e.Type + " " + e.Message) }
+
+// heavy passes over the errors that quote a name, which may be any word.
+func (e queryError) heavy() bool {
+	return e.Type != "NOT_FOUND" && !e.denied() && tooHeavy.MatchString(e.Type+" "+e.Message)
+}
+
+func (a *api) unanswered(err error) error {
 	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
 		return &setback{remedy: askForLess, why: "GitHub did not answer in time"}
 	}
@@ -80,21 +91,22 @@ func (a *api) read(response *http.Response, body []byte) (repositoryNode, error)
 	// Commits may hold text in any encoding.
 	malformed := json.Unmarshal(body, &answer, jsontext.AllowInvalidUTF8(true))
 	if response.StatusCode != http.StatusOK {
-		return repositoryNode{}, a.refusal(response, answer.Message+answer.firstError())
+		return repositoryNode{}, a.refusal(response, cmp.Or(answer.Message, answer.firstError()))
 	}
 	if malformed != nil {
 		return repositoryNode{}, a.strange()
 	}
-	for _, e := range answer.Errors {
-		if rateLimited.MatchString(e.Type+" "+e.Message) && e.Type != "NOT_FOUND" {
-			return repositoryNode{}, limited(response.Header)
-		} else if tooHeavy.MatchString(e.Type+" "+e.Message) && e.Type != "NOT_FOUND" {
-			return repositoryNode{}, &setback{remedy: askForLess, why: fmt.Sprintf("GitHub could not finish the query (%s)", a.quote(e.Message))}
-		}
+	if slices.ContainsFunc(answer.Errors, queryError.limited) {
+		return repositoryNode{}, limited(response.Header)
 	}
 	repository := answer.Data.Repository
 	for _, e := range answer.Errors {
-		if repository == nil || !repository.blame(e.Path) {
+		blamed := repository != nil && repository.blame(e.Path)
+		switch {
+		// A pull request that fails even in the smallest page must not keep the rest from being read.
+		case e.heavy() && (!blamed || a.halvings < maxHalvings):
+			return repositoryNode{}, &setback{remedy: askForLess, why: fmt.Sprintf("GitHub could not finish the query (%s)", a.quote(e.Message))}
+		case !blamed:
 			return repositoryNode{}, a.final(e, response.Header)
 		}
 	}
@@ -144,7 +156,7 @@ func (a *api) final(e queryError, header http.Header) error {
 	switch {
 	case e.Type == "NOT_FOUND":
 		return fmt.Errorf("GitHub has no repository %s that this token can see: check the name, and if it is private, %s", a.repository, needsAccess)
-	case e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES":
+	case e.denied():
 		return fmt.Errorf("GitHub denied access to %s (%s): %s", a.repository, a.quote(e.Message), needsAccess)
 	case e.Type == "INVALID_CURSOR_ARGUMENTS":
 		return errCursor
@@ -161,22 +173,18 @@ func (r *repositoryNode) blame(path []any) bool {
 	var node *pullNode
 	switch {
 	case len(path) >= 2 && path[1] == "pullRequest":
-		node, path = r.Pull, path[2:]
+		node, r.withheld = r.Pull, r.Pull == nil
 	case len(path) >= 4 && path[1] == "pullRequests" && path[2] == "nodes":
 		index, ok := path[3].(float64)
 		if !ok || index < 0 || index >= float64(len(r.Pulls.Nodes)) {
 			return false
 		}
-		node, path = r.Pulls.Nodes[int(index)], path[4:]
+		node = r.Pulls.Nodes[int(index)]
 	default:
 		return false
 	}
 	if node != nil {
-		field := ""
-		if len(path) > 0 {
-			field, _ = path[0].(string)
-		}
-		node.failed = append(node.failed, field)
+		node.failed = true
 	}
 	return true
 }

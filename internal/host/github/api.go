@@ -58,7 +58,7 @@ func (c Client) connect(repository, branch string) (*api, error) {
 	if c.Token == "" {
 		return nil, fmt.Errorf("GitHub's API needs a token: %s", tokenAdvice(address))
 	}
-	if strings.ContainsFunc(c.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if !plain(c.Token) {
 		return nil, fmt.Errorf("the GitHub token has a space or another character that no token has: %s", tokenAdvice(address))
 	}
 	if c.Sleep == nil {
@@ -147,21 +147,29 @@ func (a *api) post(ctx context.Context, query string, values variables) (reposit
 	request.Header.Set("User-Agent", "writ")
 	response, err := a.http.Do(request)
 	if err != nil {
-		return repositoryNode{}, a.broken(err)
+		return repositoryNode{}, a.unanswered(err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
 	if err != nil {
-		return repositoryNode{}, a.broken(err)
+		return repositoryNode{}, &setback{remedy: askForLess, why: fmt.Sprintf("GitHub's answer broke off (%s)", a.quote(err.Error()))}
 	}
 	if len(body) > maxAnswer {
 		return repositoryNode{}, &setback{remedy: askForLess, why: fmt.Sprintf("GitHub's answer was over %d MiB", maxAnswer>>20)}
 	}
 	repository, err := a.read(response, body)
-	if err == nil && query != pullQuery && repository.Pulls.Total == nil {
+	if err == nil && !repository.answers(query) {
 		err = a.strange()
 	}
 	return repository, err
+}
+
+// answers reports whether what a query asked for is there, or an error has said why not.
+func (r repositoryNode) answers(query string) bool {
+	if query == pullQuery {
+		return r.Pull != nil || r.withheld
+	}
+	return r.Pulls.Total != nil
 }
 
 // quote makes text from the other end fit for a message.

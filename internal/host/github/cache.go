@@ -2,10 +2,12 @@ package github
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"os"
@@ -21,11 +23,13 @@ import (
 
 // A cache is one repository's file of entries, a line each, only ever added to or replaced whole.
 // A place follows the pull requests that it vouches for, so every beginning of the file is a true,
-// older cache. Only an index is kept in memory.
+// older cache. Each line begins with a checksum of the file so far, which shows where that beginning
+// ends. Only an index is kept in memory.
 type cache struct {
 	lock   *flock.Flock
 	file   *os.File
 	size   int64
+	sum    checksum
 	slots  map[int]slot // by number
 	place  place
 	stored int // by this run
@@ -36,7 +40,6 @@ type entry struct {
 	Pull    *Pull     `json:"pull,omitzero"`
 	Updated time.Time `json:"updated,omitzero"`
 	Stamp   uint64    `json:"stamp,omitzero,string"`
-	Again   bool      `json:"again,omitzero"` // it was read in part, so the next run tries again
 	Gone    int       `json:"gone,omitzero"`
 	Place   *place    `json:"place,omitzero"`
 }
@@ -54,7 +57,24 @@ type slot struct {
 	offset, length int64
 	updated        int64
 	stamp          uint64
-	again, fresh   bool
+	incomplete     bool
+}
+
+// A checksum starts from the query, so the answers to another version's are not kept.
+type checksum uint32
+
+const sumLength = len("01234567 ")
+
+var firstSum = checksum(crc32.ChecksumIEEE([]byte(pullsQuery)))
+
+// seal moves the checksum past an entry's text, and gives its line.
+func (c *checksum) seal(text []byte) []byte {
+	*c = checksum(crc32.Update(uint32(*c), crc32.IEEETable, text))
+	return fmt.Appendf(nil, "%08x %s\n", *c, text)
+}
+
+func unseal(line []byte) []byte {
+	return bytes.TrimSuffix(line[min(sumLength, len(line)):], []byte("\n"))
 }
 
 // openCache waits until no other run has the cache of that key.
@@ -73,7 +93,7 @@ func openCache(ctx context.Context, folder, key string, say func(string, ...any)
 		}
 	}
 	if err == nil {
-		c.file, err = os.OpenFile(path+".jsonl", os.O_RDWR|os.O_CREATE, 0o600)
+		c.file, err = os.OpenFile(path+".log", os.O_RDWR|os.O_CREATE, 0o600)
 	}
 	if err == nil {
 		err = c.load()
@@ -99,7 +119,7 @@ func (c *cache) close() {
 
 // load builds the index, and cuts the file at the first line that is torn or damaged.
 func (c *cache) load() error {
-	c.size, c.slots, c.place = 0, map[int]slot{}, place{}
+	c.forget()
 	lines := bufio.NewReaderSize(io.NewSectionReader(c.file, 0, 1<<62), 1<<16)
 	for {
 		line, err := lines.ReadBytes('\n')
@@ -107,44 +127,47 @@ func (c *cache) load() error {
 			return err
 		}
 		var e entry
-		if err != nil || json.Unmarshal(line, &e) != nil {
+		text, sum := unseal(line), c.sum
+		if !bytes.Equal(line, sum.seal(text)) || json.Unmarshal(text, &e) != nil {
 			return c.file.Truncate(c.size)
 		}
-		c.index(e, len(line), false)
+		c.index(e, len(line), sum)
 	}
 }
 
+func (c *cache) forget() { c.size, c.sum, c.slots, c.place = 0, firstSum, map[int]slot{}, place{} }
+
 func (c *cache) clear() error {
-	c.size, c.slots, c.place = 0, map[int]slot{}, place{}
+	c.forget()
 	return cacheError(c.file.Truncate(0))
 }
 
-func (c *cache) index(e entry, length int, fresh bool) {
+func (c *cache) index(e entry, length int, sum checksum) {
 	switch {
 	case e.Pull != nil:
-		c.slots[e.Pull.Number] = slot{c.size, int64(length), e.Updated.Unix(), e.Stamp, e.Again, fresh}
+		c.slots[e.Pull.Number] = slot{c.size, int64(length), e.Updated.Unix(), e.Stamp, e.Pull.Incomplete}
 	case e.Place != nil:
 		c.place = *e.Place
 	default:
 		delete(c.slots, e.Gone)
 	}
-	c.size += int64(length)
+	c.size, c.sum = c.size+int64(length), sum
 }
 
-func (e entry) line() ([]byte, error) {
-	line, err := json.Marshal(e, json.FormatNilSliceAsNull(true))
-	return append(line, '\n'), err
-}
+func (e entry) text() ([]byte, error) { return json.Marshal(e, json.FormatNilSliceAsNull(true)) }
 
 func (c *cache) add(e entry) error {
-	line, err := e.line()
-	if err == nil {
-		_, err = c.file.WriteAt(line, c.size)
+	text, err := e.text()
+	if err != nil {
+		return fmt.Errorf("GitHub gave a pull request that cannot be kept: %w", err)
 	}
-	if err == nil {
-		c.index(e, len(line), true)
+	sum := c.sum
+	line := sum.seal(text)
+	if _, err := c.file.WriteAt(line, c.size); err != nil {
+		return cacheError(err)
 	}
-	return cacheError(err)
+	c.index(e, len(line), sum)
+	return nil
 }
 
 func (c *cache) put(e entry) error {
@@ -168,8 +191,8 @@ func (c *cache) mark(p place) error {
 
 func (c *cache) numbers() []int { return slices.Sorted(maps.Keys(c.slots)) }
 
-// lines gives each pull request's latest line, by rising number, in a buffer that it reuses.
-func (c *cache) lines(use func([]byte) error) error {
+// texts gives each pull request's latest entry, by rising number, in a buffer that it reuses.
+func (c *cache) texts(use func([]byte) error) error {
 	var line []byte
 	for _, number := range c.numbers() {
 		slot := c.slots[number]
@@ -177,7 +200,7 @@ func (c *cache) lines(use func([]byte) error) error {
 		if _, err := c.file.ReadAt(line, slot.offset); err != nil {
 			return cacheError(err)
 		}
-		if err := use(line); err != nil {
+		if err := use(unseal(line)); err != nil {
 			return err
 		}
 	}
@@ -185,11 +208,11 @@ func (c *cache) lines(use func([]byte) error) error {
 }
 
 func (c *cache) each(ctx context.Context, visit func(Pull)) error {
-	return c.lines(func(line []byte) error {
+	return c.texts(func(text []byte) error {
 		var e struct {
 			Pull Pull `json:"pull"`
 		}
-		if err := json.Unmarshal(line, &e); err != nil {
+		if err := json.Unmarshal(text, &e); err != nil {
 			return cacheError(err)
 		}
 		visit(e.Pull)
@@ -203,17 +226,18 @@ func (c *cache) compact() error {
 	for _, slot := range c.slots {
 		live += slot.length
 	}
-	last, err := entry{Place: &c.place}.line()
+	last, err := entry{Place: &c.place}.text()
 	if err != nil || c.size <= 2*(live+int64(len(last))) {
 		return err
 	}
 	return durable.Write(c.file.Name(), 0o600, func(w io.Writer) error {
 		defer c.file.Close() // Windows does not replace an open file.
-		write := func(line []byte) error {
-			_, err := w.Write(line)
-			return cacheError(err)
+		sum := firstSum
+		write := func(text []byte) error {
+			_, err := w.Write(sum.seal(text))
+			return err
 		}
-		if err := c.lines(write); err != nil {
+		if err := c.texts(write); err != nil {
 			return err
 		}
 		return write(last)

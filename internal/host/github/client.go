@@ -48,7 +48,10 @@ func (c Client) Merged(ctx context.Context, repository, branch string, visit fun
 	if err := cache.each(ctx, visit); err != nil {
 		return 0, err
 	}
-	return max(0, update.total-len(cache.slots)), cache.compact()
+	if err := cache.compact(); err != nil {
+		c.say("The cache of pull requests could not be made smaller: %v", err)
+	}
+	return max(0, update.total-len(cache.slots)), nil
 }
 
 func (c Client) say(format string, values ...any) {

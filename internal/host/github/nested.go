@@ -24,13 +24,13 @@ func (a *api) finish(ctx context.Context, p *pullNode) error {
 			return err
 		}
 		if next == nil {
-			p.failed = append(p.failed, "commits")
+			p.failed = true
 			return nil
 		}
 		p.Commits.extend(next.Commits)
 		p.Reviews.extend(next.Reviews)
 		p.Dismissals.extend(next.Dismissals)
-		p.failed = append(p.failed, next.failed...)
+		p.failed = p.failed || next.failed
 	}
 	return nil
 }
@@ -63,18 +63,27 @@ func (p *pullNode) entry() entry {
 		Number: p.Number, Title: p.Title, Body: p.Body, Author: p.Author.actor(), MergedBy: p.MergedBy.actor(),
 		MergedAt: p.Merged.UTC(), Base: p.Base, Branch: p.Branch, Head: p.Head, MergeCommit: p.MergeCommit.ID,
 		CommitCount: p.Commits.total(), Reviews: reviews,
-		// An author that an error hid would pass for a deleted one, so any failed field but the commits counts.
-		Incomplete: !whole || slices.ContainsFunc(p.failed, func(field string) bool { return field != "commits" }),
+		// An author that an error hid would pass for a deleted one, or for one who had no hand in the commits.
+		Incomplete: !whole || p.failed,
 	}
 	for _, node := range p.Commits.Nodes {
 		if node != nil {
 			c := node.Commit
 			pull.Commits = append(pull.Commits, Commit{
-				ID: c.ID, Message: c.Message, Name: c.Author.Name, Email: c.Author.Email, Login: c.Author.User.Login, Authored: c.Authored.UTC(),
+				ID: c.ID, Message: c.Message, Name: c.Author.Name, Email: c.Author.Email, Login: c.Author.User.Login, Authored: authored(c.Authored),
 			})
 		}
 	}
-	return entry{Pull: pull, Updated: p.Updated, Again: pull.Incomplete || len(p.failed) > 0}
+	return entry{Pull: pull, Updated: p.Updated}
+}
+
+// authored gives the zero time for a date that cannot be read, or written again.
+func authored(date string) time.Time {
+	t, _ := time.Parse(time.RFC3339, date)
+	if t = t.UTC(); t.Year() < 0 || t.Year() > 9999 {
+		return time.Time{}
+	}
+	return t
 }
 
 // reviews gives those that were submitted, and whether they are all there.

@@ -18,7 +18,7 @@ type Pull struct {
 	CommitCount int       `json:"commit_count"` // by GitHub's count, even if fewer could be read
 	Commits     []Commit  `json:"commits"`      // oldest first
 	Reviews     []Review  `json:"reviews"`      // those that were submitted, oldest first
-	Incomplete  bool      `json:"incomplete"`   // some of its reviews could not be read
+	Incomplete  bool      `json:"incomplete"`   // a review is missing, or an error hid some part of it
 }
 
 // An Actor is an account.

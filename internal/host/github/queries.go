@@ -61,6 +61,8 @@ type repositoryNode struct {
 	Ref   *struct{}      `json:"ref"`
 	Pulls page[pullNode] `json:"pullRequests"`
 	Pull  *pullNode      `json:"pullRequest"`
+
+	withheld bool // an error stands in place of Pull
 }
 
 type page[Node any] struct {
@@ -88,7 +90,7 @@ type pullNode struct {
 	Reviews     page[reviewNode]    `json:"reviews"`
 	Dismissals  page[dismissalNode] `json:"timelineItems"`
 
-	failed []string // the fields in which GitHub reported an error
+	failed bool // GitHub reported an error in it
 }
 
 type objectNode struct {
@@ -102,9 +104,9 @@ type actorNode struct {
 
 type commitNode struct {
 	Commit struct {
-		ID       string    `json:"oid"`
-		Message  string    `json:"message"`
-		Authored time.Time `json:"authoredDate"`
+		ID       string `json:"oid"`
+		Message  string `json:"message"`
+		Authored string `json:"authoredDate"` // its author may have put anything there
 		Author   struct {
 			Name  string    `json:"name"`
 			Email string    `json:"email"`

@@ -43,7 +43,7 @@ func (u *update) run(ctx context.Context) error {
 		}
 	}
 	for _, number := range u.cache.numbers() {
-		if slot := u.cache.slots[number]; slot.again && !slot.fresh {
+		if u.cache.slots[number].incomplete {
 			if err := u.refetch(ctx, number); err != nil {
 				return err
 			}
@@ -56,6 +56,7 @@ func (u *update) run(ctx context.Context) error {
 func (u *update) pass(ctx context.Context) (settled bool, err error) {
 	place := u.cache.place
 	resumed, before := place.Cursor != "", u.cache.stored
+	followed := map[string]bool{place.Cursor: true}
 	for pages := 1; ; pages++ {
 		repository, err := u.api.ask(ctx, pullsQuery, variables{"ref": "refs/heads/" + u.api.branch, "after": cursor(place.Cursor)})
 		switch {
@@ -83,7 +84,7 @@ func (u *update) pass(ctx context.Context) (settled bool, err error) {
 			place.Cursor, place.Level, place.Top = "", place.Top, time.Time{}
 			return !resumed && (pages == 1 || u.cache.stored == before), u.cache.mark(place)
 		}
-		if list.stuck(place.Cursor) {
+		if list.stuck(followed) {
 			return false, errStuck
 		}
 		place.Cursor = list.Info.End
@@ -93,32 +94,31 @@ func (u *update) pass(ctx context.Context) (settled bool, err error) {
 	}
 }
 
-// take stores what is new in a page, and reports whether it reached what earlier passes covered.
+// take stores what is new in a page, and reports whether it ends in what earlier passes covered.
+// One pull request that is out of order does not end a pass.
 func (u *update) take(ctx context.Context, nodes []*pullNode, place *place) (reached bool, err error) {
 	for _, node := range nodes {
 		if node == nil {
 			place.Gaps = true
 			continue
 		}
-		if place.Top.IsZero() {
+		if place.Cursor == "" && node.Updated.After(place.Top) {
 			place.Top = node.Updated
 		}
-		if node.Updated.Before(place.Level.Add(-overlap)) {
-			return true, nil
-		}
+		reached = node.Updated.Before(place.Level.Add(-overlap))
 		if u.cache.slots[node.Number].stamp != node.stamp() {
 			if err := u.store(ctx, node); err != nil {
 				return false, err
 			}
 		}
 	}
-	return false, nil
+	return reached, nil
 }
 
 // reconcile checks the cache against a bare list of numbers. It finds what no order by time shows:
 // pull requests that were deleted, restored, or unreadable when their turn came.
 func (u *update) reconcile(ctx context.Context) error {
-	listed := map[int]bool{}
+	listed, followed := map[int]bool{}, map[string]bool{"": true}
 	for after, more := "", true; more; {
 		repository, err := u.api.ask(ctx, numbersQuery, variables{"after": cursor(after)})
 		if err != nil {
@@ -136,7 +136,7 @@ func (u *update) reconcile(ctx context.Context) error {
 				}
 			}
 		}
-		if list.stuck(after) {
+		if list.stuck(followed) {
 			return errStuck
 		}
 		u.total, after, more = list.total(), list.Info.End, list.Info.More
@@ -182,6 +182,9 @@ func (p *pullNode) stamp() uint64 {
 	return digest.Sum64()
 }
 
-func (p *page[Node]) stuck(after string) bool {
-	return p.Info.More && (len(p.Nodes) == 0 || p.Info.End == "" || p.Info.End == after)
+// stuck reports whether the next page is nowhere, or one already read. It notes the cursor as followed.
+func (p *page[Node]) stuck(followed map[string]bool) bool {
+	again := followed[p.Info.End]
+	followed[p.Info.End] = true
+	return p.Info.More && (len(p.Nodes) == 0 || p.Info.End == "" || again)
 }

@@ -15,10 +15,14 @@ import (
 type record struct {
 	github.Pull
 	updated time.Time
-	failing string
+	failing string // a field
+	failure queryError
 }
 
-var withheld = queryError{Type: "FORBIDDEN", Message: "Resource not accessible"}
+var (
+	withheld = queryError{Type: "FORBIDDEN", Message: "Resource not accessible"}
+	spoiled  = queryError{Message: "Something went wrong while executing your query."}
+)
 
 func (s *Server) root() object {
 	return object{"repository": resolver(func(arguments map[string]any) any {
@@ -47,6 +51,9 @@ func (s *Server) one(arguments map[string]any) any {
 }
 
 func (s *Server) list(arguments map[string]any) any {
+	if fmt.Sprint(arguments["states"]) != "[MERGED]" {
+		return queryError{Message: "This server holds only merged pull requests"}
+	}
 	order, _ := arguments["orderBy"].(map[string]any)
 	var items []item
 	for _, r := range s.records {
@@ -100,7 +107,7 @@ func connection(nodes []object, total int) resolver {
 
 func (r *record) object() any {
 	if r.failing == Whole {
-		return withheld
+		return r.failure
 	}
 	var commits, reviews, dismissals []object
 	for _, c := range r.Commits {
@@ -131,7 +138,7 @@ func (r *record) object() any {
 		"commits": connection(commits, r.CommitCount), "reviews": connection(reviews, counted), "timelineItems": connection(dismissals, 0),
 	}
 	if r.failing != "" {
-		pull[r.failing] = withheld
+		pull[r.failing] = r.failure
 	}
 	return pull
 }

@@ -1,10 +1,12 @@
 package githubtest
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Fault answers one request in the server's place.
@@ -23,7 +25,13 @@ func Reply(status int, body string, headers ...string) Fault {
 
 // QueryError is an error inside HTTP 200.
 func QueryError(kind, message string) Fault {
-	return Reply(http.StatusOK, fmt.Sprintf(`{"data":null,"errors":[{"type":%q,"message":%q}]}`, kind, message))
+	return func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, map[string]any{"data": nil, "errors": []queryError{{Type: kind, Message: message}}})
+	}
+}
+
+func writeJSON(w io.Writer, value any) {
+	_ = json.MarshalWrite(w, value, jsontext.AllowInvalidUTF8(true)) // The client may have gone.
 }
 
 // SecondaryLimit is that limit's answer, with status 200 or 403. With 0 seconds it names no wait.

@@ -18,7 +18,7 @@ type selection struct {
 var lexeme = regexp.MustCompile(`\.\.\.|\$?-?\w+|"[^"]*"|[^\s,]`)
 
 // A parser reads one GraphQL query and the fragments after it, with its variables filled in.
-// It panics with a queryError.
+// Fragments may not use each other. It panics with a queryError.
 type parser struct {
 	all, rest []string
 	variables map[string]any
@@ -74,7 +74,7 @@ func (p *parser) selections() (list []selection) {
 func (p *parser) fragment(name string) selection {
 	for i := range len(p.all) - 3 {
 		if p.all[i] == "fragment" && p.all[i+1] == name {
-			body := parser{p.all, p.all[i+3:], p.variables}
+			body := parser{nil, p.all[i+3:], p.variables}
 			return selection{on: body.next(), children: body.selections()}
 		}
 	}

@@ -98,7 +98,12 @@ func (s *Server) Delete(number int) { s.locked(func() { delete(s.records, number
 
 // Withhold answers a field of a pull request with an error, until it is called with "".
 func (s *Server) Withhold(number int, field string) {
-	s.locked(func() { s.records[number].failing = field })
+	s.locked(func() { s.records[number].failing, s.records[number].failure = field, withheld })
+}
+
+// Spoil is Withhold with the error of a query that ran out of time.
+func (s *Server) Spoil(number int, field string) {
+	s.locked(func() { s.records[number].failing, s.records[number].failure = field, spoiled })
 }
 
 // Limit sets the points for an hour, and how many of this hour's are spent.
@@ -184,7 +189,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, request Request)
 	if len(e.errors) > 0 {
 		reply["errors"] = e.errors
 	}
-	_ = json.MarshalWrite(w, reply)
+	writeJSON(w, reply)
 }
 
 // charge applies the hourly limit.
