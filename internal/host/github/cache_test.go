@@ -60,6 +60,17 @@ func TestChangesThatTheOrderHidesAreFound(t *testing.T) {
 	r.expect(want, 0)
 }
 
+func TestAChangeThatCouldNotBeReadIsNotPassedOver(t *testing.T) {
+	r, want := serve(t, pulls(3)), pulls(3)
+	r.expect(want, 0)
+	want[0].Title = "New"
+	r.Put(want[0])
+	r.Withhold(1, githubtest.Whole)
+	r.expect(want[1:], 1)
+	r.Withhold(1, "")
+	r.expect(want, 0)
+}
+
 func TestChangesDuringARunAreRead(t *testing.T) {
 	for name, change := range map[string]func(*rig, []github.Pull) []github.Pull{
 		"not yet read": func(r *rig, list []github.Pull) []github.Pull { list[0].Title = "New"; r.Put(list[0]); return list },
@@ -158,12 +169,14 @@ func TestADamagedCacheMendsItself(t *testing.T) {
 }
 
 func TestOldVersionsDoNotPileUp(t *testing.T) {
-	r, want := serve(t, pulls(2)), pulls(2)
+	r, want := serve(t, pulls(41)), pulls(41)
+	r.expect(want, 0)
 	for i := range 6 {
-		want[0].Body = fmt.Sprint(i, strings.Repeat("x", 10_000))
+		want[0].Body = fmt.Sprint(i, strings.Repeat("x", 100_000))
 		r.Put(want[0])
 		r.expect(want, 0)
-		if _, content := r.cacheFile(); len(content) > 25_000 {
+		r.expectRequests(1)
+		if _, content := r.cacheFile(); len(content) > 260_000 {
 			t.Fatalf("the cache has grown to %d bytes", len(content))
 		}
 	}
