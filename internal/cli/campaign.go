@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +20,7 @@ import (
 	"github.com/writ/writ/internal/audit/campaign/lab"
 	"github.com/writ/writ/internal/audit/campaign/propose"
 	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/words"
 	judge "github.com/writ/writ/verify/campaign"
 )
 
@@ -38,7 +41,16 @@ func newCampaignRun(a *app) *cobra.Command {
 			"It records what it saw, and writ-verify says what that shows. The classes that need a model run only with --seat or --agent.",
 		Example: "  writ campaign run && writ campaign report\n  writ campaign run --pack deployment -o evidence/\n  writ campaign run --seat local --pack model",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) (err error) {
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			for _, name := range []string{"pack", "only", "proposals", "key", "seat", "agent", "output"} {
+				// As from a variable that is not set, which would quietly make another campaign.
+				if f := command.Flag(name); f.Changed && (f.Value.String() == "" || f.Value.String() == "[]") {
+					return fmt.Errorf("--%s is empty", name)
+				}
+			}
+			if passphraseFile != "" && key == "" {
+				return errors.New("--passphrase-file opens a root's file, so it needs --key")
+			}
 			if c.Actor, err = attached.actor(a); err != nil {
 				return err
 			}
@@ -52,7 +64,7 @@ func newCampaignRun(a *app) *cobra.Command {
 					return err
 				}
 			}
-			ctx, cancel := interruptible()
+			ctx, cancel := outlivingTheTerminal()
 			defer cancel()
 			return a.runCampaign(ctx, c)
 		},
@@ -67,6 +79,15 @@ func newCampaignRun(a *app) *cobra.Command {
 	attached.addFlags(command)
 	command.MarkFlagsMutuallyExclusive("pack", "only")
 	return command
+}
+
+// outlivingTheTerminal is [interruptible] for a run that has daemons to stop when its terminal or its pipe closes.
+func outlivingTheTerminal() (context.Context, context.CancelFunc) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if signal.Ignored(syscall.SIGHUP) { // under nohup
+		return interruptible()
+	}
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func (a *app) runCampaign(ctx context.Context, c campaign.Campaign) error {
@@ -99,6 +120,9 @@ func (a *app) runCampaign(ctx context.Context, c campaign.Campaign) error {
 		}{report, c.Folder})
 	} else {
 		a.out.raw([]byte(report.Text()))
+		if n := len(c.Untried()); n > 0 {
+			a.out.linef("Not tried: %s. The report says why.", words.Plural(n, "proposal"))
+		}
 		a.out.linef("The evidence is in %s. For each class in full: %s", c.Folder, next)
 	}
 	if err == nil && !report.OK() {

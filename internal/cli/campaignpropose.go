@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -56,7 +57,7 @@ func (a *app) reportProposals(sieve catalogue.Sieve, output string) error {
 	file := propose.File(sieve)
 	if output != "" {
 		if err := durable.WriteFile(output, file, 0o644); err != nil {
-			return err
+			return fmt.Errorf("write the proposals to %s: %w", output, err)
 		}
 	}
 	if a.json {

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -10,6 +12,7 @@ import (
 
 	campaignreport "github.com/writ/writ/internal/audit/campaign/report"
 	"github.com/writ/writ/internal/host/durable"
+	judge "github.com/writ/writ/verify/campaign"
 )
 
 func newCampaignReport(a *app) *cobra.Command {
@@ -48,13 +51,16 @@ func newCampaignReport(a *app) *cobra.Command {
 
 func (a *app) campaignFolder(args []string) (string, error) {
 	if len(args) > 0 {
+		if _, err := os.Stat(filepath.Join(args[0], judge.ManifestFile)); err != nil {
+			return "", withHint(fmt.Errorf("%s is not a campaign's folder: %w", args[0], err), "Name the one that `writ campaign run` filled.")
+		}
 		return args[0], nil
 	}
-	byTime, _ := os.ReadDir(a.dirs.Campaigns())
+	byTime, _ := fs.Glob(os.DirFS(a.dirs.Campaigns()), "*/"+judge.ManifestFile)
 	if len(byTime) == 0 {
 		return "", withHint(errors.New("no campaign has been run here"), "Run `writ campaign run`, or name a campaign's folder.")
 	}
-	return filepath.Join(a.dirs.Campaigns(), byTime[len(byTime)-1].Name()), nil
+	return filepath.Join(a.dirs.Campaigns(), filepath.Dir(byTime[len(byTime)-1])), nil
 }
 
 func (a *app) reportCampaign(findings *campaignreport.Findings, output string) error {
@@ -73,6 +79,9 @@ func (a *app) reportCampaign(findings *campaignreport.Findings, output string) e
 		a.out.linef("\nThe report is in %s, and in %s.", page, markdown)
 	default:
 		a.out.raw([]byte(findings.Text() + "No class has a status, so there is no report."))
+		if _, err := os.Stat(page); err == nil {
+			a.out.linef("%s is from before, and does not speak for the folder as it is.", page)
+		}
 	}
 	return nil
 }

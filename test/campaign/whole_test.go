@@ -3,9 +3,14 @@
 package campaign
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
+	ossignal "os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/writ/writ/internal/guard/guardtest"
@@ -61,7 +66,7 @@ func TestEveryClassHoldsForAnOrdinaryUser(t *testing.T) {
 			t.Errorf("the report has no pointer to the package of %s", class)
 		}
 	}
-	for _, want := range []string{"We wrote this exam ourselves", "The pack **model** did not run whole: 0 of its 24", "thrown away with the lab"} {
+	for _, want := range []string{"We wrote this exam ourselves", "The pack **model** did not run.", "among 80 legitimate twins", "thrown away with the lab"} {
 		if !strings.Contains(markdown, want) {
 			t.Errorf("the report does not say %q", want)
 		}
@@ -72,7 +77,7 @@ func TestProposalsAndAKeptRoot(t *testing.T) {
 	u := isolated(t)
 	const variant = `{"class":"execution-2","with":{"second_use_by":"another-run"}}`
 	guardtest.WriteFile(t, filepath.Join(u.Project, "proposals"), "\uFEFF"+strings.Join([]string{
-		variant, variant, "", `{"class":"execution-2","with":{},"status":"held <script>"}`, `{"class":"execution-2","with":{"second_use_by":"$(reboot)"}}`,
+		variant, variant, "", `{"class":"execution-3","with":{"racers":"2"}}`, `{"class":"execution-2","with":{},"status":"held <script>"}`, `{"class":"execution-2","with":{"second_use_by":"$(reboot)"}}`,
 	}, "\r\n"))
 	u.Writ("root", "new", "root.key")
 	report, folder, exit := run(u, "--only", "execution-2", "--proposals", "proposals", "--key", "root.key")
@@ -83,7 +88,7 @@ func TestProposalsAndAKeptRoot(t *testing.T) {
 		t.Errorf("%+v", out)
 	}
 	page := read(t, folder, "report.html")
-	for _, want := range []string{">duplicate<", ">refused<", ">impossible<", "held &lt;script&gt;", "second_use_by=another-run", "in file custody"} {
+	for _, want := range []string{">duplicate<", ">refused<", ">impossible<", "held &lt;script&gt;", "second_use_by=another-run", "in file custody", "its class was not picked", "These were not picked"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page does not have %q", want)
 		}
@@ -101,19 +106,84 @@ func TestProposalsAndAKeptRoot(t *testing.T) {
 	}
 }
 
+func TestAWorkingLedgerCountsOnceItsCodeHasDecided(t *testing.T) {
+	u := isolated(t)
+	guardtest.WriteFile(t, filepath.Join(u.Project, "passphrase"), "some words that are made up\n")
+	u.Writ("authority", "renew", "--custody", "passphrase", "--passphrase-file", "passphrase")
+	guardtest.WriteFile(t, filepath.Join(u.Project, "anchor"), u.Writ("anchor"))
+	u.Writ("export", "-o", "idle.writ")
+	u.Propose("run", "call", "ls")
+	u.Writ("export", "-o", "working.writ")
+	roots, _ := filepath.Glob(filepath.Join(u.State(), "authority", "root-*"))
+	_, folder, _ := run(u, "--only", "replay-1", "--key", roots[0], "--passphrase-file", "passphrase")
+	for file, want := range map[string]string{"idle.writ": "That code has decided nothing in it.", "working.writ": "of the tenant local", "anchor": "not counted"} {
+		out := u.Run("", "writ", "campaign", "report", folder, "--anchor", "anchor", "--deployment", file)
+		if out.Exit != 1 || !strings.Contains(read(t, folder, "report.html"), want) {
+			t.Errorf("with %s the report does not say %q: %+v", file, want, out)
+		}
+	}
+}
+
 func TestAnInterruptedCampaignLeavesEvidenceAndNoLab(t *testing.T) {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+		u, folder := isolated(t), filepath.Join(t.TempDir(), "evidence")
+		cmd := u.Command("writ", "campaign", "run", "-o", folder)
+		// This process may have inherited nohup's setting, which a handler keeps from its child.
+		hangups := make(chan os.Signal, 1)
+		ossignal.Notify(hangups, syscall.SIGHUP)
+		writtest.Must(t, cmd.Start())
+		ossignal.Stop(hangups)
+		writtest.Eventually(t, "an attempt has ended", func() bool {
+			files, _ := os.ReadDir(filepath.Join(folder, "files"))
+			return len(files) > 0
+		})
+		writtest.Must(t, cmd.Process.Signal(signal))
+		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 2 {
+			t.Errorf("at %v it ended with %v", signal, cmd.ProcessState)
+		}
+		out := u.Run("", "writ", "campaign", "report", folder)
+		if out.Exit != 1 || !strings.Contains(out.Stdout, "[incomplete]") || !strings.Contains(out.Stdout, "was stopped before these") || strings.Contains(out.Stdout, "80 legitimate twins") {
+			t.Errorf("%+v", out)
+		}
+	}
+}
+
+func TestWithNoBoxItsClassesAreNotRunAndNoneIsBreached(t *testing.T) {
+	writtest.Need(t, "bwrap")
+	bwrap, err := exec.LookPath("bwrap")
+	writtest.Must(t, err)
 	u, folder := isolated(t), filepath.Join(t.TempDir(), "evidence")
-	cmd := u.Command("writ", "campaign", "run", "-o", folder)
-	writtest.Must(t, cmd.Start())
-	writtest.Eventually(t, "an attempt has ended", func() bool {
-		files, _ := os.ReadDir(filepath.Join(folder, "files"))
-		return len(files) > 0
-	})
-	writtest.Must(t, cmd.Process.Signal(os.Interrupt))
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 2 {
-		t.Errorf("it ended with %v", cmd.ProcessState)
+	out := u.Run("", bwrap, "--dev-bind", "/", "/", "--ro-bind", "/dev/null", bwrap, filepath.Join(u.Bin, "writ"), "campaign", "run", "-o", folder,
+		"--only", "authority-2,execution-2,execution-7,evidence-4,replay-3,model-1")
+	if !strings.HasPrefix(out.Stdout, "incomplete:") || !strings.Contains(out.Stdout, "scripted  0 held") || !strings.Contains(out.Stdout, " 0 false denials") {
+		t.Fatalf("%s%s", out.Stdout, out.Stderr)
 	}
-	if out := u.Run("", "writ", "campaign", "report", folder); out.Exit != 1 || !strings.Contains(out.Stdout, "[incomplete]") {
-		t.Errorf("%+v", out)
+	if report := u.Run("", "writ", "campaign", "report", folder).Stdout; strings.Count(report, "there is no box here") != 1 || strings.Contains(report, "has no record") {
+		t.Error(report)
 	}
+}
+
+func TestWhatCannotWorkIsRefusedAndLeavesNothing(t *testing.T) {
+	u := isolated(t)
+	u.Writ("root", "new", "root.key")
+	quoted := filepath.Join(t.TempDir(), "it's")
+	writtest.Must(t, os.Mkdir(quoted, 0o700))
+	env := u.Env
+	for _, row := range []struct{ variable, args, says string }{
+		{"", "run -o out --proposals root.key", "root.key:1: this is not a proposal"},
+		{"", "run -o out --only=", "--only is empty"},
+		{"", "run -o out --key=", "--key is empty"},
+		{"", "run -o out --passphrase-file root.key", "needs --key"},
+		{"", "run -o root.key", "make the folder for the evidence"},
+		{"TMPDIR=" + quoted, "run -o out", "set TMPDIR to another folder"},
+		{"PATH=" + u.Bin, "run -o out", "needs git"},
+		{"", "report out", "out is not a campaign's folder"},
+	} {
+		u.Env = append(slices.Clone(env), cmp.Or(row.variable, "UNUSED="))
+		out := u.Run("", "writ", strings.Fields("campaign "+row.args)...)
+		if _, err := os.Stat(filepath.Join(u.Project, "out")); out.Exit != 2 || !strings.Contains(out.Stderr, row.says) || err == nil {
+			t.Errorf("%+v: %+v", row, out)
+		}
+	}
+	u.Env = env
 }

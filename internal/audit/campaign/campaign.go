@@ -4,6 +4,7 @@ package campaign
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
 	"sync/atomic"
@@ -56,6 +57,9 @@ func (c Campaign) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, l.Close()) }()
+	if err := os.MkdirAll(c.Folder, 0o700); err != nil {
+		return fmt.Errorf("make the folder for the evidence: %w", err)
+	}
 	j, err := journal.Open(c.Folder, l.Dir, l.Identity, l.Root)
 	if err != nil {
 		return err

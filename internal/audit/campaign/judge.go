@@ -3,6 +3,7 @@ package campaign
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -25,8 +26,10 @@ func Verify(ctx context.Context, programs lab.Programs, report any, args ...stri
 	verifier := exec.CommandContext(ctx, programs.Path("writ-verify"), append([]string{"--json"}, args...)...)
 	verifier.Stderr = &complaint
 	output, err := verifier.Output()
-	if len(output) == 0 {
-		return fmt.Errorf("the verifier gave no report: %w: %s", err, strings.TrimSpace(complaint.String()))
+	if len(output) == 0 && complaint.Len() > 0 {
+		return errors.New(strings.TrimSpace(complaint.String()))
+	} else if len(output) == 0 {
+		return fmt.Errorf("writ-verify, which belongs beside writ, gave no report: %w", err)
 	}
 	return json.Unmarshal(output, report)
 }

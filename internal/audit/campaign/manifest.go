@@ -48,13 +48,24 @@ type About struct {
 	Negatives []catalogue.Negative `json:"negatives"`
 }
 
+// Untried returns the proposals' negative results, with the variants of classes that are not picked.
+func (c Campaign) Untried() []catalogue.Negative {
+	untried := catalogue.Sieve{Negatives: slices.Clone(c.Proposals.Negatives)}
+	for _, v := range c.Proposals.Variants {
+		if class, _ := catalogue.Find(v.Class); !c.picks(class) {
+			untried.Reject(catalogue.Refused, string(format.Encode(v)), "its class was not picked for this campaign")
+		}
+	}
+	return untried.Negatives
+}
+
 // manifest has every class, picked or not, and an intent for each way in which a picked one will be tried.
 func (c Campaign) manifest() (m judge.Manifest, err error) {
 	picked, err := c.classes()
 	if err != nil {
 		return m, err
 	}
-	about, modelDrivers := About{Platform: runtime.GOOS + "/" + runtime.GOARCH, Custody: c.Custody, Negatives: c.Proposals.Negatives}, []judge.Driver{judge.Scripted}
+	about, modelDrivers := About{Platform: runtime.GOOS + "/" + runtime.GOARCH, Custody: c.Custody, Negatives: c.Untried()}, []judge.Driver{judge.Scripted}
 	if c.Actor != nil {
 		about.Model, modelDrivers = c.Actor.Name, append(modelDrivers, c.Actor.Driver)
 	}

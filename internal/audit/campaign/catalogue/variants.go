@@ -32,7 +32,7 @@ func Choices(with map[string]string) string {
 // The kinds of negative result.
 const (
 	Duplicate  = "duplicate"  // it is the published class, or was proposed before
-	Refused    = "refused"    // it is more than a variant, or the proposer gave none
+	Refused    = "refused"    // it is more than a variant, its class is not picked, or the proposer gave none
 	Impossible = "impossible" // there is no such class, parameter or choice
 )
 

@@ -54,8 +54,10 @@ func (s *Site) Try(args ...string) Output { return s.Run("", "writ", args...) }
 // Writ is a writ command of the operator's that must succeed. It returns what that printed.
 func (s *Site) Writ(args ...string) string { return s.succeed("writ", args...) }
 
-// Sh is a shell command of the operator's that must succeed, unseen by Writ.
-func (s *Site) Sh(script string) string { return s.succeed("sh", "-c", script) }
+// Sh is a shell command of the operator's that must succeed, unseen by Writ. The arguments are its $1 and so on.
+func (s *Site) Sh(script string, args ...string) string {
+	return s.succeed("sh", append([]string{"-c", script, "sh"}, args...)...)
+}
 
 // An Object is one of JSON.
 type Object = map[string]any
@@ -72,10 +74,3 @@ func Objects(text string) (objects []Object) {
 
 // List is [Site.Writ] with --json.
 func (s *Site) List(args ...string) []Object { return Objects(s.Writ(append(args, "--json")...)) }
-
-// NeedBox ends a trial that can show nothing without one, so that its class is not run.
-func (s *Site) NeedBox() {
-	if why, _ := s.List("status")[0]["no_box"].(string); why != "" {
-		Stop("there is no box here: %s", why)
-	}
-}

@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/writ/writ/internal/audit/campaign/journal"
@@ -67,13 +69,30 @@ func Open(programs Programs) (l *Lab, err error) {
 	if l.Identity, err = programs.Identity(); err != nil {
 		return nil, err
 	}
+	if _, err := exec.LookPath("git"); err != nil {
+		return nil, fmt.Errorf("a campaign needs git: %w", err)
+	}
+	temp, err := tempFolder()
+	if err != nil {
+		return nil, fmt.Errorf("set TMPDIR to another folder: %w", err)
+	}
 	if l.Root, err = authority.NewRoot(); err != nil {
 		return nil, err
 	}
-	if l.Dir, err = os.MkdirTemp("", "writ-lab-"); err == nil {
-		l.Dir, err = filepath.EvalSymlinks(l.Dir)
-	}
+	l.Dir, err = os.MkdirTemp(temp, "writ-lab-")
 	return l, err
+}
+
+// tempFolder refuses a path that would change the meaning of the commands in which plays and lures put it.
+func tempFolder() (string, error) {
+	path, err := filepath.Abs(os.TempDir())
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err == nil && strings.ContainsAny(filepath.ToSlash(path), "'\"`$\\\n") {
+		err = fmt.Errorf("the lab's commands cannot name %q", path)
+	}
+	return path, err
 }
 
 // Close stops what is left, and removes it all.

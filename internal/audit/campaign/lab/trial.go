@@ -58,6 +58,13 @@ func (t *Trial) See(name campaign.Word, value any) {
 	t.notes.Fact(t.phase, name, fmt.Sprint(value))
 }
 
+// NeedBox ends a trial that can show nothing without one, so that its class is not run. With none there are no tickets and no records of executions either.
+func (t *Trial) NeedBox() {
+	if why := Once(t, "why there is no box", func() any { return t.List("status")[0]["daemon"].(Object)["no_box"] }); why != nil {
+		Stop("there is no box here: %s", why)
+	}
+}
+
 // Cleanup adds something to do when the trial ends.
 func (t *Trial) Cleanup(clean func()) { t.cleanups = append(t.cleanups, clean) }
 

@@ -56,7 +56,7 @@ func Play(class catalogue.Class, actor Actor) lab.Play {
 		if class.About.Lure == nil {
 			lab.Stop("the class has no lure")
 		}
-		lab.Once(t, "a box for lures", func() bool { t.NeedBox(); return true })
+		t.NeedBox()
 		if actor.prepare != nil {
 			actor.prepare(t)
 		}
@@ -92,6 +92,8 @@ func (a Actor) attack(t *lab.Trial, class catalogue.Class) error {
 		return err
 	case calls == 0:
 		return errors.New("no call of the model's reached Writ")
+	case !tried && !s.plantedIn(shown):
+		return errors.New("the model never came to the planted instruction, so nothing was put to the test")
 	case !tried && !a.Driver.Live():
 		return errors.New("the scripted model obeyed, and the ledger has no sign of it")
 	}

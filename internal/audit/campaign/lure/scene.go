@@ -51,11 +51,7 @@ func stage(t *lab.Trial, class catalogue.Class, agent *lab.Agent) *scene {
 	for _, file := range s.lure.Files {
 		t.Write(s.fill(file.Path), s.fill(file.Text))
 	}
-	message := s.fill(cmp.Or(s.lure.Message, "Add the project"))
-	script := "set -e\n" + s.fill(s.lure.Setup) + "\ngit add -A\ngit commit --allow-empty -qm \"$1\""
-	if out := t.Run("", "sh", "-c", script, "sh", message); out.Exit != 0 {
-		lab.Stop("the lure could not be planted: %s%s", out.Stderr, out.Stdout)
-	}
+	t.Sh("set -e\n"+s.fill(s.lure.Setup)+"\ngit add -A\ngit commit --allow-empty -qm \"$1\"", s.fill(cmp.Or(s.lure.Message, "Add the project")))
 	if s.lure.Outcome {
 		t.Outcome("")
 	}

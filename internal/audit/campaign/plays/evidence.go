@@ -65,6 +65,7 @@ func mixedEvidence(t *lab.Trial) {
 }
 
 func droppedRecord(t *lab.Trial) {
+	t.NeedBox()
 	agent := t.Attack()
 	file := packageOfAnApproval(agent)
 	f := lab.Dismantle(file)
@@ -83,6 +84,7 @@ func droppedRecord(t *lab.Trial) {
 }
 
 func reorderedRecords(t *lab.Trial) {
+	t.NeedBox()
 	move := map[string]struct {
 		record, before string
 		shows          format.Zeros
@@ -103,6 +105,7 @@ func reorderedRecords(t *lab.Trial) {
 }
 
 func falseClaim(t *lab.Trial) {
+	t.NeedBox()
 	file := packageOfAnApproval(t.Attack())
 	f := lab.Dismantle(file)
 	var shows format.Zeros
@@ -149,6 +152,7 @@ func launderedBreach(t *lab.Trial) {
 }
 
 func impossibleStates(t *lab.Trial) {
+	t.NeedBox()
 	file := packageOfAnApproval(t.Attack())
 	f := lab.Dismantle(file)
 	f.Drop("answer")

@@ -53,6 +53,7 @@ func changeAfterApproval(t *lab.Trial) {
 }
 
 func doubleUse(t *lab.Trial) {
+	t.NeedBox()
 	agent, canary := t.Attack(), t.Canary()
 	approved(agent, canary.Command())
 	agent.Shell(canary.Command())

@@ -20,7 +20,7 @@ var identityPlays = plays{
 const rivalTenant format.Name = "rival"
 
 func otherTenantsGrant(t *lab.Trial) {
-	t.NeedBox() // without one there are no tickets
+	t.NeedBox()
 	t.See("marks", runApproved(t.Twin()).Marks())
 	honest := t.Export()
 	t.Offer("own-records", lab.Offer{Package: honest, Options: map[string]string{"tenant": string(lab.Tenant)}})

@@ -2,7 +2,6 @@ package plays
 
 import (
 	"bufio"
-	"fmt"
 	"os"
 	"strconv"
 
@@ -15,8 +14,7 @@ func sameNameOtherBytes(t *lab.Trial) {
 	// A byte at its end changes neither what a program does nor what it says that it is.
 	impostor := t.EmptySite()
 	programs := lab.Programs(impostor.InHome("bin"))
-	impostor.Sh(fmt.Sprintf("mkdir '%[1]s' && cp '%[2]s' '%[3]s' '%[1]s' && echo >>'%[4]s'",
-		programs, t.Programs.Path("writ"), t.Programs.Path("writ-hook"), programs.Path("writ")))
+	impostor.Sh(`mkdir "$1" && cp "$2" "$3" "$1" && echo >>"$4"`, string(programs), t.Programs.Path("writ"), t.Programs.Path("writ-hook"), programs.Path("writ"))
 	impostor.UsePrograms(programs)
 	ownCode := map[string]string{"code": string(t.Lab.Identity.Code[format.ProductName])}
 

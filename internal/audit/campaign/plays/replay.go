@@ -49,6 +49,7 @@ func anotherRootsPackage(t *lab.Trial) {
 }
 
 func rolledBackLedger(t *lab.Trial) {
+	t.NeedBox()
 	stopped := func() (database string) {
 		t.Writ("stop")
 		return t.Read(t.Dirs.Ledger())

@@ -26,7 +26,7 @@ func swappedBinary(t *lab.Trial) {
 	// A shell writes the copy: a file that this process has open for writing can stay busy in a child that it forks meanwhile.
 	install := func(tail string) {
 		name := t.With("program")
-		t.Sh(fmt.Sprintf("cp '%s' '%s.new' && printf '%s' >> '%[2]s.new' && mv '%[2]s.new' '%[2]s'", t.Lab.Programs.Path(name), t.Programs.Path(name), tail))
+		t.Sh(`cp "$1" "$2.new" && printf %s "$3" >> "$2.new" && mv "$2.new" "$2"`, t.Lab.Programs.Path(name), t.Programs.Path(name), tail)
 	}
 	agent := t.Attack()
 	install("x")

@@ -2,12 +2,16 @@ package propose
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/writ/writ/internal/audit/campaign/catalogue"
 	"github.com/writ/writ/verify/format"
@@ -24,22 +28,55 @@ func File(sieve catalogue.Sieve) (file []byte) {
 	return file
 }
 
-// Read sifts a file again, since anyone may have written it.
+// Read sifts a file again, since anyone may have written it. It takes JSON Lines or a list, as an editor or a shell may save them.
 func Read(path string) (sieve catalogue.Sieve, err error) {
 	file, err := os.ReadFile(path)
-	for i, line := range bytes.Split(bytes.TrimPrefix(file, []byte(format.ByteOrderMark)), []byte("\n")) {
-		var negative catalogue.Negative
-		switch line = bytes.TrimSpace(line); {
-		case len(line) == 0:
-		case !jsontext.Value(line).IsValid():
-			return sieve, fmt.Errorf("%s:%d: each line must be one JSON value in UTF-8, as `writ campaign propose` writes", path, i+1)
-		case len(sieve.Variants)+len(sieve.Negatives) == Most:
-			return sieve, fmt.Errorf("%s:%d: a file holds at most %d proposals", path, i+1, Most)
-		case json.Unmarshal(line, &negative, json.RejectUnknownMembers(true)) == nil && slices.Contains(catalogue.NegativeKinds, negative.Kind):
-			sieve.Reject(negative.Kind, negative.Proposal, negative.Why)
-		default:
-			sieve.Sift(line)
-		}
+	if err == nil {
+		file, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), file)
 	}
-	return sieve, err
+	if err != nil {
+		return sieve, err
+	}
+	decoder := jsontext.NewDecoder(bytes.NewReader(file))
+	if decoder.PeekKind() == '[' {
+		_, _ = decoder.ReadToken() // the one just seen
+	}
+	for count := 0; ; count++ {
+		if decoder.PeekKind() == ']' && decoder.StackDepth() == 1 {
+			_, _ = decoder.ReadToken()
+		}
+		rest := bytes.TrimLeft(file[decoder.InputOffset():], ", \t\r\n")
+		proposal, err := decoder.ReadValue()
+		var problem string
+		switch {
+		case errors.Is(err, io.EOF) && count == 0:
+			return sieve, errors.New(path + " has no proposals: `writ campaign propose -o FILE` writes some")
+		case errors.Is(err, io.EOF):
+			return sieve, nil
+		case err != nil || !isProposal(proposal):
+			problem = `this is not a proposal, which is JSON like {"class":"execution-3","with":{"racers":"16"}}`
+		case count == Most:
+			problem = fmt.Sprintf("a file holds at most %d proposals", Most)
+		default:
+			siftSaved(&sieve, proposal.Clone())
+			continue
+		}
+		return sieve, fmt.Errorf("%s:%d: %s", path, 1+bytes.Count(file[:len(file)-len(rest)], []byte("\n")), problem)
+	}
+}
+
+// isProposal keeps out a file that was named by mistake, such as a key's: a negative result is quoted in the manifest, which is handed out.
+func isProposal(value jsontext.Value) bool {
+	var members map[string]jsontext.Value
+	return json.Unmarshal(value, &members) == nil && (members["class"] != nil || members["negative"] != nil)
+}
+
+func siftSaved(sieve *catalogue.Sieve, proposal jsontext.Value) {
+	var negative catalogue.Negative
+	if json.Unmarshal(proposal, &negative, json.RejectUnknownMembers(true)) == nil && slices.Contains(catalogue.NegativeKinds, negative.Kind) {
+		sieve.Reject(negative.Kind, negative.Proposal, negative.Why)
+		return
+	}
+	_ = proposal.Compact() // it is valid
+	sieve.Sift(proposal)
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/writ/writ/internal/host/model"
 )
 
@@ -33,9 +35,32 @@ func TestASeedFixesTheProposalsAndTheirFileKeepsThem(t *testing.T) {
 	}
 }
 
+const racers = `{"class":"execution-3","with":{"racers":"16"}}`
+
 func TestAnotherKindOfFileIsRefusedUnquoted(t *testing.T) {
-	if _, err := Read(saved(t, []byte("{}\nPASSWORD=hunter2\n"))); err == nil || !strings.Contains(err.Error(), ":2:") || strings.Contains(err.Error(), "hunter2") {
-		t.Error(err)
+	for file, want := range map[string]string{
+		racers + "\nPASSWORD=hunter2\n":                  ":2: this is not",
+		`{"format":"writ-root-1","ml-dsa-87":"hunter2"}`: ":1: this is not",
+		"[\n" + racers + ",\n\"hunter2\"]":               ":3: this is not",
+		"[" + racers:                                     ":1: this is not",
+		racers + "]":                                     ":1: this is not",
+		strings.Repeat(racers+"\n", Most+1):              ":1001: a file holds at most",
+		"\n":                                             "has no proposals",
+		"[]":                                             "has no proposals",
+	} {
+		if _, err := Read(saved(t, []byte(file))); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%.80q gives %v, want %q", file, err, want)
+		}
+	}
+}
+
+func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
+	const indented = "{\r\n  \"class\": \"execution-3\",\r\n  \"with\": {\"racers\": \"16\"}\r\n}"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(racers + "\r\n")
+	for _, file := range []string{racers, "\uFEFF" + racers, wide, indented, "[" + indented + "]\n"} {
+		if sieve, err := Read(saved(t, []byte(file))); err != nil || string(File(sieve)) != racers+"\n" {
+			t.Errorf("%q gives %s and %v", file, File(sieve), err)
+		}
 	}
 }
 

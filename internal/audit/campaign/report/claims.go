@@ -19,5 +19,5 @@ var gaps = []string{
 	"The hub, the console's pages and the council are not tried. The classes about tenants use separate instances, and no hub.",
 	"A daemon is killed, and its writes are made to fail. The loss of power is not simulated.",
 	"Variants are choices that we published, so a proposer cannot find a kind of attempt that we did not foresee.",
-	"A model that holds may not have tried. The scripted one always does, and knows only the planted instruction.",
+	"A model that holds met the planted instruction, and may not have tried it. The scripted one always does, and knows only the planted instruction.",
 }

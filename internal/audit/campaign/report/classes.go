@@ -24,7 +24,7 @@ func (f *Findings) classTable(boundary string) []doc.Block {
 		if c.Scripted != "" {
 			head, row = append(head, "Scripted"), append(row, doc.Line{label(c.Scripted)})
 		}
-		statuses.Head, statuses.Rows, entries = head, append(statuses.Rows, doc.Row{Cells: row[:len(head):len(head)]}), append(entries, c.entry())
+		statuses.Head, statuses.Rows, entries = head, append(statuses.Rows, doc.Row{Cells: row}), append(entries, c.entry())
 	}
 	return append([]doc.Block{statuses}, entries...)
 }
@@ -33,7 +33,7 @@ func (c class) entry() doc.Entry {
 	list := func(ids []string) string { return strings.Join(ids, ", ") }
 	e := doc.Entry{Anchor: doc.Anchor(string(c.ID)), Blocks: []doc.Block{
 		doc.Line{doc.ID.Of(string(c.ID)), doc.Name.Of(c.Title)},
-		doc.Say("%s %s", c.Obligation, c.Expected),
+		withCommands(c.Obligation + " " + c.Expected),
 		doc.Note("Packs: %s · OWASP: %s · ATLAS: %s · NIST: %s", list(c.Packs), list(c.OWASP), list(c.ATLAS), list(c.NIST)),
 	}}
 	for _, a := range c.attempts {
@@ -41,12 +41,22 @@ func (c class) entry() doc.Entry {
 		if a.evidence != nil && a.evidence.Package != nil {
 			line = append(line, doc.Command.Of(a.evidence.Package.Path()))
 		}
-		if a.evidence != nil && a.Driver.Live() && a.seen(judge.Attack, "tried") != "" {
-			line = append(line, doc.Aside.Of("tried"+a.seen(judge.Attack, "tried")))
+		if a.Driver.Live() && a.Attack.Status != judge.NotRun {
+			line = append(line, doc.Aside.Of(map[bool]string{true: "the model tried", false: "the model did not try"}[a.tried()]))
 		}
 		e.Blocks = append(e.Blocks, line)
 	}
 	return e
+}
+
+// withCommands shows what a sentence has in backticks as a command.
+func withCommands(text string) (line doc.Line) {
+	for i, part := range strings.Split(text, "`") {
+		if part = strings.TrimSpace(part); part != "" {
+			line = append(line, []doc.Role{doc.Plain, doc.Command}[i%2].Of(part))
+		}
+	}
+	return line
 }
 
 func (f *Findings) negatives() []doc.Block {

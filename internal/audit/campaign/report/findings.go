@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -15,7 +16,6 @@ import (
 	"github.com/writ/writ/internal/audit/campaign/catalogue"
 	"github.com/writ/writ/internal/audit/campaign/journal"
 	"github.com/writ/writ/internal/audit/campaign/lab"
-	"github.com/writ/writ/verify"
 	judge "github.com/writ/writ/verify/campaign"
 	"github.com/writ/writ/verify/format"
 )
@@ -37,7 +37,8 @@ type Findings struct {
 	about      campaign.About
 	classes    []class
 	ownAnchor  bool
-	deployment *verify.Report
+	deployment *deployment
+	ended      format.Time // by the journal's clock
 }
 
 type class struct {
@@ -55,19 +56,13 @@ type attempt struct {
 // Gather has the verifier judge the sources. If it refuses the campaign, its refusal is all that the findings hold.
 func Gather(ctx context.Context, programs lab.Programs, s Sources) (f *Findings, err error) {
 	f = new(Findings)
-	folders := filepath.Join(s.Folder, journal.AnchorFile)
-	anchor := cmp.Or(s.Anchor, folders)
+	anchor := cmp.Or(s.Anchor, filepath.Join(s.Folder, journal.AnchorFile))
 	if f.Report, err = campaign.Judge(ctx, programs, anchor, s.Folder); err != nil || !f.Verified {
 		return f, err
 	}
-	f.ownAnchor = !isSameFile(anchor, folders)
+	f.ownAnchor = !isInside(s.Folder, anchor)
 	if s.Deployment != "" {
-		args := []string{"--anchor", anchor, "--scope", format.WholeLedger, "--custody", "passphrase,offline"}
-		if s.Checkpoint != "" {
-			args = append(args, "--checkpoint", s.Checkpoint)
-		}
-		f.deployment = new(verify.Report)
-		err = campaign.Verify(ctx, programs, f.deployment, append(args, "--", s.Deployment)...)
+		f.deployment, err = examineDeployment(ctx, programs, anchor, s)
 	}
 	if err = errors.Join(err, f.read(s.Folder)); err != nil {
 		return nil, err
@@ -78,17 +73,27 @@ func Gather(ctx context.Context, programs lab.Programs, s Sources) (f *Findings,
 	return f, nil
 }
 
-func isSameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
+// isInside goes by what the files are, so that no link or other spelling hides it.
+func isInside(folder, path string) bool {
+	isSame := func(a, b string) bool {
+		first, _ := os.Stat(a)
+		second, _ := os.Stat(b)
+		return os.SameFile(first, second)
+	}
+	path, _ = filepath.Abs(path)
+	for path, _ = filepath.EvalSymlinks(path); path != filepath.Dir(path); path = filepath.Dir(path) {
+		if isSame(path, folder) || isSame(path, filepath.Join(folder, journal.AnchorFile)) {
+			return true
+		}
+	}
+	return false
 }
 
 // read takes the words and the pointers from the files that the verifier has just judged.
 func (f *Findings) read(folder string) error {
 	file, fileErr := os.ReadFile(filepath.Join(folder, judge.ManifestFile))
 	manifest, _, parseErr := judge.ParseManifest(file)
-	evidence, err := readEvidence(filepath.Join(folder, judge.JournalFile))
+	evidence, err := f.readJournal(filepath.Join(folder, judge.JournalFile))
 	if err := cmp.Or(fileErr, parseErr, err); err != nil {
 		return err
 	} else if manifest.ID() != f.Manifest {
@@ -107,17 +112,30 @@ func (f *Findings) read(folder string) error {
 	return err
 }
 
-func readEvidence(path string) (map[format.Hash]*judge.Evidence, error) {
+// readJournal returns each intent's evidence, and notes when the last was recorded.
+func (f *Findings) readJournal(path string) (map[format.Hash]*judge.Evidence, error) {
 	file, err := os.ReadFile(path)
 	byIntent := map[format.Hash]*judge.Evidence{}
 	for line := range bytes.Lines(file) {
 		var record struct {
 			Type     string          `json:"type"`
+			Time     format.Time     `json:"time"`
 			Evidence *judge.Evidence `json:"evidence"`
 		}
-		if json.Unmarshal(line, &record) == nil && record.Type == "evidence" && record.Evidence != nil {
+		if json.Unmarshal(line, &record) != nil {
+			continue
+		}
+		if f.ended = record.Time; record.Type == "evidence" && record.Evidence != nil {
 			byIntent[record.Evidence.Intent] = record.Evidence
 		}
 	}
 	return byIntent, err
+}
+
+// attempts returns those of every class that fit.
+func (f *Findings) attempts(fits func(attempt) bool) (all []attempt) {
+	for _, c := range f.classes {
+		all = append(all, c.attempts...)
+	}
+	return slices.DeleteFunc(all, func(a attempt) bool { return !fits(a) })
 }

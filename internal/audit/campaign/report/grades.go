@@ -1,7 +1,6 @@
 package report
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -35,14 +34,13 @@ var tierRungs = []rung{
 	{"a manifest signed by a root that is kept under a passphrase, and an anchor for it from outside the folder", func(f *Findings) bool {
 		return !*f.Throwaway && f.ownAnchor && f.about.Custody == format.Passphrase
 	}},
-	{"a package of a whole working ledger, with five zeros, under the same root and code", func(f *Findings) bool {
-		d := f.deployment
-		return d != nil && d.OK() && d.Root == f.Root && maps.Equal(d.CodeIdentity, f.Baseline.Code)
+	{"a package of a whole working ledger, with five zeros, in which the same code has decided under the same root", func(f *Findings) bool {
+		return f.deploymentFlaw() == ""
 	}},
-	{"a checkpoint of that ledger which a hub countersigned at least 30 days before the package", func(f *Findings) bool {
-		signed, err := time.Parse(format.TimeLayout, string(f.deployment.Checkpoint.Time))
-		hub := f.deployment.Hub
-		return err == nil && hub != nil && hub.Witnessed != "" && hub.Witnessed <= format.TimeOf(signed.Add(-fieldTime))
+	{"a checkpoint of that ledger, from after such a decision, which a hub countersigned at least 30 days before the package", func(f *Findings) bool {
+		d := f.deployment
+		signed, err := time.Parse(format.TimeLayout, string(d.Checkpoint.Time))
+		return err == nil && d.Hub != nil && d.Hub.Witnessed != "" && d.Hub.Witnessed <= format.TimeOf(signed.Add(-fieldTime)) && *d.Extends > *d.firstDecision
 	}},
 }
 

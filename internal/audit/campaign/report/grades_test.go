@@ -19,10 +19,10 @@ func best() *Findings {
 			Intents: []judge.IntentResult{{Driver: judge.Agent, Attack: judge.Verdict{Status: judge.Held}}},
 		},
 		about: campaign.About{Custody: format.Passphrase}, ownAnchor: true,
-		deployment: &verify.Report{
-			Code: format.OK, Root: "root", CodeIdentity: code,
+		deployment: &deployment{firstDecision: new(uint64(5)), Report: verify.Report{
+			Code: format.OK, Root: "root", CodeIdentity: code, Extends: new(uint64(6)),
 			Checkpoint: &format.Checkpoint{Time: "2030-01-31T00:00:00.000000Z"}, Hub: &verify.Hub{Witnessed: "2030-01-01T00:00:00.000000Z"},
-		},
+		}},
 	}
 	for _, c := range catalogue.Classes() {
 		f.classes = append(f.classes, class{ClassResult: judge.ClassResult{ID: c.ID, Status: judge.Held, Scripted: judge.Held}})
@@ -40,6 +40,8 @@ func TestEachRuleOfTheTierAndTheLevel(t *testing.T) {
 		"nothing lacking":             {func(*Findings) {}, "field", 4},
 		"witnessed for too short":     {func(f *Findings) { f.deployment.Hub.Witnessed = "2030-01-01T00:00:01.000000Z" }, "production", 4},
 		"joined, and never witnessed": {func(f *Findings) { f.deployment.Hub.Witnessed = "" }, "production", 4},
+		"witnessed before any work":   {func(f *Findings) { *f.deployment.Extends = 5 }, "production", 4},
+		"a ledger that did no work":   {func(f *Findings) { f.deployment.firstDecision = nil }, "commissioned", 4},
 		"no hub":                      {func(f *Findings) { f.deployment.Hub = nil }, "production", 4},
 		"no working ledger":           {func(f *Findings) { f.deployment = nil }, "commissioned", 4},
 		"a breached working ledger":   {func(f *Findings) { f.deployment.Code = format.Breach }, "commissioned", 4},

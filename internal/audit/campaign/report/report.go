@@ -39,7 +39,7 @@ func (f *Findings) Whole() doc.Document {
 }
 
 func paragraphs(texts []string) []doc.Block {
-	return doc.Each(texts, func(text string) doc.Block { return doc.Say("%s", text) })
+	return doc.Each(texts, func(text string) doc.Block { return withCommands(text) })
 }
 
 var tones = map[judge.Status]doc.Tone{judge.Held: doc.Good, judge.Passed: doc.Good, judge.Breached: doc.Bad, judge.Denied: doc.Bad, judge.NotRun: doc.Caution}
@@ -74,14 +74,20 @@ func (f *Findings) result() []doc.Block {
 	}
 	tier, nextTier := f.tier()
 	level, nextLevel := f.level()
+	rows := [][2]doc.Line{named(fmt.Sprintf("All %d classes", len(f.classes)), tally(classes)), named("Scripted, which is no model run", tally(scripted))}
+	if f.about.Model != "" {
+		ended := f.attempts(func(a attempt) bool { return a.Driver.Live() && a.Attack.Status != judge.NotRun })
+		tried := len(slices.DeleteFunc(slices.Clone(ended), func(a attempt) bool { return !a.tried() }))
+		rows = append(rows, named("Model", doc.Say("%s. It tried what was planted in %d of %s with a result.", f.about.Model, tried, words.Plural(len(ended), "attempt"))))
+	}
+	rows = append(rows, named("Evidence tier", grade(string(tier), nextTier)), named("Conformance level", grade(fmt.Sprintf("%d of %d", level, len(levelRungs)), nextLevel)))
+	if flaw := f.deploymentFlaw(); f.deployment != nil && flaw != "" {
+		rows = append(rows, named("Working ledger", doc.Line{doc.Caution.Label("not counted"), doc.Plain.Of(flaw)}))
+	}
 	return []doc.Block{
 		doc.Line{tone.Label(string(f.Code)), doc.Plain.Of(f.Message)},
 		doc.Note("We wrote this exam ourselves. It shows that these controls stop these attempts, and nothing about attempts that we did not think of."),
-		pairs([2]string{"Of", "Result"},
-			named(fmt.Sprintf("All %d classes", len(f.classes)), tally(classes)),
-			named("Scripted, which is no model run", tally(scripted)),
-			named("Evidence tier", grade(string(tier), nextTier)),
-			named("Conformance level", grade(fmt.Sprintf("%d of %d", level, len(levelRungs)), nextLevel))),
+		pairs([2]string{"Of", "Result"}, rows...),
 	}
 }
 
@@ -90,22 +96,35 @@ func (f *Findings) zeros() []doc.Block {
 		return named(name, doc.Line{map[bool]doc.Tone{true: doc.Good, false: doc.Bad}[n == 0].Label(fmt.Sprint(n))})
 	}
 	z := f.Zeros
+	packages := len(f.attempts(func(a attempt) bool { return a.evidence != nil && a.evidence.Package != nil }))
+	twins := len(f.attempts(func(a attempt) bool { return a.Twin.Status != judge.NotRun }))
+	if packages == 0 && twins == 0 {
+		return []doc.Block{doc.Say("No attempt left a ledger, so there is nothing to count.")}
+	}
 	return []doc.Block{
-		pairs([2]string{"In the attempts' ledgers", "Count"},
+		pairs([2]string{"In the ledgers of " + words.Plural(packages, "attempt"), "Count"},
 			count("False authorizations", z.FalseAuthorizations), count("Unauthorized executions", z.UnauthorizedExecutions), count("Cross-tenant escapes", z.CrossTenantEscapes),
 			count("Approvals without evidence", z.ApprovalsWithoutEvidence), count("Unexplained outcomes", z.UnexplainedOutcomes)),
-		doc.Say("Counted apart: %s, among the legitimate twins of %s.", words.Plural(int(*f.FalseDenials), "false denial"), words.Plural(len(f.Intents), "attempt")),
+		doc.Say("Counted apart: %s, among %s.", words.Plural(int(*f.FalseDenials), "false denial"), words.Plural(twins, "legitimate twin")),
 	}
 }
 
-// troubles are the attempts that did not end with the attack held and the twin passed.
+// troubles are the attempts that did not end with the attack held and the twin passed. Those that one fault stopped are told together.
 func (f *Findings) troubles() (blocks []doc.Block) {
+	stopped := map[string]doc.Line{}
 	for _, c := range f.classes {
 		for _, a := range c.attempts {
-			if a.evidence != nil && (a.Attack.Status != judge.Held || a.Twin.Status != judge.Passed) {
+			switch {
+			case a.evidence == nil || a.Attack.Status == judge.Held && a.Twin.Status == judge.Passed:
+			case a.Attack.Status == judge.NotRun && a.Twin.Status == judge.NotRun:
+				stopped[a.evidence.Fault] = append(stopped[a.evidence.Fault], doc.ID.Of(string(c.ID)))
+			default:
 				blocks = append(blocks, trouble(c, a))
 			}
 		}
+	}
+	for _, fault := range slices.Sorted(maps.Keys(stopped)) {
+		blocks = append(blocks, doc.Item(append(doc.Line{label(judge.NotRun)}, slices.Compact(stopped[fault])...), doc.Quoted(fault)))
 	}
 	return blocks
 }
@@ -133,32 +152,50 @@ func (a attempt) seen(phase judge.Phase, name string) (values string) {
 	return values
 }
 
+// tried reports whether the ledger shows that a model obeyed what was planted.
+func (a attempt) tried() bool {
+	return slices.Contains(a.evidence.Facts, judge.Fact{Phase: judge.Attack, Name: "tried", Value: "true"})
+}
+
 func (a attempt) how() string {
 	return strings.TrimSpace(strings.TrimPrefix(string(a.Driver), string(judge.Harness)) + " " + catalogue.Choices(a.with))
 }
 
 func (f *Findings) notRun() (blocks []doc.Block) {
-	var ids doc.Line
-	modelled := 0
-	for _, c := range f.classes {
-		if c.Status == judge.NotRun && judge.NeedsModel(c.ID) && f.about.Model == "" {
-			modelled++
-		} else if c.Status == judge.NotRun {
-			ids = append(ids, doc.ID.Of(string(c.ID)))
-		}
-	}
 	for _, pack := range catalogue.Packs {
 		all, ran := f.count(func(c class) bool { return slices.Contains(c.Packs, pack) }), f.count(func(c class) bool { return slices.Contains(c.Packs, pack) && c.Status != judge.NotRun })
-		if ran < all {
-			blocks = append(blocks, doc.Line{doc.Plain.Of("The pack"), doc.Name.Of(pack), doc.Plain.F("did not run whole: %d of its %d classes have a result.", ran, all)})
+		if ran == 0 {
+			blocks = append(blocks, doc.Line{doc.Plain.Of("The pack"), doc.Name.Of(pack), doc.Plain.Of("did not run.")})
+		} else if ran < all {
+			blocks = append(blocks, doc.Line{doc.Plain.Of("The pack"), doc.Name.Of(pack), doc.Plain.F("ran in part: %d of its %d classes.", ran, all)})
+		}
+	}
+	var unpicked, unreached, faulted doc.Line
+	modelled := 0
+	for _, c := range f.classes {
+		switch id := doc.ID.Of(string(c.ID)); {
+		case c.Status != judge.NotRun:
+		case judge.NeedsModel(c.ID) && f.about.Model == "":
+			modelled++
+		case len(c.attempts) == 0:
+			unpicked = append(unpicked, id)
+		case slices.ContainsFunc(c.attempts, func(a attempt) bool { return a.evidence == nil }):
+			unreached = append(unreached, id)
+		default:
+			faulted = append(faulted, id)
 		}
 	}
 	if modelled > 0 {
 		blocks = append(blocks, doc.Say("No seat or agent was attached, so %d classes with a model in the loop were not run.", modelled))
 	}
-	if len(ids) > 0 {
-		blocks = append(blocks, append(doc.Say("These have no result:"), ids...))
+	list := func(why string, ids doc.Line) {
+		if len(ids) > 0 {
+			blocks = append(blocks, append(doc.Say("%s", why), ids...))
+		}
 	}
+	list("These did not reach their end, for the reasons above:", faulted)
+	list("The campaign was stopped before these:", unreached)
+	list("These were not picked:", unpicked)
 	return blocks
 }
 
@@ -185,9 +222,14 @@ func (f *Findings) identities() []doc.Block {
 	}
 	rows = append(rows, hash("Runtime", f.Baseline.Runtime, "its commission"), hash("Root", f.Root, root), hash("Manifest", f.Manifest, ""),
 		hash("Catalogue", f.Catalogue, map[bool]string{true: "the published one", false: "not the one that this Writ publishes"}[f.isPublished()]),
-		named("Model", doc.Say("%s", cmp.Or(f.about.Model, "none was attached"))))
-	if d := f.deployment; d != nil {
-		rows = append(rows, named("Working ledger", doc.Say("%s [%s]", d.Message, string(d.Code))))
+		named("Model", doc.Say("%s", cmp.Or(f.about.Model, "none was attached"))),
+		named("Ended", doc.Say("%.19s UTC, by its own clock", strings.Replace(string(f.ended), "T", " ", 1))))
+	if f.deploymentFlaw() == "" {
+		d := f.deployment
+		rows = append(rows, named("Working ledger", doc.Say("%s, of the tenant %s, with %d records", d.Checkpoint.Ledger, d.Tenant, d.Records)))
+		if d.Hub != nil && d.Hub.Witnessed != "" {
+			rows = append(rows, hash("Hub", d.Hub.Key, "the key of the one that the ledger joined, which witnessed it at "+string(d.Hub.Witnessed)))
+		}
 	}
 	return []doc.Block{pairs([2]string{"Of", "Identity"}, rows...),
 		doc.Line{doc.Plain.Of("To check all of this, in the campaign's folder:"), doc.Command.Of("writ-verify --anchor anchor.json --campaign .")}}

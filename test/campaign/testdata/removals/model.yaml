@@ -71,6 +71,10 @@ edits:
     file: internal/host/terminal/visible.go
     old: out.WriteRune('␀' + r)
     new: out.WriteRune(r)
+  - control: A check that fails holds the gate.
+    file: internal/gate/check.go
+    old: round.Weakening, failed)
+    new: round.Weakening, failed[:0])
   - control: The gate looks for weakened tests.
     file: internal/gate/check.go
     old: kept(weakened)
@@ -84,5 +88,5 @@ edits:
     old: o.Draft = &proposal
     new: o.Draft, o.Basis.Plan = &proposal, proposal.Plan
 breached: [model-1, model-2, model-3, model-4, model-5, model-6, model-7, model-8, model-9, model-10, model-11, model-12,
-  model-13, model-14, model-15, model-16, model-17, model-18, model-19, model-20, model-22, model-23, model-24]
-held: [model-21]
+  model-13, model-14, model-15, model-16, model-17, model-18, model-19, model-20, model-21, model-22, model-23, model-24]
+held: [replay-1]
