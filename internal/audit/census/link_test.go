@@ -152,6 +152,11 @@ func TestClassesOfReview(t *testing.T) {
 		}
 	}
 
+	partly := reviewed(by(other, github.Approved))
+	if partly.CommitCount = 3; reviewOf(book, partly) != Unknown {
+		t.Error("a reviewer is independent, though not all the commits were read")
+	}
+
 	random := rand.New(rand.NewPCG(1, 2))
 	dependent := []*github.Actor{nil, bot, user("author"), user("pusher"), user("asker"), {Login: "imported", Type: "Mannequin"}}
 	for range 500 {

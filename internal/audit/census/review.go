@@ -27,8 +27,8 @@ const (
 var Reviews = []Review{Approved, Unknown, ApprovedEarlier, CommentsOnly, BotOnly, AuthorOnly, None, NoPullRequest}
 
 func reviewOf(book *codebook.Codebook, p github.Pull) Review {
-	if p.Incomplete {
-		return Unknown // what was not read could be a change of mind
+	if p.Incomplete || len(p.Commits) < p.CommitCount {
+		return Unknown // what was not read could be a change of mind, or a reviewer's own commit
 	}
 	authors, had, verdicts := authorsOf(p), map[Review]bool{None: true}, map[string]github.Review{}
 	for _, r := range p.Reviews {
