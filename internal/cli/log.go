@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/host/terminal"
 	"github.com/writ/writ/internal/narrate"
 )
 
@@ -40,7 +42,7 @@ func newLog(a *app) *cobra.Command {
 			if len(args) == 1 {
 				filter.Contains = args[0]
 			}
-			if filter.Since, err = parseSince(since); err != nil {
+			if filter.Since, err = parseTime("since", since); err != nil {
 				return err
 			}
 			if err := errors.Join(oneOf("type", filter.Types, narrate.Types()), oneOf("verdict", filter.Verdicts, policy.Verdicts)); err != nil {
@@ -49,6 +51,7 @@ func newLog(a *app) *cobra.Command {
 			if !command.Flags().Changed("last") && !a.json {
 				last = screenful
 			}
+			filter.Archived = a.json && last == 0 && len(filter.Types)+len(filter.Verdicts)+len(filter.Contains) == 0
 			return a.log(command.Context(), filter, last, follow)
 		},
 	}
@@ -71,7 +74,7 @@ func oneOf[T ~string](flag string, given []string, known []T) error {
 	return nil
 }
 
-func parseSince(text string) (time.Time, error) {
+func parseTime(flag, text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
@@ -86,7 +89,7 @@ func parseSince(text string) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--since takes a time such as 30m, 2d, 2027-01-31 or \"2027-01-31 14:00\", not %q", text)
+	return time.Time{}, fmt.Errorf("--%s takes a time such as 30m, 2d, 2027-01-31 or \"2027-01-31 14:00\", not %q", flag, text)
 }
 
 // openLedger opens the ledger for reading. Only the daemon may create or migrate it.
@@ -132,7 +135,7 @@ func (a *app) log(ctx context.Context, filter ledger.Filter, last int, follow bo
 			if !found && !a.json {
 				a.out.linef("No record matches, of %d in the ledger.", head.Size)
 			}
-			return nil
+			return mentionArchive(reader, filter)
 		}
 		filter.From = max(filter.From, head.Size)
 		if err := a.out.flush(); err != nil {
@@ -140,6 +143,15 @@ func (a *app) log(ctx context.Context, filter ledger.Filter, last int, follow bo
 		}
 		time.Sleep(followGap)
 	}
+}
+
+// mentionArchive says so if a search has passed over records that were archived.
+func mentionArchive(reader *ledger.Reader, filter ledger.Filter) error {
+	archive, err := ledger.ArchiveOf(reader)
+	if archive.Records > 0 && !filter.Archived && filter.Since.IsZero() {
+		fmt.Fprintf(os.Stderr, "writ: %d older records were not searched. They are in %s, and in `writ log --json`.\n", archive.Records, terminal.Line(archive.File))
+	}
+	return err
 }
 
 func (a *app) printRecord(record ledger.Record) error {

@@ -99,7 +99,7 @@ func newRoot(a *app) *cobra.Command {
 	group("Govern MCP servers", newMCP(a))
 	group("Use the box", newRun(a), newNeeds(a), newOpen(a))
 	group("Look back", newStatus(a), newLog(a), newUndo(a))
-	group("Show others", newExport(a), newAnchor(a), newCheckpoint(a), newAuthority(a), newOfflineRoot(a))
+	group("Show others", newExport(a), newArchive(a), newAnchor(a), newCheckpoint(a), newAuthority(a), newOfflineRoot(a))
 	group("Audit", newCensus(a), newCampaign(a))
 	group("Shape policy", inBox(newCheck(a)), newPolicy(a), newConfig(a))
 	group("Work as a team", append(teamCommands(a), newHub(a))...)

@@ -78,7 +78,7 @@ func newStatus(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "status", Short: "Sum up what ran, what was blocked and what waits", Args: cobra.NoArgs}
 	command.RunE = a.withChecker(func(c *checker, _ []string) (err error) {
 		var s status
-		if s.Since, err = parseSince(since); err != nil {
+		if s.Since, err = parseTime("since", since); err != nil {
 			return err
 		}
 		s.OpenHosts = c.Hosts(c.workspace)

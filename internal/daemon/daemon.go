@@ -53,6 +53,7 @@ type server struct {
 	edge       *edge.Server
 	waivers    agent.Waivers
 	channel    sync.Mutex
+	archiving  sync.Mutex
 	boxCalls   atomic.Int32 // to the gate, under way
 	credential keys.Key
 	build      build

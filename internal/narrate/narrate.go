@@ -13,6 +13,7 @@ import (
 
 	"github.com/writ/writ/internal/audit/census"
 	"github.com/writ/writ/internal/console/device"
+	"github.com/writ/writ/internal/evidence/archive"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
@@ -42,6 +43,9 @@ var lines = map[string]func([]byte) (Line, error){
 	}),
 	"policy": lineFor(func(r guard.PolicyRecord) Line {
 		return Line{Text: fmt.Sprintf("%.8s is in force in %s", r.Digest, cmp.Or(r.Workspace, "no workspace"))}
+	}),
+	"archive": lineFor(func(r archive.Record) Line {
+		return Line{Text: fmt.Sprintf("the first %d records are in %s", r.Size, r.File)}
 	}),
 	"census": lineFor(func(r census.Registration) Line {
 		return Line{Text: fmt.Sprintf("registered at %.12s, with a least coverage of %d%%", r.Terms.Commit, r.Terms.LeastCoverage)}

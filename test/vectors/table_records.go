@@ -5,7 +5,7 @@ var malformedRecord = refused("malformed-record", atLast)
 // recordTable has validly signed records that are out of shape, or of the wrong tenant.
 var recordTable = table{"record", begun, []row{
 	{"types-that-replay-passes-over", ok, func(s *story) {
-		for _, kind := range []string{"stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "abandon", "refusal", "sendback", "matrix", "opinion", "council", "reply", "conclusion", "pin", "server", "device", "attempt", "evidence", "census"} {
+		for _, kind := range []string{"stop", "hosts", "snapshot", "change", "undo", "prune", "checkpoint", "abandon", "refusal", "sendback", "matrix", "opinion", "council", "reply", "conclusion", "pin", "server", "device", "attempt", "evidence", "census", "archive"} {
 			s.add(kind, object{"workspace": nil, "verdict": 7, "call": array{}})
 		}
 	}},

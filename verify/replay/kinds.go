@@ -123,7 +123,7 @@ var kinds = map[string]*kind{
 
 	"team": inert, "refusal": inert, "sendback": inert, "matrix": inert, "opinion": inert,
 	"council": inert, "reply": inert, "conclusion": inert, "pin": inert, "server": inert, "device": inert,
-	"attempt": inert, "evidence": inert, "census": inert,
+	"attempt": inert, "evidence": inert, "census": inert, "archive": inert,
 	"stop": inert, "hosts": inert, "snapshot": inert, "change": inert, "undo": inert, "prune": inert, "checkpoint": inert,
 }
 

@@ -110,6 +110,7 @@ func (p *parcel) writeAll() error {
 
 // each visits the records that the filter picks and the checkpoint covers.
 func (p *parcel) each(filter ledger.Filter, visit func(ledger.Record) error) error {
+	filter.Archived = true
 	for record, err := range p.db.Records(filter) {
 		if err != nil || record.Index >= p.issue.Size {
 			return err

@@ -1,10 +1,10 @@
 package ledger
 
 import (
-	"slices"
 	"database/sql"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,7 +76,7 @@ type Record struct {
 	Body  []byte
 }
 
-// A Filter picks records. Its zero value picks them all.
+// A Filter picks records. Its zero value picks all but the archived.
 type Filter struct {
 	From     uint64 // the lowest index
 	Types    []string
@@ -87,6 +87,7 @@ type Filter struct {
 	Outcome  string
 	Since    time.Time
 	Contains string // text anywhere in the record, in any ASCII case
+	Archived bool   // those too, of which only the index, time, run and body are known
 }
 
 func (f Filter) where() (string, []any) {
@@ -101,6 +102,9 @@ func (f Filter) where() (string, []any) {
 				args = append(args, value)
 			}
 		}
+	}
+	if !f.Archived {
+		and("type != '" + archived + "'")
 	}
 	if f.onlyHeld() {
 		and("verdict IN ('review', 'deny')") // as the index spells it
@@ -182,7 +186,10 @@ func (r *Reader) Page(f Filter, limit int) (records []Record, err error) {
 		record.Time = time.UnixMicro(micros)
 		records = append(records, record)
 	}
-	return records, rows.Err()
+	if err := errors.Join(rows.Err(), r.restore(records)); err != nil {
+		return nil, err
+	}
+	return records, nil
 }
 
 // Last narrows f to the newest n records that it picks.

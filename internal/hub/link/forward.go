@@ -90,7 +90,7 @@ func (l *Link) next(hub *wire.Synced) (in wire.Sync, records [][]byte, err error
 		return in, nil, err
 	}
 	bytes := 0
-	for record, err := range db.Records(ledger.Filter{From: in.From}) {
+	for record, err := range db.Records(ledger.Filter{From: in.From, Archived: true}) {
 		if err != nil {
 			return in, nil, err
 		}

@@ -159,6 +159,7 @@ function readMembers(type: string, json: JsonObject) {
     case "attempt":
     case "evidence":
     case "census":
+    case "archive":
       return { type };
     default:
       throw new Refusal("unknown-record");

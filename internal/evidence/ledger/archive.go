@@ -1,0 +1,114 @@
+package ledger
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+)
+
+// An archived record keeps its place, time, run and hashes. Its text is in the archive, and this is its type.
+const archived = "archived"
+
+// An Archive is a package of the whole ledger, as a gzip file with one member for each [PartSize] records.
+type Archive struct {
+	File    string `json:"file"`
+	Records int    `json:"records"` // that are nowhere else
+}
+
+// PartSize is how many records can be read from an archive without the others.
+const PartSize = 1000
+
+// A Part is where a member starts, and the SHA-256 of what it holds.
+type Part struct {
+	Start  int64
+	Digest []byte
+}
+
+// ArchiveOf returns a ledger's, which has no file if there is none.
+func ArchiveOf(db State) (a Archive, err error) {
+	err = db.Row("SELECT file, records FROM archive").Scan(&a.File, &a.Records)
+	return a, err
+}
+
+// SetArchive puts a file, which must be on disk and hold all that the last one did, in its place.
+func (tx *Tx) SetArchive(file string, parts []Part) error {
+	err := cmp.Or(tx.Exec("UPDATE archive SET file = ?", file), tx.Exec("DELETE FROM archive_parts"))
+	for i, part := range parts {
+		err = cmp.Or(err, tx.Exec("INSERT INTO archive_parts VALUES (?, ?, ?)", i, part.Start, part.Digest))
+	}
+	return err
+}
+
+// Thin drops the text of the records that a query picks, which the archive must hold.
+// It is the one change that has no record of its own, since it changes no fact.
+func (l *Ledger) Thin(query string, args ...any) error {
+	return l.Write(func(*Tx) error {
+		return cmp.Or(l.conn.Exec("UPDATE records SET type = '"+archived+"', verdict = '', body = '' WHERE idx IN ("+query+")", args...),
+			l.conn.Exec("UPDATE archive SET records = records + changes()"))
+	})
+}
+
+// Shrink gives the space that [Ledger.Thin] has freed back to the disk. Writers wait meanwhile.
+func (l *Ledger) Shrink() error {
+	return l.View(func(*Tx) error { return cmp.Or(l.conn.Exec("VACUUM"), l.conn.Exec("PRAGMA wal_checkpoint(TRUNCATE)")) })
+}
+
+// restore fills in the text of those that are archived.
+func (r *Reader) restore(records []Record) (err error) {
+	var lines [][]byte
+	var part uint64
+	for i, record := range records {
+		if record.Type != archived {
+			continue
+		}
+		if lines == nil || record.Index/PartSize != part {
+			part = record.Index / PartSize
+			if lines, err = r.readPart(part); err != nil {
+				return err
+			}
+		}
+		records[i].Body = bytes.TrimSuffix(lines[record.Index%PartSize], []byte("\n"))
+	}
+	return nil
+}
+
+func (r *Reader) readPart(number uint64) ([][]byte, error) {
+	var path string
+	var part Part
+	if err := r.Row("SELECT file, start, digest FROM archive, archive_parts WHERE part = ?", number).Scan(&path, &part.Start, &part.Digest); err != nil {
+		return nil, fmt.Errorf("the ledger is damaged, and does not say where its archive is: %w", err)
+	}
+	text, err := part.read(path)
+	if err != nil {
+		return nil, fmt.Errorf("this needs records that were archived: put the archive, or a link to it, back at %s (%w)", path, err)
+	}
+	return slices.Collect(bytes.Lines(text)), nil
+}
+
+func (p Part) read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if _, err := file.Seek(p.Start, io.SeekStart); err != nil {
+		return nil, err
+	}
+	member, err := gzip.NewReader(bufio.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	member.Multistream(false)
+	text, err := io.ReadAll(member)
+	if digest := sha256.Sum256(text); err == nil && !bytes.Equal(digest[:], p.Digest) {
+		err = errors.New("it is another file")
+	}
+	return text, err
+}
