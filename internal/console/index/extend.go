@@ -45,7 +45,7 @@ func (f *file) extend(l *ledger.Reader) (size uint64, more bool, err error) {
 			break
 		}
 	}
-	tree, err := treeAt(l, size)
+	tree, err := f.treeAt(l, size)
 	if err != nil {
 		return 0, false, err
 	}

@@ -26,7 +26,10 @@ const version = 1
 var schema string
 
 // A file is the index's database.
-type file struct{ *sql.DB }
+type file struct {
+	*sql.DB
+	archived int // how many records it leaves out
+}
 
 func (f *file) Row(query string, args ...any) ledger.Row { return f.QueryRow(query, args...) }
 
@@ -36,7 +39,11 @@ func (f *file) Rows(query string, args ...any) (ledger.Rows, error) {
 
 // openFile starts afresh unless the file at path is this version's index of this ledger.
 func openFile(path string, l *ledger.Reader) (*file, error) {
-	if f, err := connect(path); err == nil {
+	archive, err := ledger.ArchiveOf(l)
+	if err != nil {
+		return nil, err
+	}
+	if f, err := connect(path, archive); err == nil {
 		if f.fits(l) {
 			return f, nil
 		}
@@ -45,7 +52,7 @@ func openFile(path string, l *ledger.Reader) (*file, error) {
 	if err := remove(path); err != nil {
 		return nil, err
 	}
-	f, err := connect(path)
+	f, err := connect(path, archive)
 	if err != nil {
 		return nil, err
 	}
@@ -55,13 +62,13 @@ func openFile(path string, l *ledger.Reader) (*file, error) {
 	return f, nil
 }
 
-func connect(path string) (*file, error) {
+func connect(path string, archive ledger.Archive) (*file, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	db, err := sql.Open("sqlite", uri.String()+"?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)")
-	return &file{db}, err
+	return &file{db, archive.Records}, err
 }
 
 func (f *file) fits(l *ledger.Reader) bool {
@@ -71,14 +78,14 @@ func (f *file) fits(l *ledger.Reader) bool {
 	if f.Row("SELECT user_version, size, tree FROM pragma_user_version, reached").Scan(&found, &size, &tree) != nil || found != version {
 		return false
 	}
-	now, err := treeAt(l, size)
+	now, err := f.treeAt(l, size)
 	return err == nil && now == tree
 }
 
 // treeAt stands for all of a ledger's first records. It fails if there are not so many.
-func treeAt(l *ledger.Reader, size uint64) (string, error) {
+func (f *file) treeAt(l *ledger.Reader, size uint64) (string, error) {
 	subtrees, err := ledger.Subtrees(l, 0, size)
-	return canon.Digest("writ/index", fmt.Append(nil, subtrees)), err
+	return canon.Digest("writ/index", fmt.Append(nil, subtrees, f.archived)), err
 }
 
 func remove(path string) error {

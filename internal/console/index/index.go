@@ -6,6 +6,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -86,6 +87,9 @@ func (x *Index) try(patience time.Duration, look func(View) error) error {
 	defer x.using.RUnlock()
 	if x.file == nil {
 		return Behind{0, size}
+	}
+	if archive, err := ledger.ArchiveOf(x.ledger); err != nil || archive.Records != x.file.archived {
+		return cmp.Or(err, errAstray)
 	}
 	return look(View{x.file, x.ledger})
 }

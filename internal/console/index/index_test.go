@@ -246,3 +246,20 @@ func TestALongCatchUpGoesOnBehindThePage(t *testing.T) {
 		t.Error("the last record was not indexed")
 	}
 }
+
+func TestArchivedActionsLeaveTheIndex(t *testing.T) {
+	for _, restart := range []bool{false, true} {
+		f := fresh(t)
+		f.add(decision("1", "make old", policy.Allow, ""), decision("2", "make new", policy.Allow, ""))
+		if got := f.find(Query{Text: "make"}); len(got) != 2 {
+			t.Fatalf("found %q", got)
+		}
+		f.must(f.writer.Thin("SELECT 0"))
+		if restart {
+			f.reopen()
+		}
+		if got := f.find(Query{Text: "make"}); !slices.Equal(got, []string{"make new"}) {
+			t.Errorf("found %q", got)
+		}
+	}
+}

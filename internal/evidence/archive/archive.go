@@ -91,15 +91,15 @@ SELECT run FROM records WHERE run != '' GROUP BY run
 HAVING max(time) < ?
   AND max(idx) < coalesce((SELECT min(idx) FROM records WHERE outcome IN (SELECT key FROM outcomes WHERE governs)), max(idx) + 1)
   AND (sum(type = 'execution') = sum(type = 'exit') OR max(idx) < (SELECT max(idx) FROM records WHERE type = 'start'))
-  AND NOT max(type = 'decision' AND json_type(body, '$.draw') IS NOT NULL)
-  AND max(verdict IN ('allow', 'contain') OR type = 'stop')`
+  AND count(CASE type WHEN 'decision' THEN body -> 'draw' END) = 0
+  AND max(verdict IN ('allow', 'contain') OR type = 'result')`
 
 // routineRecords are those of a run on which the replay of no other record depends.
 const routineRecords = `
 SELECT idx FROM records WHERE run = :run AND idx < :size AND outcome IS NULL AND NOT EXISTS (SELECT 1 FROM records WHERE run = :run AND idx >= :size) AND (
-  +type IN ('execution', 'exit', 'result', 'snapshot', 'change', 'stop') OR
-  +verdict IN ('allow', 'contain') AND body ->> 'call' NOT IN (
-    SELECT body ->> 'parent' FROM records WHERE run = :run AND +verdict = 'review' AND body ->> 'route' = 'continued'))`
+  +type IN ('execution', 'exit', 'result', 'snapshot', 'change') OR
+  +verdict IN ('allow', 'contain') AND coalesce(body ->> 'call', '') NOT IN (
+    SELECT body ->> 'parent' FROM records WHERE run = :run AND +verdict = 'review' AND body ->> 'parent' NOT NULL))`
 
 func store(ctx context.Context, instance *authority.Instance, file string) (report verify.Report, err error) {
 	var parts []ledger.Part
