@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,7 @@ const usage = `Tell whether a package of Writ's evidence supports its claim. Not
 Usage:
   writ-verify --anchor FILE [OPTION]... PACKAGE
   writ-verify --anchor FILE --campaign FOLDER [--at TIME] [--json]
+  writ-verify --version
 
 A PACKAGE of - is standard input. Get the anchor (` + "`writ anchor`" + `) apart from the package.
 The exit status is 0 if it verifies, 1 if it is refused or shows a breach, and 2 if it could not be checked.
@@ -42,6 +44,11 @@ type report interface {
 
 // Main runs writ-verify, and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	// Only alone: beside a package, its exit status would pass for a verdict.
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Equal(args, []string{"--version"}) {
+		_, _ = fmt.Fprintln(stdout, "writ-verify version", info.Main.Version)
+		return 0
+	}
 	options := verify.Options{At: time.Now()}
 	flags := options.Flags()
 	flags.StringArray("campaign", nil, "judge the campaign in this `FOLDER`, in place of a package")

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 
 	"github.com/writ/writ/verify/format"
 )
@@ -28,7 +29,8 @@ func Version() format.Name {
 func VersionOf(info *debug.BuildInfo) format.Name {
 	version := format.Name("unknown")
 	if info != nil {
-		_ = version.UnmarshalText([]byte(info.Main.Version))
+		// Go writes "v1.0.0+dirty" and "(devel)", which are not names.
+		_ = version.UnmarshalText([]byte(strings.NewReplacer("+", "-", "(", "", ")", "").Replace(info.Main.Version)))
 	}
 	return version
 }
