@@ -148,7 +148,7 @@ func (a *app) log(ctx context.Context, filter ledger.Filter, last int, follow bo
 // mentionArchive says so if a search has passed over records that were archived.
 func mentionArchive(reader *ledger.Reader, filter ledger.Filter) error {
 	archive, err := ledger.ArchiveOf(reader)
-	if archive.Records > 0 && !filter.Archived && filter.Since.IsZero() {
+	if searched := len(filter.Types)+len(filter.Verdicts)+len(filter.Contains)+len(filter.Run) > 0; searched && archive.Records > 0 && !filter.Archived && filter.Since.IsZero() {
 		fmt.Fprintf(os.Stderr, "writ: %d older records were not searched. They are in %s, and in `writ log --json`.\n", archive.Records, terminal.Line(archive.File))
 	}
 	return err

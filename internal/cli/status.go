@@ -40,6 +40,7 @@ type status struct {
 	Approved  int       `json:"approved"`
 	Denied    int       `json:"denied"`
 	Waiting   int       `json:"waiting"`
+	Archived  int       `json:"archived,omitzero"` // records of that time, which the counts leave out
 }
 
 // teamStatus is read from this machine's own ledger, so it is known while a hub is down.
@@ -75,7 +76,10 @@ func (s *teamStatus) String() string {
 
 func newStatus(a *app) *cobra.Command {
 	var since string
-	command := &cobra.Command{Use: "status", Short: "Sum up what ran, what was blocked and what waits", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "status", Short: "Sum up what ran, what was blocked and what waits", Args: cobra.NoArgs,
+		Example: "  writ status\n  writ status --since 7d",
+	}
 	command.RunE = a.withChecker(func(c *checker, _ []string) (err error) {
 		var s status
 		if s.Since, err = parseTime("since", since); err != nil {
@@ -118,13 +122,13 @@ func (a *app) status(ctx context.Context, s status) (err error) {
 	if s.Ledger, err = reader.Head(); err != nil {
 		return err
 	}
-	counts, err := reader.Count(ledger.Filter{Since: s.Since, NotRun: setup.ProbeRun})
+	counts, err := reader.Count(ledger.Filter{Since: s.Since, NotRun: setup.ProbeRun, Archived: true})
 	if err != nil {
 		return err
 	}
 	decided := func(v policy.Verdict) int { return counts[ledger.Topic{Type: "decision", Verdict: string(v)}] }
 	s.Allowed, s.Denied, s.Waiting = decided(policy.Allow), decided(policy.Deny), len(waiting)
-	s.Contained = decided(policy.Contain)
+	s.Contained, s.Archived = decided(policy.Contain), counts[ledger.Topic{Type: ledger.ArchivedType}]
 	s.Runs, s.Asked, s.Approved = counts[ledger.Topic{Type: "run"}], counts[ledger.Topic{Type: "request"}], counts[ledger.Topic{Type: "use"}]
 	if a.json {
 		return cmp.Or(a.out.json(s), answer)
@@ -177,4 +181,7 @@ func (a *app) printStatus(s status) {
 	out.field("asked", strconv.Itoa(s.Asked))
 	out.field("denied", strconv.Itoa(s.Denied))
 	out.field("waiting", strconv.Itoa(s.Waiting))
+	if s.Archived > 0 {
+		out.field("archived", words.Plural(s.Archived, "record")+", not counted above")
+	}
 }

@@ -9,24 +9,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/writ/writ/internal/evidence/authority"
-	"github.com/writ/writ/internal/evidence/canon"
 	"github.com/writ/writ/internal/evidence/follow"
 	"github.com/writ/writ/internal/evidence/ledger"
-	"github.com/writ/writ/internal/gate/behavior"
 	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/action"
-	"github.com/writ/writ/internal/host/git"
 )
-
-// idleLife is how long a workspace's store stays open, and the ledger's replay in memory.
-const idleLife = time.Hour
 
 // A Gate serves every workspace of one user. It is safe for concurrent use.
 type Gate struct {
@@ -45,6 +38,7 @@ type Gate struct {
 	follower   follow.Follower
 	seatEnv    atomic.Pointer[[]string]
 	lastUse    atomic.Int64
+	lastSweep  time.Time // only Tidy uses it
 }
 
 // A Request says who asks, and about which outcome.
@@ -113,54 +107,12 @@ func (r Refusal) Error() string { return string(r) }
 
 func refuse(form string, args ...any) error { return Refusal(fmt.Sprintf(form, args...)) }
 
-// A desk is the private state of one workspace. Whoever holds its turn is the only one to change that workspace's outcomes.
-type desk struct {
-	workspace, dir string
-	turn           chan struct{}
-
-	store     *git.Store
-	base      string             // the commit last imported; the store keeps only a few
-	installed *behavior.Manifest // the last survey, which makes the next one quick
-	approved  *behavior.Manifest
-	descends  [2]string // a base, and a commit known to descend from it
-}
-
-func (d *desk) repository() git.Repository { return git.Repository{Dir: d.workspace} }
-
-func (d *desk) openStore() (_ *git.Store, err error) {
-	if d.store == nil {
-		d.store, err = git.OpenStore(filepath.Join(d.dir, "store"), d.workspace)
-	}
-	if errors.Is(err, git.ErrNoRepository) {
-		return nil, fmt.Errorf("%s is not a git repository, which an outcome needs", d.workspace)
-	}
-	return d.store, err
-}
-
-// importBase returns the tree of a commit, which the store then holds.
-func (d *desk) importBase(ctx context.Context, commit string) (tree string, err error) {
-	if tree, err = d.store.Import(ctx, commit); err == nil {
-		d.base = commit
-	}
-	return tree, err
-}
-
-func (d *desk) close() (err error) {
-	if d.store != nil {
-		err = d.store.Close()
-	}
-	d.store, d.installed, d.approved = nil, nil, nil
-	return err
-}
-
 // atDesk runs work in the workspace's turn.
 func atDesk[T any](ctx context.Context, g *Gate, r Request, work func(*desk) (T, error)) (result T, err error) {
 	if r.Workspace == "" {
 		return result, errors.New("there is no workspace here: go to a git repository")
 	}
-	dir := filepath.Join(g.Guard.Dirs.Gate(), canon.Digest("writ/gate-folder", []byte(r.Workspace))[:24])
-	found, _ := g.desks.LoadOrStore(r.Workspace, &desk{workspace: r.Workspace, dir: dir, turn: make(chan struct{}, 1)})
-	d := found.(*desk)
+	d := g.deskOf(r.Workspace)
 	if len(d.turn) > 0 {
 		r.say("waiting for the gate that is running here")
 	}
@@ -237,27 +189,4 @@ func (g *Gate) Scope(workspace string) (*action.Scope, error) {
 func (g *Gate) Replayed() follow.Tally {
 	g.lastUse.Store(g.Guard.Now().Unix())
 	return g.follower.Glance(g.Life, g.Guard.Ledger.Reader)
-}
-
-// Tidy frees what has long been idle.
-func (g *Gate) Tidy() {
-	if used := g.lastUse.Load(); used != 0 && g.Guard.Now().Sub(time.Unix(used, 0)) > idleLife && g.lastUse.CompareAndSwap(used, 0) {
-		_ = g.Close() // a store puts itself right when it is next opened
-		g.turns.Clear()
-		go g.follower.Forget()
-	}
-}
-
-// Close releases each workspace that is not in use.
-func (g *Gate) Close() (err error) {
-	for _, found := range g.desks.Range {
-		d := found.(*desk)
-		select {
-		case d.turn <- struct{}{}:
-			err = errors.Join(err, d.close())
-			<-d.turn
-		default:
-		}
-	}
-	return err
 }

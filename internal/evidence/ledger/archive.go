@@ -13,8 +13,8 @@ import (
 	"slices"
 )
 
-// An archived record keeps its place, time, run and hashes. Its text is in the archive, and this is its type.
-const archived = "archived"
+// ArchivedType stands for the type of a record whose text is in the archive. It keeps its place, time, run and hashes.
+const ArchivedType = "archived"
 
 // An Archive is a package of the whole ledger, as a gzip file with one member for each [PartSize] records.
 type Archive struct {
@@ -50,7 +50,7 @@ func (tx *Tx) SetArchive(file string, parts []Part) error {
 // It is the one change that has no record of its own, since it changes no fact.
 func (l *Ledger) Thin(query string, args ...any) error {
 	return l.Write(func(*Tx) error {
-		return cmp.Or(l.conn.Exec("UPDATE records SET type = '"+archived+"', verdict = '', body = '' WHERE idx IN ("+query+")", args...),
+		return cmp.Or(l.conn.Exec("UPDATE records SET type = '"+ArchivedType+"', verdict = '', body = '' WHERE idx IN ("+query+")", args...),
 			l.conn.Exec("UPDATE archive SET records = records + changes()"))
 	})
 }
@@ -65,7 +65,7 @@ func (r *Reader) restore(records []Record) (err error) {
 	var lines [][]byte
 	var part uint64
 	for i, record := range records {
-		if record.Type != archived {
+		if record.Type != ArchivedType {
 			continue
 		}
 		if lines == nil || record.Index/PartSize != part {

@@ -104,7 +104,7 @@ func (f Filter) where() (string, []any) {
 		}
 	}
 	if !f.Archived {
-		and("type != '" + archived + "'")
+		and("type != '" + ArchivedType + "'")
 	}
 	if f.onlyHeld() {
 		and("verdict IN ('review', 'deny')") // as the index spells it
