@@ -43,7 +43,7 @@ func (u *user) addRules(n int) {
 }
 
 // fillLedger appends what the guard would for such calls, with its own verdicts, a thousand records to a run.
-func (u *user) fillLedger(records int) {
+func (u *user) fillLedger(records int, tenant format.Name, now func() time.Time) {
 	a := &guard.Assessor{Dirs: u.dirs, Now: time.Now, CheckBox: func() error { return nil }}
 	var assessed []guard.Assessment
 	for _, op := range usualCalls {
@@ -53,10 +53,10 @@ func (u *user) fillLedger(records int) {
 		}
 		assessed = append(assessed, a.Assess(guard.Proposal{Action: action.Action{Agent: "claude", Tool: tool, Dir: u.project, Op: op}, Workspace: u.project}))
 	}
-	l, rules, random := must(ledger.Open(u.dirs.Ledger(), time.Now)), assessed[0].Rules, rand.New(rand.NewPCG(1, 2))
+	l, rules, random := must(ledger.Open(u.dirs.Ledger(), now)), assessed[0].Rules, rand.New(rand.NewPCG(1, 2))
 	for size := uint64(0); size < uint64(records); {
 		check(l.Write(func(tx *ledger.Tx) error {
-			tx.Relicense(func(format.Time) (format.Name, error) { return format.LocalTenant, nil })
+			tx.Relicense(func(format.Time) (format.Name, error) { return tenant, nil })
 			add := func(fact ledger.Fact) { size = 1 + must(tx.AppendLazily(fact)) }
 			if size == 0 {
 				add(guard.PolicyRecord{Workspace: u.project, Digest: rules.Digest, Sources: rules.Sources})

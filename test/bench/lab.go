@@ -8,12 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/writ/writ/internal/evidence/canon"
 	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/internal/host/home"
+	"github.com/writ/writ/verify/format"
 )
 
 // A lab makes each throw-away user once.
@@ -41,15 +43,25 @@ func (l *lab) user(s setting) *user {
 	if u := l.users[s]; u != nil {
 		return u
 	}
-	root := filepath.Join(l.dir, fmt.Sprint("user", len(l.users)))
+	u := l.newcomer(s)
+	u.setUp()
+	u.addRules(s.rules)
+	u.fillLedger(s.records, format.LocalTenant, time.Now)
+	l.users[s] = u
+	return u
+}
+
+func (u *user) setUp() {
+	check(u.command("writ", "init", "--yes", "--agent", "codex").Run())
+	check(u.command("writ", "stop").Run())
+}
+
+// newcomer has not set Writ up. The caller must stop its daemon.
+func (l *lab) newcomer(s setting) *user {
+	root := must(os.MkdirTemp(l.dir, "user"))
 	u := &user{lab: l, dirs: home.Under(root, filepath.Join(root, "writ")), project: l.repository(s.files)}
 	u.env = []string{"HOME=" + root, "WRIT_HOME=" + u.dirs.Config, "SHELL=/bin/bash", "PATH=" + os.Getenv("PATH")}
 	check(durable.WriteFile(u.dirs.ConfigFile(), []byte("profile: "+s.profile+"\n"), 0o600))
-	check(u.command("writ", "init", "--yes", "--agent", "codex").Run())
-	check(u.command("writ", "stop").Run())
-	u.addRules(s.rules)
-	u.fillLedger(s.records)
-	l.users[s] = u
 	return u
 }
 

@@ -40,6 +40,7 @@ var sections = []struct {
 	{"council", (*lab).council},
 	{"mcp", (*lab).mcp},
 	{"commands", (*lab).commands},
+	{"upkeep", (*lab).upkeep},
 	{"console", (*lab).console},
 	{"hub", (*lab).hub},
 	{"campaign", (*lab).campaign},
