@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -90,6 +91,7 @@ func newCensus(a *app) *cobra.Command {
 	flags.StringVar(&f.api, "api", "", "the GraphQL `URL` of a GitHub other than github.com")
 	flags.AddFlag(f.Flags().Lookup("anchor"))
 	command.MarkFlagsMutuallyExclusive("local", "api")
+	command.MarkFlagsMutuallyExclusive("local", "min-coverage")
 	command.AddCommand(newCensusRegister(a), newCensusCodebook(a))
 	return command
 }
@@ -119,28 +121,28 @@ func (a *app) takeCensus(ctx context.Context, command *cobra.Command, f censusFl
 		status.show(text)
 	}
 	if !f.local {
-		if r.GitHub, err = gitHubFor(ctx, r, f.api, f.api != "" || f.Repository != ""); err != nil {
+		if r.GitHub, err = gitHubFor(ctx, r, f.api, slices.ContainsFunc([]string{"api", "repo", "min-coverage"}, command.Flags().Changed)); err != nil {
 			return nil, err
 		}
 	}
 	return census.Take(ctx, r)
 }
 
-// gitHubFor returns nil if there is no repository or no token, unless the user has asked for GitHub.
+// gitHubFor returns nil if there is no repository or no token, unless a flag has asked for what only GitHub can tell.
 func gitHubFor(ctx context.Context, r census.Request, api string, asked bool) (*github.Client, error) {
 	if r.Repository == "" {
 		if asked {
-			return nil, errors.New("--api needs --repo OWNER/NAME")
+			return nil, withHint(errors.New("origin is not on github.com, so it is not known where to ask"), "Add --repo OWNER/NAME.")
 		}
 		return nil, nil
 	}
-	if token := github.FindToken(ctx, api, os.Environ()); token != "" {
-		return &github.Client{API: api, Token: token, Cache: filepath.Join(r.Cache, "github"), Progress: r.Progress}, nil
-	} else if asked {
-		return nil, withHint(errors.New("there is no token for "+cmp.Or(api, "GitHub")),
-			"Set GH_TOKEN, or GH_ENTERPRISE_TOKEN with an https:// --api, or run `gh auth login`. With --local it needs none.")
+	token, err := github.FindToken(ctx, api, os.Environ())
+	if errors.Is(err, github.ErrNoToken) && !asked {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return nil, nil
+	return &github.Client{API: api, Token: token, Cache: filepath.Join(r.Cache, "github"), Progress: r.Progress}, nil
 }
 
 // registration starts no daemon for a user who has no ledger.
@@ -157,21 +159,24 @@ func (a *app) registration(ctx context.Context, q census.Question) (*census.Regi
 }
 
 func (a *app) reportCensus(c *census.Census, f censusFlags) error {
+	passes, err := c.Passes(f.mostUnreviewed)
+	if err != nil {
+		return err
+	}
 	if f.output != "" {
 		if err := censusreport.Save(f.output, c); err != nil {
-			return err
+			return withHint(fmt.Errorf("the report cannot be saved: %w", err), "Give -o a folder that you can write to.")
 		}
 	}
-	over := c.Unreviewed.Exceeds(f.mostUnreviewed)
 	if a.json {
 		if c.Shallow {
 			fmt.Fprintln(os.Stderr, "writ: this is a shallow clone, so older commits are missing: run `git fetch --unshallow`")
 		}
-		return cmp.Or(a.out.json(c.Summary), noUnless(!over && c.Result != census.MethodRejected))
+		return cmp.Or(a.out.json(c.Summary), noUnless(passes))
 	}
 	a.out.document(censusreport.Summary(c))
 	a.out.linef("")
-	if over {
+	if c.Unreviewed.Exceeds(f.mostUnreviewed) {
 		a.out.linef("%s The worst case is above the %g%% that --max-unreviewed allows.", a.out.paint(red, "✗"), f.mostUnreviewed)
 	}
 	if !c.Coverage.Known && !f.local {
@@ -185,7 +190,7 @@ func (a *app) reportCensus(c *census.Census, f censusFlags) error {
 	} else {
 		a.out.linef("The report is in %s.", filepath.Join(f.output, censusreport.Page))
 	}
-	return noUnless(!over && c.Result != census.MethodRejected)
+	return noUnless(passes)
 }
 
 func newCensusRegister(a *app) *cobra.Command {

@@ -39,6 +39,9 @@ func TestACensusFromRegistrationToReport(t *testing.T) {
 		}
 	}
 	census(2, "no token")
+	if out := p.Run("", "writ", "census", "--repo", "acme/app", "--api", "https://me:made-up@localhost/"); !strings.Contains(out.Stderr, "no credentials") || strings.Contains(out.Stderr, "made-up") {
+		t.Errorf("an address with a password: %+v", out)
+	}
 	p.Env = append(p.Env, "GH_ENTERPRISE_TOKEN="+githubtest.Token)
 	census(1, "[method rejected] Only 2 of the 3 pull requests")
 	census(0, "[exploratory]", "--min-coverage", "60")
@@ -87,6 +90,9 @@ func TestACensusNeedsNoSetUp(t *testing.T) {
 	stranger := writtest.NewUser(t)
 	if got := stranger.List("census", p.Project)[0]; got["commits"] != 1.0 || got["result"] != "coverage unknown" || got["pr_linked"] != 0.0 || got["classes"] == nil {
 		t.Errorf("%v", got)
+	}
+	if out := stranger.Run("", "writ", "census", p.Project, "--min-coverage", "90"); out.Exit != 2 || !strings.Contains(out.Stderr, "--repo") {
+		t.Errorf("a least coverage was met with none known: %+v", out)
 	}
 	if left, _ := os.ReadDir(stranger.State()); len(left) != 1 {
 		t.Errorf("more than a cache was made: %v", left)

@@ -52,6 +52,8 @@ func TestWhoseCommitItIs(t *testing.T) {
 	s.merge("Merge pull request #4 from acme/codex/task", func() { s.commit(person, "Task") })
 	s.merge("Merge pull request #5 from acme/dependabot/x", func() { s.commit("dependabot[bot] <1+dependabot[bot]@users.noreply.github.com>", "Bump") })
 	s.merge("Merge branch 'work'", func() { s.commit(person, "After the agents'") })
+	s.merge("Merge branch 'claude/task' into 'main'", func() { s.commit(person, "With no pull request") })
+	s.commit("GitHub Actions <Actions@github.com>", "Bump")
 	c := s.take()
 	expect(t, c.Rows, func(c *Commit) []any {
 		return []any{c.Authorship(), c.Marks.Agents, c.MarkIn, c.Landing(), c.Named, c.Review()}
@@ -64,8 +66,10 @@ func TestWhoseCommitItIs(t *testing.T) {
 		"agent [Aider] merged_commits merge 3 unknown",
 		"agent [Codex] message merge 4 unknown",
 		"bot [] merge 5 unknown",
-		"unmarked [] merge 0 no_pull_request")
-	if c.ReviewBot != 1 || c.PRLinked != 4 || c.NoPullRequest != 5 || c.Result != CoverageUnknown || c.Standing != "exploratory" {
+		"unmarked [] merge 0 no_pull_request",
+		"agent [Claude Code] message merge 0 no_pull_request",
+		"bot [] direct 0 no_pull_request")
+	if c.ReviewBot != 1 || c.PRLinked != 4 || c.NoPullRequest != 7 || c.Result != CoverageUnknown || c.Standing != "exploratory" {
 		t.Errorf("%+v", c.Summary)
 	}
 }
@@ -165,6 +169,12 @@ func TestClonesThatLackSomething(t *testing.T) {
 	if c := s.take(); !c.Shallow || c.Commits != 2 {
 		t.Errorf("a shallow clone: %+v", c.Summary)
 	}
+	if _, err := s.take().Passes(99); err == nil {
+		t.Error("a limit was judged on part of the history")
+	}
+	if passes, err := s.take(func(r *Request) { r.Since = "HEAD~" }).Passes(0); !passes {
+		t.Errorf("a span that the clone holds whole: %v", err)
+	}
 	s.git("fetch", "-q", "--unshallow")
 	if c := s.take(); c.Shallow || c.Commits != 3 || c.Rows[1].Added != 1 {
 		t.Errorf("once it is deepened: %+v", c.Summary)
@@ -193,6 +203,8 @@ func TestTermsThatCannotBeMet(t *testing.T) {
 		"nowhere":        func(r *Request) { r.Commit = "nowhere" },
 		"--all":          func(r *Request) { r.Commit = "--all" },
 		"OWNER/NAME":     func(r *Request) { r.Repository = "a/b/c" },
+		"no date":        func(r *Request) { r.Since = "2026-01-01" },
+		"not a folder":   func(r *Request) { r.Git.Dir += "/missing" },
 		"--seed":         func(r *Request) { r.Seed = 1 },
 		"--min-coverage": func(r *Request) { r.LeastCoverage = 101 },
 	} {

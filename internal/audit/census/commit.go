@@ -10,6 +10,7 @@ type Commit struct {
 
 	Pull       *Pull // nil with no pull request
 	Link       Link
+	Stray      bool // it has none, but names one that GitHub does not list as merged
 	Completion Completion
 	Fate       Fate
 }

@@ -28,25 +28,25 @@ type stretch struct{ start, end, by int }
 // A follower tracks the lines that were written within the window, forward along the mainline.
 type follower struct {
 	*census
-	landed []int64 // for each place, the latest time so far, since clocks differ
+	landed []int64 // by place
 	window int64
 	lines  map[string][]stretch // by path, in order
 	places map[string]int
+	taken  map[int]int // the lines that the commit at hand takes, by the place that wrote them
 }
 
 func (c *census) follow(ctx context.Context) error {
 	if !c.Follow || len(c.picked) == 0 {
 		return nil
 	}
-	f := &follower{census: c, window: int64(c.Codebook.FollowUp.Days) * 24 * 60 * 60, lines: map[string][]stretch{}, places: map[string]int{}}
-	var now int64
-	for _, commit := range c.mainline {
-		now = max(now, commit.Committed)
-		f.landed = append(f.landed, now)
+	f := &follower{census: c, landed: landingTimes(c.mainline), window: int64(c.Codebook.FollowUp.Days) * day, lines: map[string][]stretch{}, places: map[string]int{}}
+	for i, commit := range c.mainline {
+		f.places[commit.ID] = i
 	}
+	now := f.landed[len(f.landed)-1]
 	for _, i := range c.picked {
 		if c.mainline[i].Fate = TooRecent; f.landed[i]+f.window <= now {
-			c.mainline[i].Fate, f.places[c.mainline[i].ID] = Stood, i
+			c.mainline[i].Fate = Stood
 		}
 	}
 	// Only the commits within some window are read.
@@ -73,12 +73,7 @@ func (f *follower) within(earlier, later int) bool {
 }
 
 func (f *follower) apply(i int, edits []git.Edit) {
-	commit := f.mainline[i]
-	for _, id := range commit.Reverts {
-		if earlier, ok := f.places[id]; ok && earlier < i {
-			f.befall(earlier, i, Reverted)
-		}
-	}
+	f.taken = map[int]int{}
 	// Files can swap names, so all are taken before any is put back.
 	after := make([][]stretch, len(edits))
 	for n, edit := range edits {
@@ -90,9 +85,10 @@ func (f *follower) apply(i int, edits []git.Edit) {
 			f.lines[edit.Path] = after[n]
 		}
 	}
+	f.blame(i)
 }
 
-// edit moves the stretches of one file past a commit's hunks, and blames those that lose a line.
+// edit moves the stretches of one file past a commit's hunks, and counts the lines that they lose.
 func (f *follower) edit(i int, before []stretch, hunks []git.Hunk) (after []stretch) {
 	shift := 0
 	for _, h := range hunks {
@@ -102,7 +98,7 @@ func (f *follower) edit(i int, before []stretch, hunks []git.Hunk) (after []stre
 				after = append(after, stretch{s.start + shift, min(s.end, h.OldStart) + shift, s.by})
 			}
 			if h.OldLines > 0 && s.end > h.OldStart {
-				f.blame(s.by, i)
+				f.taken[s.by] += min(s.end, h.OldStart+h.OldLines) - max(s.start, h.OldStart)
 			}
 			if s.start = h.OldStart + h.OldLines; s.start >= s.end {
 				before = before[1:]
@@ -118,17 +114,31 @@ func (f *follower) edit(i int, before []stretch, hunks []git.Hunk) (after []stre
 	return after
 }
 
-func (f *follower) blame(earlier, later int) {
-	if f.mainline[later].Undoes {
-		f.befall(earlier, later, Reverted)
-	} else if f.mainline[later].Fixes {
-		f.befall(earlier, later, Fixed)
+// blame goes by what a revert names, if it can: undoing one change also takes lines from others that were built on it.
+func (f *follower) blame(later int) {
+	commit, named := f.mainline[later], false
+	for _, id := range commit.Reverts {
+		if earlier, ok := f.places[id]; ok && earlier < later {
+			named = true
+			f.befall(earlier, later, Reverted)
+		}
+	}
+	for earlier, lines := range f.taken {
+		switch {
+		case commit.Undoes && named:
+		case commit.Undoes && 2*lines > f.mainline[earlier].Added:
+			f.befall(earlier, later, Reverted)
+		case commit.Undoes, commit.Fixes:
+			f.befall(earlier, later, Fixed)
+		}
 	}
 }
 
 // befall leaves out what a pull request does to itself.
 func (f *follower) befall(earlier, later int, fate Fate) {
-	if commit := f.mainline[earlier]; f.within(earlier, later) && commit.Fate != Reverted && (commit.Pull == nil || commit.Pull != f.mainline[later].Pull) {
+	commit, by := f.mainline[earlier], f.mainline[later]
+	itself := commit.Pull != nil && by.Pull != nil && commit.Pull.Number == by.Pull.Number
+	if (commit.Fate == Stood || commit.Fate == Fixed) && f.within(earlier, later) && !itself {
 		commit.Fate = fate
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ type Pull struct {
 	Author, MergedBy string
 	Review           Review
 
+	hearing      hearing
 	mergedAt     int64
 	intoBranch   bool
 	mergeCommit  string
@@ -48,6 +50,10 @@ type Coverage struct {
 	Merged int  `json:"merged"`
 	// Gap is how many commits the others could have landed as.
 	Gap int `json:"gap_commits"`
+	// MarkedGap is the part of that from those that bear an agent's mark, and were not approved.
+	MarkedGap int `json:"marked_gap_commits"`
+	// Strays is how many commits name a pull request that GitHub does not list as merged, as a fork's do.
+	Strays int `json:"stray_commits"`
 }
 
 func (c *census) link(ctx context.Context) error {
@@ -57,13 +63,24 @@ func (c *census) link(ctx context.Context) error {
 	} else if c.Branch == "" {
 		return errors.New("no branch is checked out, so name the one that pull requests are merged into with --branch")
 	}
-	pulls := map[int]*Pull{}
-	unread, err := c.GitHub.Merged(ctx, c.Repository, c.Branch, func(p github.Pull) { pulls[p.Number] = c.reduce(p) })
-	if err == nil {
-		c.linkByGitHub(pulls)
-		c.cover(pulls, unread)
+	pulls, accounts := map[int]*Pull{}, map[string]string{}
+	unread, err := c.GitHub.Merged(ctx, c.Repository, c.Branch, func(p github.Pull) {
+		pulls[p.Number] = c.reduce(p)
+		for _, commit := range p.Commits {
+			if commit.Login != "" {
+				accounts[strings.ToLower(commit.Email)] = strings.ToLower(commit.Login)
+			}
+		}
+	})
+	if err != nil {
+		return fmt.Errorf("%w\nFor what git alone can tell, add --local", err)
 	}
-	return err
+	for _, p := range pulls {
+		p.Review = p.hearing.settle(accounts)
+	}
+	c.linkByGitHub(pulls)
+	c.cover(pulls, unread)
+	return nil
 }
 
 func (c *census) linkBySubjects() {
@@ -77,8 +94,8 @@ func (c *census) linkBySubjects() {
 func (c *census) reduce(p github.Pull) *Pull {
 	book := c.Codebook
 	pull := &Pull{
-		Number: p.Number, Author: login(p.Author), MergedBy: login(p.MergedBy), Review: reviewOf(book, p), marks: book.InBranch(p.Branch),
-		mergedAt: p.MergedAt.Unix(), intoBranch: p.Base == c.Branch, mergeCommit: p.MergeCommit, commits: max(p.CommitCount, 1), byBot: p.Author != nil && p.Author.Type == "Bot",
+		Number: p.Number, Author: login(p.Author), MergedBy: login(p.MergedBy), hearing: hear(book, p), marks: book.InBranch(p.Branch),
+		mergedAt: p.MergedAt.Unix(), intoBranch: p.Base == c.Branch, mergeCommit: p.MergeCommit, commits: max(p.CommitCount, 1), byBot: book.IsBot(login(p.Author)),
 	}
 	if pull.marks.Add(book.InAuthor(pull.Author)); !pull.byBot || len(pull.marks.Agents) > 0 { // a bot that updates dependencies quotes their histories
 		pull.marks.Add(book.InMessage(p.Title + "\n\n" + p.Body))
@@ -98,7 +115,10 @@ func login(actor *github.Actor) string {
 	return actor.Login
 }
 
-// linkByGitHub believes a subject only of a pull request that is nowhere else, or any commit could borrow another's review.
+// day is also the longest that a commit is taken to wait in a merge queue.
+const day = 24 * 60 * 60
+
+// linkByGitHub believes a subject only of a pull request that was merged by then and is nowhere else, or any commit could borrow another's review.
 func (c *census) linkByGitHub(pulls map[int]*Pull) {
 	// Stacked pull requests can land as one commit. The one into the branch has all the code.
 	byCommit := map[string][]*Pull{}
@@ -114,7 +134,7 @@ func (c *census) linkByGitHub(pulls map[int]*Pull) {
 		}
 	}
 	for i, commit := range c.mainline {
-		if p := pulls[commit.Named]; commit.Pull == nil && p != nil && p.intoBranch && p.last == 0 {
+		if p := pulls[commit.Named]; commit.Pull == nil && p != nil && p.intoBranch && p.last == 0 && p.mergedAt <= commit.Committed+day {
 			p.last = i + 1
 			commit.join(p, BySubject)
 		}
@@ -161,15 +181,16 @@ func (c *census) rebased(end int) []*Commit {
 
 // cover counts a pull request that is not on the mainline if it was merged between the terms' two commits.
 func (c *census) cover(pulls map[int]*Pull, unread int) {
-	landedBy := func(commits []*Commit) (last int64) {
-		for _, commit := range commits {
-			if last = max(last, commit.Committed); commit.Link != BySubject && commit.Pull != nil {
+	times := landingTimes(c.mainline)
+	landedBy := func(end int) (last int64) {
+		for i, commit := range c.mainline[:end] {
+			if last = max(last, times[i]); commit.Link != BySubject && commit.Pull != nil {
 				last = max(last, commit.Pull.mergedAt) // a merge queue makes the commit well before
 			}
 		}
 		return last
 	}
-	from, until := landedBy(c.mainline[:c.first]), landedBy(c.mainline)
+	from, until := landedBy(c.first), landedBy(len(c.mainline))
 	c.coverage = Coverage{Known: true, Merged: unread}
 	for _, p := range pulls {
 		switch {
@@ -180,6 +201,14 @@ func (c *census) cover(pulls map[int]*Pull, unread int) {
 		case p.last == 0 && from < p.mergedAt && p.mergedAt <= until:
 			c.coverage.Merged++
 			c.coverage.Gap += p.commits
+			if p.Review != Approved && len(p.marks.Agents)+len(p.inOwn.Agents) > 0 {
+				c.coverage.MarkedGap += p.commits
+			}
+		}
+	}
+	for _, commit := range c.mainline[c.first:] {
+		if commit.Stray = commit.Pull == nil && commit.Named != 0 && pulls[commit.Named] == nil; commit.Stray {
+			c.coverage.Strays++
 		}
 	}
 	if unread > 0 {

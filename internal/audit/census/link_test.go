@@ -71,7 +71,7 @@ func TestEachWayOfMerging(t *testing.T) {
 		"direct no_pull_request unmarked",
 		"squash subject none agent pull_request",
 		"direct no_pull_request unmarked")
-	if c.Coverage != (Coverage{Known: true, Linked: 4, Merged: 4}) || c.Result != Measured || c.Unreviewed.Commits != (Bounds{2, 2, 4}) || c.PullRequests != 4 {
+	if c.Coverage != (Coverage{Known: true, Linked: 4, Merged: 4, Strays: 1}) || c.Result != Measured || c.Unreviewed.Commits != (Bounds{2, 2, 4}) || c.PullRequests != 4 {
 		t.Errorf("%+v", c.Summary)
 	}
 }
@@ -90,7 +90,7 @@ func TestAGapIsBoundedAndNotImputed(t *testing.T) {
 	}
 	withGitHub := s.on(append(pulls, lost)...)
 	c := s.take(withGitHub)
-	if c.Result != Measured || c.Coverage != (Coverage{true, 4, 5, 2}) || c.Unreviewed.Commits != (Bounds{1, 3, 7}) || c.Unreviewed.Lines != (Bounds{1, 111, 118}) {
+	if c.Result != Measured || c.Coverage != (Coverage{Known: true, Linked: 4, Merged: 5, Gap: 2}) || c.Unreviewed.Commits != (Bounds{1, 3, 7}) || c.Unreviewed.Lines != (Bounds{1, 111, 118}) {
 		t.Errorf("at the threshold: %+v", c.Summary)
 	}
 	if !c.Unreviewed.Exceeds(42) || c.Unreviewed.Exceeds(43) {
@@ -99,11 +99,56 @@ func TestAGapIsBoundedAndNotImputed(t *testing.T) {
 	if c := s.take(withGitHub, func(r *Request) { r.LeastCoverage = 81 }); c.Result != MethodRejected {
 		t.Errorf("below the threshold: %+v", c.Summary)
 	}
-	if c := s.take(withGitHub, func(r *Request) { r.Commit, r.Since = "HEAD~4", "HEAD~6" }); c.Coverage != (Coverage{true, 2, 2, 0}) {
+	if c := s.take(withGitHub, func(r *Request) { r.Commit, r.Since = "HEAD~4", "HEAD~6" }); c.Coverage != (Coverage{Known: true, Linked: 2, Merged: 2}) {
 		t.Errorf("in an earlier span: %+v", c.Coverage)
 	}
 	if c := s.take(); c.Unreviewed.Commits != (Bounds{0, 7, 7}) {
 		t.Errorf("without GitHub: %+v", c.Unreviewed)
+	}
+}
+
+func TestAMarkedPullRequestThatIsNotFoundIsInTheWorstCase(t *testing.T) {
+	s := newScene(t)
+	s.commit(person, "Approved"+claude, "a.go", "a\n")
+	found, approved, unreviewed := s.pull(1), s.pull(2), s.pull(3)
+	approved.MergeCommit, approved.Branch = "gone", "codex/one"
+	unreviewed.MergeCommit, unreviewed.Branch, unreviewed.Reviews = "gone", "codex/two", nil
+	s.commit(person, "Small", "b.go", "b\n")
+	s.commit(person, "Large", "c.go", numbered("c", 10))
+	if u := s.take(s.on(found, approved, unreviewed)).Unreviewed; u.Commits != (Bounds{0, 1, 2}) || u.Lines != (Bounds{0, 10, 11}) || u.Supposed != 1 {
+		t.Errorf("%+v", u)
+	}
+}
+
+func TestAForksCommitsAreNotKnownToBeUnreviewed(t *testing.T) {
+	s := newScene(t)
+	s.commit(person, "Merged at the source (#7)"+claude, "a.go", "a\n")
+	s.commit(person, "Pushed here"+claude, "b.go", "b\n")
+	s.now = s.now.AddDate(0, 2, 0)
+	s.commit(person, "Later")
+	if c := s.take(following, s.on()); c.Unreviewed.Commits != (Bounds{1, 2, 2}) || c.Coverage.Strays != 1 || c.FollowUp.Unreviewed.Of != 1 {
+		t.Errorf("%+v", c.Summary)
+	}
+}
+
+func TestNoCommitBorrowsTheReviewOfALaterPullRequest(t *testing.T) {
+	s := newScene(t)
+	pushed := s.commit(person, "Prepare for (#1)"+claude, "a.go", "a\n")
+	s.now = s.now.AddDate(0, 0, 2)
+	s.commit(person, "The real one (#1)")
+	if c := s.take(s.on(s.pull(1)), func(r *Request) { r.Commit = pushed }); c.Unreviewed.Commits != (Bounds{1, 1, 1}) || c.Coverage.Merged != 0 {
+		t.Errorf("%+v", c.Summary)
+	}
+}
+
+func TestACoAuthorIsKnownByAnAddressFromAnyPullRequest(t *testing.T) {
+	s := newScene(t)
+	s.commit(person, "An agent's")
+	asked := s.pull(1, github.Commit{Message: "Work\n\nCo-authored-by: Some Name <Some@example.com>"})
+	s.commit(person, "The reviewer's own")
+	own := s.pull(2, github.Commit{Email: "some@Example.com", Login: "Reviewer"})
+	if got := s.take(s.on(asked, own)).Rows[0].Review(); got != AuthorOnly {
+		t.Errorf("whoever set the agent to work approved it, and it is %s", got)
 	}
 }
 
@@ -113,11 +158,14 @@ func reviewed(reviews ...github.Review) github.Pull {
 	return github.Pull{Author: user("Author"), Head: "final", MergedAt: mergedAt, Reviews: reviews, Commits: []github.Commit{
 		{Login: "pusher", Message: "Work\n\nCo-authored-by: Asker <7+asker@users.noreply.github.com>"},
 		{Login: "updater", Message: "Merge branch 'main' into work"},
+		{Login: "updater", Message: "Merge remote-tracking branch 'origin/main' into work"},
+		{Message: "More\n\nCo-authored-by: Named <private@example.com>"},
 	}}
 }
 
 func TestClassesOfReview(t *testing.T) {
 	book, _ := codebook.Load("")
+	book.Bots = append(book.Bots, "robot")
 	before, after := mergedAt.Add(-time.Hour), mergedAt.Add(time.Hour)
 	by := func(who *github.Actor, state string) github.Review {
 		return github.Review{Author: who, State: state, Commit: "final", Submitted: before}
@@ -143,17 +191,19 @@ func TestClassesOfReview(t *testing.T) {
 		"by a bot":                         {BotOnly, []github.Review{by(bot, github.Approved), by(user("author"), github.Commented)}},
 		"by one who pushed to it":          {AuthorOnly, []github.Review{by(user("Pusher"), github.Approved)}},
 		"by one who set the agent to work": {AuthorOnly, []github.Review{by(user("asker"), github.Approved)}},
+		"by a co-author named by login":    {AuthorOnly, []github.Review{by(user("named"), github.Approved)}},
+		"by a listed machine account":      {BotOnly, []github.Review{by(user("Robot"), github.Approved)}},
 		"by one who only updated it":       {Approved, []github.Review{by(user("updater"), github.Approved)}},
 		"by a deleted account":             {Unknown, []github.Review{by(nil, github.Approved), by(other, github.Commented)}},
 		"beside a deleted account":         {Approved, []github.Review{by(nil, github.Approved), by(other, github.Approved)}},
 	} {
-		if got := reviewOf(book, reviewed(c.reviews...)); got != c.want {
+		if got := hear(book, reviewed(c.reviews...)).settle(nil); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
 
 	partly := reviewed(by(other, github.Approved))
-	if partly.CommitCount = 3; reviewOf(book, partly) != Unknown {
+	if partly.CommitCount = len(partly.Commits) + 1; hear(book, partly).settle(nil) != Unknown {
 		t.Error("a reviewer is independent, though not all the commits were read")
 	}
 
@@ -164,7 +214,7 @@ func TestClassesOfReview(t *testing.T) {
 		for range random.IntN(6) {
 			reviews = append(reviews, by(dependent[random.IntN(len(dependent))], []string{github.Approved, github.Commented, github.ChangesRequested}[random.IntN(3)]))
 		}
-		if got := reviewOf(book, reviewed(reviews...)); got == Approved || got == ApprovedEarlier || got == CommentsOnly {
+		if got := hear(book, reviewed(reviews...)).settle(nil); got == Approved || got == ApprovedEarlier || got == CommentsOnly {
 			t.Fatalf("with no independent person, %+v is %s", reviews, got)
 		}
 	}

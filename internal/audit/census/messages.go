@@ -29,7 +29,7 @@ func (c *census) readMessages(ctx context.Context, from int) error {
 		if commit := mainline[l.ID]; commit == nil {
 			marks := c.Codebook.InMessage(l.Message)
 			marks.Add(c.Codebook.InAuthor(l.Author))
-			branches[l.ID] = branchCommit{l.Parents, revertsNamed(l.Message), marks, codebook.IsBot(l.Author)}
+			branches[l.ID] = branchCommit{l.Parents, revertsNamed(l.Message), marks, c.Codebook.IsBot(l.Author)}
 		} else if commit.describe(c.Codebook, l); commit.Merge {
 			merged[commit] = l.Parents[1:]
 		}
@@ -75,7 +75,7 @@ func (l *Local) describe(book *codebook.Codebook, logged git.Logged) {
 		title, _, _ = strings.Cut(body, "\n")
 	} else {
 		l.mark(book.InAuthor(l.Author), InAuthor)
-		l.ByBot = codebook.IsBot(l.Author)
+		l.ByBot = book.IsBot(l.Author)
 	}
 	l.mark(book.InMessage(logged.Message), InMessage)
 	l.mark(book.InBranch(branch), InMessage)

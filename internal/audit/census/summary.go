@@ -1,6 +1,7 @@
 package census
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -61,6 +62,8 @@ type Bounds struct {
 type Unreviewed struct {
 	Commits Bounds `json:"commits"`
 	Lines   Bounds `json:"lines"`
+	// Supposed is how many unmarked commits the upper bound and the total take for marked pull requests that were not found.
+	Supposed int `json:"supposed_commits"`
 	// For a sample: the exact 95% interval around the bounds of commits, in thousandths.
 	Low  *int `json:"low_permille,omitzero"`
 	High *int `json:"high_permille,omitzero"`
@@ -72,6 +75,14 @@ func (u Unreviewed) Exceeds(percent float64) bool {
 		return float64(*u.High) > percent*10
 	}
 	return float64(u.Commits.AtMost)*100 > percent*float64(u.Commits.Of)
+}
+
+// Passes reports whether the method holds, and the worst case is within a percentage. It fails if a limit cannot be judged.
+func (s Summary) Passes(percent float64) (bool, error) {
+	if percent < 100 && s.Shallow && s.Terms.Since == "" {
+		return false, errors.New("this is a shallow clone, so --max-unreviewed would pass over older commits: run `git fetch --unshallow`, or name a start with --since")
+	}
+	return s.Result != MethodRejected && !s.Unreviewed.Exceeds(percent), nil
 }
 
 func zeroed[K comparable](keys []K) map[K]int {
@@ -157,27 +168,40 @@ func (c *Commit) IsAgentCode() bool { return c.Authorship() == Agent && c.Class(
 
 // unreviewed gives the doubt to neither side. At best, every unknown review was an approval,
 // and so was that of each pull request that was not found, which landed as the largest of the commits with none.
+// At worst, those of them that bear a mark landed as the largest such commits that do not.
 func (c *census) unreviewed(rows []*Commit) Unreviewed {
-	var all, known, doubted, direct []int // the lines of each commit
+	var approved, known, doubted, direct, unmarked []int // the lines of each commit
 	for _, commit := range rows {
-		if !commit.IsAgentCode() {
-			continue
-		}
-		switch all = append(all, commit.Lines()); commit.Review() {
-		case Approved:
-		case Unknown:
-			doubted = append(doubted, commit.Lines())
-		case NoPullRequest:
-			direct = append(direct, commit.Lines())
+		switch lines := commit.Lines(); {
+		case commit.Class() != HasCode:
+		case commit.Authorship() != Agent:
+			if commit.Pull == nil {
+				unmarked = append(unmarked, lines)
+			}
+		case commit.Review() == Approved:
+			approved = append(approved, lines)
+		case commit.Review() == Unknown, commit.Stray, !c.coverage.Known:
+			doubted = append(doubted, lines)
+		case commit.Pull == nil:
+			direct = append(direct, lines)
 		default:
-			known = append(known, commit.Lines())
+			known = append(known, lines)
 		}
 	}
-	most := slices.Concat(known, doubted, direct)
-	if slices.Sort(direct); c.coverage.Known {
-		known = append(known, direct[:max(len(direct)-c.coverage.Gap, 0)]...)
+	certain, _ := splitLargest(direct, c.coverage.Gap)
+	_, supposed := splitLargest(unmarked, c.coverage.MarkedGap)
+	least, most := slices.Concat(known, certain), slices.Concat(known, doubted, direct, supposed)
+	return Unreviewed{
+		Commits:  Bounds{len(least), len(most), len(most) + len(approved)},
+		Lines:    Bounds{sum(least), sum(most), sum(most) + sum(approved)},
+		Supposed: len(supposed),
 	}
-	return Unreviewed{Commits: Bounds{len(known), len(most), len(all)}, Lines: Bounds{sum(known), sum(most), sum(all)}}
+}
+
+func splitLargest(all []int, n int) (rest, largest []int) {
+	slices.Sort(all)
+	at := max(len(all)-n, 0)
+	return all[:at], all[at:]
 }
 
 func sum(all []int) (n int) {
@@ -203,7 +227,7 @@ func (c *census) compare(rows []*Commit) *FollowUp {
 		if commit.Class() == HasCode {
 			tally(f.Fates, commit.Authorship(), commit.Fate)
 		}
-		inDoubt := commit.Review() == Unknown || commit.Pull == nil && (!c.coverage.Known || c.coverage.Gap > 0)
+		inDoubt := commit.Review() == Unknown || commit.Stray || commit.Pull == nil && (!c.coverage.Known || c.coverage.Gap > 0)
 		if commit.IsAgentCode() && !inDoubt {
 			tally(byApproval, commit.Review() == Approved, commit.Fate)
 		}

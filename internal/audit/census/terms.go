@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
+	"os"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -36,8 +36,6 @@ type Question struct {
 	Seed       int    `json:"seed,omitzero"`
 }
 
-var repositoryForm = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
-
 // Pin turns the revisions into commits, and takes what is left out from the repository.
 func (t *Terms) Pin(ctx context.Context, r git.Repository) (err error) {
 	switch {
@@ -45,14 +43,21 @@ func (t *Terms) Pin(ctx context.Context, r git.Repository) (err error) {
 		return errors.New("--min-coverage is a percentage, from 0 to 100")
 	case t.Sample < 0 || t.Seed < 0 || t.Seed > 1<<31 || t.Seed != 0 && t.Sample == 0:
 		return errors.New("--sample is how many commits to draw, and --seed a number from 0 to 2147483648 that picks them")
-	case t.Repository != "" && !repositoryForm.MatchString(t.Repository):
+	case t.Repository != "" && !github.ValidRepository(t.Repository):
 		return errors.New("--repo is a repository on GitHub, as OWNER/NAME")
 	}
-	if t.Commit, err = r.Commit(ctx, t.Commit); err == nil && t.Since != "" {
-		t.Since, err = r.Commit(ctx, t.Since)
+	if info, err := os.Stat(r.Dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is not a folder: give the path of a clone", r.Dir)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", r.Dir, err)
+	if t.Commit, err = r.Commit(ctx, t.Commit); errors.Is(err, git.ErrNoCommit) {
+		return fmt.Errorf("%s: %w: make or fetch it, or name another with --at", r.Dir, err)
+	} else if err != nil {
+		return fmt.Errorf("%s cannot be read as a clone, so give the path of one: %w", r.Dir, err)
+	}
+	if t.Since != "" {
+		if t.Since, err = r.Commit(ctx, t.Since); err != nil {
+			return fmt.Errorf("--since takes a commit or a tag that has been fetched, and no date: %w", err)
+		}
 	}
 	address, branch := r.Origin(ctx)
 	if origin, onGitHub := github.RepositoryOf(address); onGitHub {

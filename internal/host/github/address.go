@@ -32,13 +32,14 @@ func RepositoryOf(remote string) (string, bool) {
 		host, path = parts[1], parts[2]
 	}
 	repository := strings.TrimSuffix(strings.Trim(path, "/"), ".git")
-	if !plain(host) || !slices.Contains(gitHosts, strings.ToLower(host)) || !validRepository(repository) {
+	if !plain(host) || !slices.Contains(gitHosts, strings.ToLower(host)) || !ValidRepository(repository) {
 		return "", false
 	}
 	return repository, true
 }
 
-func validRepository(text string) bool {
+// ValidRepository reports whether a text is OWNER/NAME.
+func ValidRepository(text string) bool {
 	return repositoryName.MatchString(text) && !strings.HasSuffix(text, "/.") && !strings.HasSuffix(text, "/..")
 }
 

@@ -23,7 +23,7 @@ type Client struct {
 // number. It visits none until all are read, and fails if the repository or the branch does not
 // exist. unread is how many more GitHub counts than could be read.
 func (c Client) Merged(ctx context.Context, repository, branch string, visit func(Pull)) (unread int, err error) {
-	if !validRepository(repository) {
+	if !ValidRepository(repository) {
 		return 0, fmt.Errorf("a repository on GitHub is named OWNER/NAME, and %q is not", withoutCredentials(repository))
 	}
 	api, err := c.connect(repository, branch)

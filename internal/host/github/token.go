@@ -2,6 +2,8 @@ package github
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/url"
 	"os/exec"
 	"path/filepath"
@@ -19,19 +21,29 @@ var (
 	serverVariables = []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
 )
 
+// ErrNoToken is the error for finding none.
+var ErrNoToken = errors.New("there is no token")
+
 // FindToken looks where gh does: in the variables for that API's host, then in gh's own login.
-// It gives "" if there is none. The variables for GitHub's own hosts serve no other.
-func FindToken(ctx context.Context, api string, env []string) string {
+// The variables for GitHub's own hosts serve no other.
+func FindToken(ctx context.Context, api string, env []string) (string, error) {
 	address, err := parseAPI(api)
 	if err != nil {
-		return ""
+		return "", err
 	}
 	host, variables := loginFor(address)
 	for _, name := range variables {
 		if token := strings.TrimSpace(lookup(env, name)); token != "" {
-			return token
+			return token, nil
 		}
 	}
+	if token := askGH(ctx, host, env); token != "" {
+		return token, nil
+	}
+	return "", fmt.Errorf("%w for %s: %s", ErrNoToken, host, tokenAdvice(address))
+}
+
+func askGH(ctx context.Context, host string, env []string) (token string) {
 	gh := findProgram("gh", lookup(env, "PATH"))
 	if gh == "" {
 		return ""

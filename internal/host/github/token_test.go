@@ -43,8 +43,8 @@ func TestFindToken(t *testing.T) {
 		{"gh in the working folder is not run", "", []string{"PATH=.::../" + filepath.Base(echoing)}, ""},
 		{"only the given environment counts", "", nil, ""},
 	} {
-		if got := github.FindToken(t.Context(), c.api, c.env); got != c.want {
-			t.Errorf("%s: found %q, want %q", c.name, got, c.want)
+		if got, err := github.FindToken(t.Context(), c.api, c.env); got != c.want || (err == nil) != (got != "") {
+			t.Errorf("%s: found %q, want %q: %v", c.name, got, c.want, err)
 		}
 	}
 }

@@ -2,10 +2,10 @@
 package codebook
 
 import (
+	"cmp"
 	_ "embed" // the default
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/evidence/canon"
+	"github.com/writ/writ/internal/host/saved"
 )
 
 // Default is the codebook that Writ comes with.
@@ -34,6 +35,7 @@ type Codebook struct {
 // Rules are what the file says.
 type Rules struct {
 	Marks []Mark
+	Bots  []string // logins and addresses
 	Files struct {
 		Code, Docs, Other struct{ Names, Endings []string }
 	}
@@ -52,8 +54,8 @@ type Rules struct {
 // Load reads a file, or with no path the default.
 func Load(path string) (c *Codebook, err error) {
 	if c = (&Codebook{Source: Default}); path != "" {
-		if c.Source, err = os.ReadFile(path); err != nil {
-			return nil, err
+		if c.Source, err = saved.ReadFile(path); err != nil {
+			return nil, fmt.Errorf("the codebook cannot be read (`writ census codebook` prints one to start from): %w", err)
 		}
 	}
 	if err := config.Decode(path, c.Source, &c.Rules); err != nil {
@@ -80,26 +82,24 @@ func (c *Codebook) prepare() (err error) {
 	}
 	c.fix, c.revert = compile(c.FollowUp.Fix), compile(c.FollowUp.Revert)
 	for _, pattern := range c.Links {
-		if link := compile(pattern); link != nil && link.SubexpIndex("number") < 0 {
-			err = errors.Join(err, fmt.Errorf("the link %q captures no (?<number>...)", pattern))
+		if link := compile(pattern); link != nil && link.SubexpIndex("number") < 0 && link.SubexpIndex("branch") < 0 {
+			err = errors.Join(err, fmt.Errorf("the link %q captures neither (?<number>...) nor (?<branch>...)", pattern))
 		} else {
 			c.links = append(c.links, link)
 		}
 	}
+	c.Bots = lower(c.Bots)
 	c.indexFiles()
 	return err
 }
 
-// Link returns the pull request that a subject names, or 0, and its branch if it names that too.
+// Link returns the pull request that a subject names, or 0, and the branch that it names, or "".
 func (c *Codebook) Link(subject string) (number int, branch string) {
 	for _, link := range c.links {
-		if found := link.FindStringSubmatch(subject); found != nil {
-			number, err := strconv.ParseInt(found[link.SubexpIndex("number")], 10, 32)
-			if at := link.SubexpIndex("branch"); at >= 0 {
-				branch = found[at]
-			}
-			if err == nil {
-				return int(number), branch
+		if found := link.FindStringSubmatchIndex(subject); found != nil {
+			captured := func(name string) string { return string(link.ExpandString(nil, name, subject, found)) }
+			if number, err := strconv.ParseInt(cmp.Or(captured("$number"), "0"), 10, 32); err == nil {
+				return int(number), captured("$branch")
 			}
 		}
 	}

@@ -2,7 +2,6 @@
 # Case is ignored throughout. A mark can be switched off or forged, so a commit with none is unmarked, and not human.
 
 # kind is agent, for a coding agent; or reviewer, for a review bot, which as a co-author may be one accepted suggestion.
-# Any other account or author whose name ends in [bot] is a bot.
 marks:
   - name: Claude Code
     kind: agent
@@ -59,6 +58,10 @@ marks:
     logins: ["gemini-code-assist[bot]"]
     addresses: ["176961590+gemini-code-assist[bot]@users.noreply.github.com"]
 
+# Any other account or author whose name ends in [bot] is a bot, as are these logins and addresses.
+# Add the machine accounts of your own: GitHub calls them users, so their approvals would count as a person's.
+bots: [actions@github.com, action@github.com, support@dependabot.com, bot@renovateapp.com]
+
 # A file is of the first kind that has its name, and otherwise of the first that has its ending. Any other is "other".
 files:
   code:
@@ -86,11 +89,12 @@ sizes:
   - {name: large, up_to: 2000}
   - {name: huge}
 
-# Regular expressions for the subject of a mainline commit. Each captures a pull request's number, and may capture its branch.
+# Regular expressions for the subject of a mainline commit. The first that fits gives a pull request's number, a branch, or both.
 links:
   - '^Merge pull request #(?<number>\d+)(?: from [^/ ]+/(?<branch>\S+))?'
   - '^(?:Auto merge of|Merge) #(?<number>\d+)'
   - '\(#(?<number>\d+)\)$'
+  - "^Merge (?:remote-tracking )?branch '(?:origin/)?(?<branch>[^']+)'"
 
 # A change is followed for this many days. A later one is a fix, or a revert, if its title fits.
 follow_up:

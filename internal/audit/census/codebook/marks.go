@@ -1,6 +1,7 @@
 package codebook
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -115,8 +116,8 @@ func CoAuthors(message string) (people []string) {
 	return people
 }
 
-// IsBot reports whether an account, or "Name <address>", says that it is one.
-func IsBot(person string) bool {
+// IsBot reports whether an account, or "Name <address>", says that it is one, or is listed as one.
+func (c *Codebook) IsBot(person string) bool {
 	name, address := Split(person)
-	return strings.HasSuffix(name, "[bot]") || strings.Contains(address, "[bot]@")
+	return strings.HasSuffix(name, "[bot]") || strings.Contains(address, "[bot]@") || slices.Contains(c.Bots, cmp.Or(address, name))
 }

@@ -60,6 +60,10 @@ func Whole(c *census.Census) doc.Document {
 func opening(c *census.Census) doc.Document {
 	title := fmt.Sprintf("Census of %s at %.12s", cmp.Or(c.Terms.Repository, "the repository"), c.Terms.Commit)
 	d, blocks := doc.New(title), []doc.Block{answer(c), coverage(c), standing(c)}
+	if n := c.Coverage.Strays; n > 0 {
+		blocks = append(blocks, doc.Line{doc.Caution.Label("stray subjects"), doc.Plain.F(
+			"GitHub lists no merged pull request for the number in the subject of %s, so those may have been reviewed elsewhere. If this is a fork, name its source with --repo.", words.Plural(n, "commit"))})
+	}
 	if c.Shallow {
 		blocks = append(blocks, doc.Line{doc.Caution.Label("shallow clone"), doc.Plain.Of("Older commits are missing, and the oldest here seems to add every file. To count them all:"), doc.Command.Of("git fetch --unshallow")})
 	}
@@ -70,7 +74,9 @@ func opening(c *census.Census) doc.Document {
 func answer(c *census.Census) doc.Block {
 	const what = "landed without an independent person's approval of the final commit"
 	u := c.Unreviewed
-	if u.Commits.Of == 0 && u.High == nil {
+	if u.Commits.Of == 0 && u.High != nil {
+		return doc.Line{doc.Name.F("No commit with code in this sample of %d bears an agent's mark.", c.Commits), doc.Plain.F("That says nothing of how any others among the %d were reviewed: draw more.", c.Population)}
+	} else if u.Commits.Of == 0 {
 		return doc.Line{doc.Name.Of("No commit with code bears an agent's mark."), doc.Plain.Of("Marks can be switched off, so that does not show that people wrote them.")}
 	}
 	line := doc.Line{
@@ -79,6 +85,9 @@ func answer(c *census.Census) doc.Block {
 	}
 	if direct := c.CodeReviews[census.Agent][census.NoPullRequest]; direct > 0 && !c.Coverage.Known {
 		line = append(line, doc.Plain.F("Git shows no pull request for %d of the commits, as after a direct push or a rebase merge.", direct))
+	}
+	if u.Supposed > 0 {
+		line = append(line, doc.Plain.F("That takes in %s, as which agent-marked pull requests that were not found could have landed.", words.Plural(u.Supposed, "unmarked commit")))
 	}
 	if u.High != nil {
 		line = append(line, doc.Plain.F("That is in a sample of %d. In all %d, the share is %s to %s, with 95%% confidence.", c.Commits, c.Population, permille(*u.Low), permille(*u.High)))
@@ -146,6 +155,6 @@ func method(c *census.Census) []doc.Block {
 		terms,
 		doc.Say("Each commit of the first-parent history is compared with its first parent. The rules are in codebook.yaml, and the commits in commits.csv."),
 		doc.Say("A commit is an agent's if it, a commit that it merged or its pull request bears a mark. One mark counts for the whole change. Marks can be switched off or forged, so an unmarked commit is not known to be a person's."),
-		doc.Say("Nothing is imputed. The lower bound takes every unknown review, and every pull request that was not found, for an approval. The upper bound takes none. An approval shows that someone pressed a button, and not what they read."),
+		doc.Say("Nothing is imputed. The lower bound takes every unknown review, and every pull request that was not found, for an approval. The upper bound takes none, and counts such a pull request if it bears a mark. An approval shows that someone pressed a button, and not what they read."),
 	}
 }

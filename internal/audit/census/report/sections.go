@@ -57,8 +57,12 @@ func byCount(counts map[string]int) []string {
 }
 
 func overview(c *census.Census) []doc.Block {
+	where := "on the mainline"
+	if c.Commits < c.Population {
+		where = fmt.Sprintf("drawn from %d on the mainline", c.Population)
+	}
 	blocks := []doc.Block{
-		doc.Say("%s on the mainline: %d through %s, and %d with none.", words.Plural(c.Commits, "commit"), c.PRLinked, words.Plural(c.PullRequests, "pull request"), c.NoPullRequest),
+		doc.Say("%s %s: %d through %s, and %d with none.", words.Plural(c.Commits, "commit"), where, c.PRLinked, words.Plural(c.PullRequests, "pull request"), c.NoPullRequest),
 		doc.Say("By class: %s. With tests: %d.", listed(census.Classes, c.Classes), c.WithTests),
 		doc.Say("By authorship: %s.", listed(census.Authorships, c.Authorship)),
 	}
@@ -103,11 +107,11 @@ func reviewCharts(c *census.Census) []doc.Block {
 
 func months(c *census.Census) []doc.Block {
 	const most = 24
-	all, note, counts := slices.Sorted(maps.Keys(c.Months)), "Commits by month.", c.Months
+	all, note := slices.Sorted(maps.Keys(c.Months)), "Commits in each month that had any."
 	if len(all) > most {
 		all, note = all[len(all)-most:], fmt.Sprintf("Commits in the last %d months that had any.", most)
 	}
-	return drawn(note, chart("month", all, census.Authorships, counts))
+	return drawn(note, chart("month", all, census.Authorships, c.Months))
 }
 
 func agents(c *census.Census) []doc.Block {
@@ -115,7 +119,7 @@ func agents(c *census.Census) []doc.Block {
 }
 
 func survival(c *census.Census) []doc.Block {
-	return drawn("The most visible place where an agent's mark is left, by how the commit landed. Only the first shows in git blame, and the last is not in git at all.",
+	return drawn("The most visible place where an agent's mark is left, by how the commit landed. One that is only in the pull request is not in git at all.",
 		chart("landing", census.Landings, census.Places, c.Survived))
 }
 
@@ -127,7 +131,8 @@ func changes(c *census.Census) []doc.Block {
 	return []doc.Block{
 		doc.Say("%s changed, with %d lines added and %d deleted, of which %d are in tests. Commits that change only tests: %d.",
 			words.Plural(c.Files, "file"), c.LinesAdded, c.LinesDeleted, c.TestLines, c.OnlyTests),
-		tally("class", census.Classes, c.Classes), tally("size", sizes, c.Sizes),
+		doc.Note("By class."), tally("class", census.Classes, c.Classes),
+		doc.Note("By size, in lines added and deleted."), tally("size", sizes, c.Sizes),
 	}
 }
 
