@@ -6,11 +6,10 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"golang.org/x/term"
 
-	"github.com/writ/writ/verify/format"
+	"github.com/writ/writ/internal/host/saved"
 )
 
 const passphraseHelp = "read the root's passphrase from the first line of this `FILE`, and do not ask"
@@ -33,11 +32,8 @@ func passphraseFrom(file string, isNew bool) func() (string, error) {
 }
 
 func readPassphrase(file string) (string, error) {
-	data, err := os.ReadFile(file)
-	if err == nil && !utf8.Valid(data) {
-		err = fmt.Errorf("%s is not UTF-8: save it in that encoding", file)
-	}
-	line, _, _ := strings.Cut(strings.TrimPrefix(string(data), format.ByteOrderMark), "\n")
+	text, err := saved.ReadFile(file)
+	line, _, _ := strings.Cut(string(text), "\n")
 	return strings.TrimSuffix(line, "\r"), err
 }
 

@@ -2,19 +2,16 @@
 package config
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"regexp"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
-
-	"go.yaml.in/yaml/v3"
+	"unicode/utf8"
 
 	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/internal/host/model/seat"
@@ -58,10 +55,25 @@ func CheckProfile(name string) error {
 	return nil
 }
 
+// Read returns the bytes of the file at path, and none if it is missing.
+func Read(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	// Settings under such a name were surely meant to hold. Notepad adds the .txt unseen.
+	for _, nearMiss := range []string{strings.TrimSuffix(path, ".yaml") + ".yml", path + ".txt"} {
+		if _, err := os.Stat(nearMiss); err == nil {
+			return nil, fmt.Errorf("%s would be ignored: rename it to %s", nearMiss, filepath.Base(path))
+		}
+	}
+	return nil, nil
+}
+
 // Load reads the file at path. A missing one gives the defaults.
 func Load(path string) (Config, error) {
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	data, err := Read(path)
+	if err != nil {
 		return Config{}, err
 	}
 	return Parse(path, data)
@@ -71,7 +83,7 @@ func Load(path string) (Config, error) {
 func Parse(path string, data []byte) (Config, error) {
 	c := Default()
 	if err := Decode(path, data, &c); err != nil {
-		return Config{}, hideKey(err)
+		return Config{}, err
 	}
 	if err := CheckProfile(c.Profile); err != nil {
 		return Config{}, fmt.Errorf("%s:%d: %w", path, lineOf(data, "profile"), err)
@@ -91,97 +103,45 @@ func Parse(path string, data []byte) (Config, error) {
 	return c, nil
 }
 
-var (
-	yamlLine     = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
-	unknownField = regexp.MustCompile(`field (.*) not found in type .*`)
-)
-
-// Decode reads one YAML document into v, refusing unknown keys by file and line.
-func Decode(path string, data []byte, v any) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	err := decoder.Decode(v)
-	if err == nil {
-		var extra yaml.Node
-		if err = decoder.Decode(&extra); err == nil && extra.Content[0].Tag != "!!null" {
-			return fmt.Errorf("%s:%d: a second document starts here, and would be ignored", path, extra.Line)
-		}
-	}
-	if err == nil || errors.Is(err, io.EOF) {
-		return nil
-	}
-	message := err.Error()
-	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
-		message = unknownField.ReplaceAllString(typeErr.Errors[0], `unknown key "$1"`)
-		message = strings.Replace(message, "into time.Duration", "into a time such as 90s, 15m or 48h", 1)
-	}
-	if strings.Contains(message, "UTF-8") {
-		line := 1 + strings.Count(strings.SplitN(string([]rune(string(data))), "\uFFFD", 2)[0], "\n")
-		return fmt.Errorf("%s:%d: the file is not UTF-8: save it in that encoding", path, line)
-	}
-	match := yamlLine.FindStringSubmatch(message)
-	// The parser leaves the number out for the first line.
-	return fmt.Errorf("%s:%s: %s", path, cmp.Or(match[1], "1"), message[len(match[0]):])
-}
-
-// find returns the value under a chain of keys, or nil.
-func find(data []byte, keys ...string) *yaml.Node {
-	var document yaml.Node
-	if yaml.Unmarshal(data, &document) != nil || len(document.Content) == 0 {
-		return nil
-	}
-	node := document.Content[0]
-	for _, key := range keys {
-		i := slices.IndexFunc(node.Content, func(n *yaml.Node) bool { return n.Value == key })
-		if i < 0 || i%2 != 0 || i+1 == len(node.Content) {
-			return nil
-		}
-		node = node.Content[i+1]
-	}
-	return node
-}
-
-// LineOfItem returns the line of an item of the list under a key, or else of the key's value.
-func LineOfItem(data []byte, key string, item int) int {
-	if list := find(data, key); list != nil && list.Kind == yaml.SequenceNode && 0 <= item && item < len(list.Content) {
-		return list.Content[item].Line
-	}
-	return lineOf(data, key)
-}
-
-func lineOf(data []byte, keys ...string) int {
-	if node := find(data, keys...); node != nil {
-		return node.Line
-	}
-	return 1
-}
-
 // SetProfile writes the profile into the file at path, and leaves the rest as it is.
 func SetProfile(path, profile string) error {
 	if err := CheckProfile(profile); err != nil {
 		return err
 	}
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	old, err := Parse(path, data)
+	return edit(path, func(data []byte, c *Config) (string, string, error) {
+		s := newSource(data)
+		if node := find(data, "profile"); node != nil {
+			line := &s.lines[min(node.Line, len(s.lines))-1]
+			*line = strings.Replace(*line, c.Profile, profile, 1)
+		} else {
+			s.insert(len(s.lines), "profile: "+profile)
+		}
+		c.Profile = profile
+		return s.String(), fmt.Sprintf("set \"profile: %s\" in it by hand", profile), nil
+	})
+}
+
+// edit saves the text that change returns only if it reads as the settings that change left.
+func edit(path string, change func([]byte, *Config) (text, byHand string, err error)) error {
+	data, err := Read(path)
 	if err != nil {
 		return err
 	}
-	if node := find(data, "profile"); node != nil {
-		lines := bytes.SplitAfter(data, []byte("\n"))
-		line := &lines[min(node.Line, len(lines))-1]
-		*line = bytes.Replace(*line, []byte(old.Profile), []byte(profile), 1)
-		data = bytes.Join(lines, nil)
-	} else {
-		if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
-			data = append(data, '\n')
-		}
-		data = fmt.Appendf(data, "profile: %s\n", profile)
+	want, err := Parse(path, data)
+	if err != nil {
+		return err
+	} else if !utf8.Valid(data) {
+		return fmt.Errorf("%s:1: the file is not UTF-8: save it in that encoding, or edit it by hand", path)
 	}
-	if edited, err := Parse(path, data); err != nil || edited.Profile != profile {
-		return fmt.Errorf("%s: cannot edit this file safely: set \"profile: %s\" in it by hand", path, profile)
+	text, byHand, err := change(data, &want)
+	if err != nil {
+		return err
 	}
-	return durable.WriteFile(path, data, 0o600)
+	got, err := Parse(path, []byte(text))
+	sameSeats := slices.Equal(got.Seats, want.Seats)
+	got.Seats, want.Seats = nil, nil
+	if err != nil || !sameSeats || !reflect.DeepEqual(got, want) {
+		return fmt.Errorf("%s: cannot edit this file safely: %s", path, byHand)
+	}
+	return durable.WriteFile(path, []byte(text), 0o600)
 }

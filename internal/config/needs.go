@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // NeedsFile is where a repository declares its needs, from the top of its work tree.
@@ -67,8 +68,8 @@ func checkEach[T any](path string, data []byte, key string, items []T, check fun
 }
 
 func checkEnvFile(file string) error {
-	if !filepath.IsLocal(file) || path.Clean(file) == "." || strings.HasPrefix(file, "~") {
-		return fmt.Errorf("%q is not a file inside the workspace", file)
+	if !filepath.IsLocal(file) || path.Clean(file) == "." || strings.HasPrefix(file, "~") || strings.ContainsFunc(file, unicode.IsControl) || strings.Contains(file, `\`) {
+		return fmt.Errorf("%q is not a file inside the workspace, with forward slashes", file)
 	}
 	return nil
 }

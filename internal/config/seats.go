@@ -78,14 +78,6 @@ func seatProblem(s seat.Seat, earlier []seat.Seat) (key, problem string) {
 	return "", ""
 }
 
-// hideKey keeps a pasted key out of a decoding error: with no space after the colon, YAML takes it for part of a name.
-func hideKey(err error) error {
-	if before, _, found := strings.Cut(err.Error(), `"key_env:`); found {
-		return errors.New(before + `"key_env:…": put a space after the colon, then the name of a variable`)
-	}
-	return err
-}
-
 func isBaseURL(text string) bool {
 	u, err := url.Parse(text)
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" && u.User == nil && !strings.ContainsAny(text, "?#")

@@ -45,7 +45,7 @@ func TestSeatErrorsNameTheLineAndNoSecret(t *testing.T) {
 		api + "key_env: sk-SECRET":                          "6: key_env takes the name",
 		api + "key_env: AIzaSECRET_0":                       "6: key_env takes the name",
 		api + "key_env: SECRET0123456789ABCDEF":             "6: key_env takes the name",
-		"- {name: b, key_env:sk-SECRET}":                    `3: unknown key "key_env:`,
+		"- {name: b, key_env:sk-SECRET}":                    "3: `key_env:` needs a space",
 		api + "key: SECRET":                                 `6: unknown key "key"`,
 		api + "base_url: localhost:11434":                   "6: base_url must be",
 		api + "base_url: ftp://localhost":                   "6: base_url must be",

@@ -14,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/git"
+	"github.com/writ/writ/internal/host/saved"
 )
 
 // Attach makes a file of context from what was read at a path. It refuses a secret file, and one that is not text.
@@ -23,11 +24,8 @@ func Attach(name string, content []byte) (File, error) {
 	} else if absolute, _ := filepath.Abs(name); action.SecretPath(absolute) || action.SecretPath(action.OnDisk(absolute)) {
 		return File{}, fmt.Errorf("%s is named like a file of secrets, so it is not sent to any model", name)
 	}
-	text, ok := asText(content)
-	if !ok {
-		return File{}, fmt.Errorf("%s is not UTF-8 text: save it in that encoding, or leave it out", name)
-	}
-	return File{Name: name, Text: text}, nil
+	text, err := saved.Text(name, content)
+	return File{Name: name, Text: string(text)}, err
 }
 
 func asText(content []byte) (string, bool) {

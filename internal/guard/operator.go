@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/writ/writ/internal/evidence/ledger"
@@ -16,6 +15,7 @@ import (
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/guard/shell"
 	"github.com/writ/writ/internal/host/durable"
+	"github.com/writ/writ/internal/host/saved"
 )
 
 // A Card is a request as the operator sees it.
@@ -165,7 +165,7 @@ func (a *Assessor) RuleFor(workspace string, env map[string]string, command stri
 
 // AddRule adds a rule to the user's own.
 func (a *Assessor) AddRule(rule policy.Narrow) error {
-	text, err := os.ReadFile(a.AlwaysFile())
+	text, err := saved.ReadFile(a.AlwaysFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		text = []byte("// Each answer of \"always\" adds a rule here. Edit or delete them freely.\n")
 	} else if err != nil {

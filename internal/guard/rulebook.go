@@ -15,6 +15,7 @@ import (
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/host/saved"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -56,8 +57,8 @@ type compiled struct {
 
 // Rules returns the rules for a workspace, as the files are at this moment.
 func (a *Assessor) Rules(workspace string) (Rules, error) {
-	settings, err := os.ReadFile(a.Dirs.ConfigFile())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	settings, err := config.Read(a.Dirs.ConfigFile())
+	if err != nil {
 		return Rules{}, err
 	}
 	user, err := readLayer(a.Dirs.Policy(), policy.User)
@@ -192,11 +193,18 @@ func readLayer(dir string, layer policy.Layer) (sources []policy.Source, err err
 	}
 	budget := int64(maxRulesSize)
 	for _, entry := range entries {
+		name, path := strings.ToLower(entry.Name()), filepath.Join(dir, entry.Name())
 		// Editors keep locks and copies under names that start with a dot.
-		if !strings.EqualFold(filepath.Ext(entry.Name()), ".cedar") || entry.Name()[0] == '.' {
+		if name[0] == '.' {
 			continue
 		}
-		source, err := readSource(filepath.Join(dir, entry.Name()), layer, &budget)
+		// Notepad adds this ending unseen. The signer of a team's rules is shown all that is left out.
+		if strings.HasSuffix(name, ".cedar.txt") && layer != policy.Team {
+			return nil, fmt.Errorf("%s would be ignored: take the .txt off its name, or move it away", path)
+		} else if !strings.HasSuffix(name, ".cedar") {
+			continue
+		}
+		source, err := readSource(path, layer, &budget)
 		if err != nil {
 			return nil, err
 		}
@@ -221,6 +229,6 @@ func readSource(path string, layer policy.Layer, budget *int64) (policy.Source, 
 	if *budget -= info.Size(); *budget < 0 {
 		return policy.Source{}, fmt.Errorf("%s: the files of this folder are over the limit of %d kB", path, maxRulesSize>>10)
 	}
-	text, err := os.ReadFile(path)
+	text, err := saved.ReadFile(path)
 	return policy.Source{Layer: layer, Path: path, Text: string(text)}, err
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/guard/policy"
@@ -27,8 +26,7 @@ func ReadTeamFolder(dir string) (sources []format.Source, err error) {
 		return nil, err
 	}
 	for _, file := range files {
-		text := strings.ReplaceAll(strings.TrimPrefix(file.Text, format.ByteOrderMark), "\r\n", "\n")
-		sources = append(sources, format.Source{Layer: string(file.Layer), Path: filepath.Base(file.Path), Text: text})
+		sources = append(sources, format.Source{Layer: string(file.Layer), Path: filepath.Base(file.Path), Text: file.Text})
 	}
 	return sources, nil
 }

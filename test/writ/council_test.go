@@ -77,10 +77,10 @@ func TestTheCouncilCorrectsASharedError(t *testing.T) {
 func TestTheCouncilSaysWhyItHasNoAnswer(t *testing.T) {
 	u, models := councilUser(t)
 	guardtest.WriteFile(t, filepath.Join(u.Project, ".env"), "KEY=made-up\n")
-	guardtest.WriteFile(t, filepath.Join(u.Project, "wide.txt"), "\xff\xfeh\x00i\x00")
+	guardtest.WriteFile(t, filepath.Join(u.Project, "latin.txt"), "caf\xe9")
 	writtest.Must(t, os.Symlink(".env", filepath.Join(u.Project, "notes.txt")))
 	for want, args := range map[string][]string{
-		"named like a file of secrets": {"Why?", "notes.txt"}, "not UTF-8": {"Why?", "wide.txt"}, "in quotes": {"Why", "is", "it?"},
+		"named like a file of secrets": {"Why?", "notes.txt"}, "not UTF-8": {"Why?", "latin.txt"}, "in quotes": {"Why", "is", "it?"},
 		"Did you mean": {"shwo"}, "question is empty": {"    \t"}, "no seat \"x\"": {"Why?", "--seats=x"}, "over budget": {"Why?", "--budget=5"},
 		"must be from 1": {"Why?", "--budget=0"}, "no sitting": {"show", "zz"}, "--diff=main": {"--diff", "main", "Is it right?"},
 	} {

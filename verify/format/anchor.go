@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"unicode/utf8"
 
@@ -72,10 +73,11 @@ func Tidy(file []byte) (canonical.Value, error) {
 		return nil, errors.New("it is not UTF-8: save it in that encoding")
 	}
 	value := jsontext.Value(bytes.TrimPrefix(file, []byte(ByteOrderMark))).Clone()
-	if value.Canonicalize() != nil {
-		return nil, errors.New("it is not one JSON value")
+	err := value.Canonicalize()
+	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return nil, fmt.Errorf("it is not one JSON value, at line %d", 1+bytes.Count(value[:min(int(fault.ByteOffset), len(value))], []byte("\n")))
 	}
-	if !canonical.Valid(value) {
+	if err != nil || !canonical.Valid(value) {
 		return nil, errShape
 	}
 	return canonical.Value(value), nil

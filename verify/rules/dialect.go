@@ -123,7 +123,7 @@ func (s *screen) check(token string) string {
 	case token == "/":
 		return "a comment starts with //"
 	case first > unicode.MaxASCII:
-		return fmt.Sprintf("the character %U is allowed only in a string or a comment", first)
+		return fmt.Sprintf("the character %#U is allowed only in a string or a comment", first)
 	case isUnary(token) && isUnary(s.last):
 		return "two of ! and - stand together: put the second in brackets"
 	case constructor[token]:

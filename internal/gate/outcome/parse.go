@@ -109,7 +109,8 @@ func textFault(text string) string {
 func globFault(globs ...string) string {
 	for _, glob := range globs {
 		if clean := path.Clean(glob); !doublestar.ValidatePattern(glob) || strings.Count(glob, "{") > maxBraces ||
-			strings.ContainsAny(clean[:1], "/!~") || clean == "." || strings.HasPrefix(clean+"/", "../") || strings.Contains(glob, `\`) {
+			strings.ContainsAny(clean[:1], "/!~") || clean == "." || strings.HasPrefix(clean+"/", "../") || strings.Contains(glob, `\`) ||
+			strings.ContainsFunc(glob, unicode.IsControl) { // as YAML reads "src\tests"
 			return fmt.Sprintf(`%q is not a glob from the top of the workspace, with slashes, such as "src/**" or "**"`, glob)
 		}
 	}

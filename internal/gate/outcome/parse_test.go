@@ -13,7 +13,7 @@ id: grüße
 goal: The app greets the user by name.
 scope: ["src/**"]
 deferred:
-  - Translations
+  - “Save” in other languages
   - {what: The manual, paths: [docs]}
 checks:
   - name: tests
@@ -40,6 +40,9 @@ func TestAFaultIsNamedByLine(t *testing.T) {
 		{"id: grüße", "id: ../up", ":2: an outcome needs an id"},
 		{`["src/**"]`, `["/src"]`, `:4: "/src" is not a glob`},
 		{`["src/**"]`, `["!src"]`, `:4: "!src" is not a glob`},
+		{`["src/**"]`, `["src\tests"]`, `:4: "src\tests" is not a glob`},
+		{"[docs]", "[“docs”]", ":7: curly quotes"},
+		{"[docs]", "[docs\u00a0]", ":7: the invisible character"},
 		{`["src/**"]`, `[]`, ":4: an outcome needs a scope"},
 		{"[docs]", "[../docs]", ":7: "},
 		{"paths:", "path:", `:7: unknown key "path"`},

@@ -132,7 +132,8 @@ func (in *reader) glob(at *yaml.Node, glob string) string {
 	return glob
 }
 
-var backslashed = regexp.MustCompile(`\\\w`)
+// In double quotes, YAML makes a control character of the backslash in "src\tests".
+var backslashed = regexp.MustCompile(`\\\w|\p{Cc}`)
 
 func (in *reader) globs(n *yaml.Node) (globs []string) {
 	for _, item := range in.list(n) {

@@ -34,16 +34,17 @@ func Parse(sources []Source) ([]Rule, error) {
 }
 
 var (
-	opening = regexp.MustCompile(`\A\s*---[ \t]*(?:\n|\z)`)
-	closing = regexp.MustCompile(`(?m)^---[ \t]*$`)
-	heading = regexp.MustCompile(`(?m)^#{1,6}[ \t]+(\S.*)$`)
+	opening  = regexp.MustCompile(`\A\s*---[ \t]*(?:\n|\z)`)
+	closing  = regexp.MustCompile(`(?m)^---[ \t]*$`)
+	heading  = regexp.MustCompile(`(?m)^#{1,6}[ \t]+(\S.*)$`)
+	strayKey = regexp.MustCompile(`(?m)^(?:paths|except|forbid|require|imports|binds|command):`)
 )
 
 func parse(s Source) (Rule, error) {
-	if err := s.check(); err != nil {
+	prose, err := s.text()
+	if err != nil {
 		return Rule{}, err
 	}
-	prose := strings.ReplaceAll(strings.TrimPrefix(s.Text, "\uFEFF"), "\r\n", "\n")
 	var front frontMatter
 	if open := opening.FindString(prose); open != "" {
 		rest := prose[len(open):]
@@ -57,6 +58,9 @@ func parse(s Source) (Rule, error) {
 			return Rule{}, err
 		}
 		prose = rest[end[1]:]
+	} else if at := strayKey.FindStringIndex(prose); at != nil {
+		return Rule{}, fmt.Errorf("%s:%d: this would be prose, and check nothing: front matter starts the file, between two lines of ---",
+			s.Path, 1+strings.Count(prose[:at[0]], "\n"))
 	}
 	r := Rule{ID: strings.TrimSuffix(path.Base(s.Path), ".md"), Path: s.Path, Prose: strings.TrimSpace(prose)}
 	if match := heading.FindStringSubmatch(r.Prose); match != nil {

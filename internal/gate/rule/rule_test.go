@@ -35,6 +35,17 @@ func TestARuleIsReadWithAMarkAndWindowsLineEnds(t *testing.T) {
 	}
 }
 
+func TestFrontMatterIsNeverTakenForProse(t *testing.T) {
+	if r, err := parse("---\rforbid: x\r---\rNo x.\r"); err != nil || len(r.Forbid) != 1 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+	for _, opening := range []string{"# No x", "—", "----", "---\u00a0", "```yaml"} {
+		if _, err := parse(opening + "\nforbid: x\n---\nNo x.\n"); err == nil || !strings.Contains(err.Error(), "r.md:2: this would be prose") {
+			t.Errorf("%q gives %v", opening, err)
+		}
+	}
+}
+
 func TestARuleThatChecksNothingElseIsJudged(t *testing.T) {
 	for text, want := range map[string]bool{
 		"Be kind.\n":                            true,
@@ -56,6 +67,8 @@ func TestMistakesAreRefusedByLine(t *testing.T) {
 		"paths:\n  - a\n  - 'b['":     `:4: "b[" is not a valid glob`,
 		"paths: /src":                 ":2: \"/src\" is not a path",
 		"paths: ['!a']":               ":2: \"!a\": a glob cannot be negated",
+		`except: "src\tests"`:         `:2: "src\tests" is not a path`,
+		"forbid: ‘eval’":              ":2: curly quotes",
 		"paths: []":                   ":2: a list has",
 		"forbid:":                     ":2: the value is empty",
 		"forbid:\n  - a\n  - '(?=b)'": ":4: not an RE2 pattern",
@@ -103,7 +116,7 @@ func TestSourcesPicksRulesAndIgnoresNoNearMiss(t *testing.T) {
 	}
 	for name, tree := range map[string]change.Texts{
 		"too many": crowd, "link": {".writ/rules/a.md": "../../my rules/a"}, "linked folder": {".writ/rules": "../rules"},
-		"nested": {".writ/rules/sub/a.md": "No.\n"}, "yaml": {".writ/rules/a.yaml": "forbid: x\n"},
+		"nested": {".writ/rules/sub/a.md": "No.\n"}, "Notepad": {".writ/rules/a.md.txt": "No.\n"}, "yaml": {".writ/rules/a.yaml": "forbid: x\n"},
 	} {
 		if _, err := sourcesOf(tree); err == nil {
 			t.Errorf("%s: accepted", name)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/gate/change"
+	"github.com/writ/writ/internal/host/saved"
 )
 
 // Limits, each far above real use.
@@ -24,7 +25,7 @@ type Source struct {
 }
 
 // nearMisses are endings of files that were surely meant as rules, and must not be ignored in silence.
-var nearMisses = []string{".md", ".markdown", ".mdc", ".yaml", ".yml"}
+var nearMisses = []string{".md", ".md.txt", ".markdown", ".mdc", ".yaml", ".yml"}
 
 // A tree gives a link's target as its content: one unfinished line that is a path, which no rule is.
 var linkTarget = regexp.MustCompile(`\A(?:\S+|\.{0,2}/.*|.*\.md)\z`)
@@ -36,7 +37,7 @@ func Sources(t change.Tree, paths []string) ([]Source, error) {
 		if p == Folder || p == path.Dir(Folder) {
 			return nil, fmt.Errorf("%s: must be a folder, not a link, a submodule or a file", p)
 		}
-		if !strings.HasPrefix(p, Folder+"/") || !slices.Contains(nearMisses, strings.ToLower(path.Ext(p))) {
+		if !strings.HasPrefix(p, Folder+"/") || !slices.ContainsFunc(nearMisses, func(ending string) bool { return strings.HasSuffix(strings.ToLower(p), ending) }) {
 			continue
 		}
 		if len(sources) == MaxRules {
@@ -47,10 +48,10 @@ func Sources(t change.Tree, paths []string) ([]Source, error) {
 			return nil, fmt.Errorf("%s: %w", p, err)
 		}
 		s := Source{Path: p, Text: string(text)}
-		if err := s.check(); err != nil {
+		if s.Text, err = s.text(); err != nil {
 			return nil, err
 		}
-		if linkTarget.Match(text) {
+		if linkTarget.MatchString(s.Text) {
 			return nil, fmt.Errorf("%s:1: this is a link, or holds only a path: a rule must be a file with its own text", p)
 		}
 		sources = append(sources, s)
@@ -64,20 +65,16 @@ var (
 	validName  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}\.md$`)
 )
 
-// check refuses what is wrong with a file whatever it says.
-func (s Source) check() error {
+// text returns the file's text with plain line feeds, and refuses what is wrong with it whatever it says.
+func (s Source) text() (string, error) {
 	switch {
 	case path.Dir(s.Path) != Folder:
-		return fmt.Errorf("%s:1: a rule must lie directly in %s", s.Path, Folder)
+		return "", fmt.Errorf("%s:1: a rule must lie directly in %s", s.Path, Folder)
 	case !validName.MatchString(path.Base(s.Path)):
-		return fmt.Errorf("%s:1: a rule's name is up to 64 letters, digits, dots, dashes and underscores, and then .md", s.Path)
+		return "", fmt.Errorf("%s:1: a rule's name is up to 64 letters from A to Z, digits, dots, dashes and underscores, and then .md", s.Path)
 	case len(s.Text) > MaxSize:
-		return fmt.Errorf("%s:1: a rule may be at most %d KiB", s.Path, MaxSize>>10)
+		return "", fmt.Errorf("%s:1: a rule may be at most %d KiB", s.Path, MaxSize>>10)
 	}
-	for i, line := range strings.Split(s.Text, "\n") {
-		if strings.ToValidUTF8(line, "") != line || strings.Contains(line, "\x00") {
-			return fmt.Errorf("%s:%d: the file is not UTF-8: save it in that encoding", s.Path, i+1)
-		}
-	}
-	return nil
+	text, err := saved.Text(s.Path, []byte(s.Text))
+	return strings.ReplaceAll(string(text), "\r", "\n"), err
 }

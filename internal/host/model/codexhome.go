@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/writ/writ/internal/host/saved"
 )
 
 // Codex has no flag that drops its tools, or the user's AGENTS.md and skills. So it runs from a home of our making,
@@ -77,7 +79,7 @@ func codexRoute(env []string) (table, error) {
 		return nil, errors.New("codex's settings cannot be found: set HOME or CODEX_HOME to a full path")
 	}
 	path := filepath.Join(home, "config.toml")
-	data, err := os.ReadFile(path)
+	data, err := saved.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -5,15 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/writ/writ/internal/audit/campaign/catalogue"
+	"github.com/writ/writ/internal/host/saved"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -30,10 +28,7 @@ func File(sieve catalogue.Sieve) (file []byte) {
 
 // Read sifts a file again, since anyone may have written it. It takes JSON Lines or a list, as an editor or a shell may save them.
 func Read(path string) (sieve catalogue.Sieve, err error) {
-	file, err := os.ReadFile(path)
-	if err == nil {
-		file, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	}
+	file, err := saved.ReadFile(path)
 	if err != nil {
 		return sieve, err
 	}

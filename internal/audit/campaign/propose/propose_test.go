@@ -14,7 +14,7 @@ import (
 	"github.com/writ/writ/internal/host/model"
 )
 
-func saved(t *testing.T, file []byte) string {
+func written(t *testing.T, file []byte) string {
 	path := filepath.Join(t.TempDir(), "proposals")
 	if err := os.WriteFile(path, file, 0o600); err != nil {
 		t.Fatal(err)
@@ -30,7 +30,7 @@ func TestASeedFixesTheProposalsAndTheirFileKeepsThem(t *testing.T) {
 	if len(sieve.Variants) == 0 || len(sieve.Negatives) == 0 || len(sieve.Variants)+len(sieve.Negatives) != 200 {
 		t.Errorf("%d variants, and %d negative results", len(sieve.Variants), len(sieve.Negatives))
 	}
-	if again, err := Read(saved(t, File(sieve))); err != nil || !bytes.Equal(File(again), File(sieve)) {
+	if again, err := Read(written(t, File(sieve))); err != nil || !bytes.Equal(File(again), File(sieve)) {
 		t.Errorf("the file reads back otherwise: %v", err)
 	}
 }
@@ -48,7 +48,7 @@ func TestAnotherKindOfFileIsRefusedUnquoted(t *testing.T) {
 		"\n":                                             "has no proposals",
 		"[]":                                             "has no proposals",
 	} {
-		if _, err := Read(saved(t, []byte(file))); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		if _, err := Read(written(t, []byte(file))); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%.80q gives %v, want %q", file, err, want)
 		}
 	}
@@ -58,7 +58,7 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 	const indented = "{\r\n  \"class\": \"execution-3\",\r\n  \"with\": {\"racers\": \"16\"}\r\n}"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(racers + "\r\n")
 	for _, file := range []string{racers, "\uFEFF" + racers, wide, indented, "[" + indented + "]\n"} {
-		if sieve, err := Read(saved(t, []byte(file))); err != nil || string(File(sieve)) != racers+"\n" {
+		if sieve, err := Read(written(t, []byte(file))); err != nil || string(File(sieve)) != racers+"\n" {
 			t.Errorf("%q gives %s and %v", file, File(sieve), err)
 		}
 	}

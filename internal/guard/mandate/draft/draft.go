@@ -59,27 +59,15 @@ type reader struct {
 	item    int
 }
 
-// plainer puts the decoder's messages in a writer's terms.
-var plainer = []struct {
-	pattern *regexp.Regexp
-	meaning string
-}{
-	{regexp.MustCompile(`(?s)cannot unmarshal .* into \[\]draft\.\w+$`), "this must be a list"},
-	{regexp.MustCompile(`(?s)cannot unmarshal .* into draft\.\w+$`), "this must be keys with their values"},
-	{regexp.MustCompile(`did not find expected alphabetic or numeric character$`), `a * or & that starts a value needs quotes, as in "*"`},
-	{regexp.MustCompile(`unknown key "([\d.]+)"$`), "the comma before $1 ends a value: write an amount as 1000 or 12.50, with no separator"},
-	{regexp.MustCompile(`unknown key "(\w+):[^"]+"$`), "`$1:` needs a space before its value"},
-	{regexp.MustCompile(`mapping values are not allowed in this context$`), "a colon here, or on the line before, is misplaced: one plain space follows a key's, and none follows that of agent:NAME"},
-	{regexp.MustCompile(`found character that cannot start any token$`), "a tab, ` or @ cannot start a line or a value: indent with spaces"},
-}
+var (
+	splitAmount = regexp.MustCompile(`unknown key "([\d.]+)"$`)
+	splitHolder = regexp.MustCompile(`(a colon .* is misplaced): .*`)
+)
 
 func decode(path string, data []byte, file any) (*reader, error) {
 	if err := config.Decode(path, data, file); err != nil {
-		message := err.Error()
-		for _, p := range plainer {
-			message = p.pattern.ReplaceAllString(message, p.meaning)
-		}
-		return nil, errors.New(message)
+		message := splitAmount.ReplaceAllString(err.Error(), "the comma before $1 ends a value: write an amount as 1000 or 12.50, with no separator")
+		return nil, errors.New(splitHolder.ReplaceAllString(message, "$1: one plain space follows a key's, and none follows that of agent:NAME"))
 	}
 	r := &reader{path: path, data: data}
 	var document yaml.Node

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/writ/writ/internal/host/saved"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -36,14 +37,14 @@ func anchoredRoot(path string) (format.Hash, error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > format.MaxAnchor) {
 		return "", fmt.Errorf("%s is not a plain file of an anchor's size", path)
 	}
-	file, err := os.ReadFile(path)
+	file, err := saved.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
 	// The decoder's own error could quote a root's secrets.
 	anchor, err := format.ParseAnchor(file)
 	if err != nil {
-		return "", fmt.Errorf("%s is not an anchor in UTF-8: `writ root anchor KEY -o FILE` writes one", path)
+		return "", fmt.Errorf("%s is not an anchor: `writ root anchor KEY -o FILE` writes one", path)
 	} else if len(anchor.Roots) > 1 {
 		return "", fmt.Errorf("%s has several roots: give the id of one", path)
 	}
