@@ -1,10 +1,5 @@
 package agent
 
-import (
-	"maps"
-	"slices"
-)
-
 // About is what Writ knows of an agent, apart from how its hook speaks.
 type About struct {
 	Title   string // its name as people know it
@@ -18,16 +13,17 @@ type About struct {
 	// Transcripts reads its own account of a run. It is nil if Writ cannot.
 	Transcripts Transcripts
 
-	tools  toolTable
-	layout layout
-	// borrows reports whether a payload that came to Claude Code's hook is this agent's. It is nil if none can be.
-	borrows func(payload []byte, from Process) bool
-	// maySkip reports whether it may leave out the hooks in a file of the user's. It is set if borrows is.
-	maySkip func(file string, from Process) bool
+	// Tools lists the tools that Writ can read, by the names that the hook sees. Any other is put to a person.
+	Tools []string
+	// Layout is where it keeps its settings.
+	Layout Layout
+	// Borrows reports whether a payload that came to Claude Code's hook is this agent's. It is nil if none can be.
+	Borrows func(payload []byte, from Process) bool
+	// MaySkip reports whether it may leave out the hooks in a file of the user's. It is set if Borrows is.
+	MaySkip func(file string, from Process) bool
+	// Waives stands in for the usual answer of [Waives], unless it is nil.
+	Waives func(m Message, from Process, onlyReads bool) bool
 }
-
-// Tools lists the tools that Writ can read, by the names that the hook sees. Any other is put to a person.
-func (a *About) Tools() []string { return slices.Sorted(maps.Keys(a.tools)) }
 
 // Reach is how much Writ has to do with something that an agent does.
 type Reach string

@@ -1,9 +1,9 @@
-// Package agent adapts each coding agent to Writ: its hook payloads in, its
-// answers out, and its settings installed.
+// Package agent says what Writ and a coding agent tell each other, in terms common to all agents.
+// Each agent's adapter is a [Client] in a package of its own below this one. Package adapters lists them,
+// package setup installs their hooks, and the folder internal holds what several adapters share.
 package agent
 
 import (
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -51,7 +51,7 @@ type Message struct {
 	ModeUnknown bool // ReadOnly is only the safe guess
 	KeepsDir    bool // the agent's next command starts in the folder where this one ends
 
-	input jsontext.Value // the tool's whole input, which a rewrite must repeat
+	Raw jsontext.Value // the tool's whole input, which a rewrite must repeat
 }
 
 // A Likeness is what a call's Pre and Post have in common. Calls that are alike share an id, which is made from it.
@@ -60,9 +60,6 @@ type Likeness struct {
 	Command string // of a shell tool, rewritten or not
 	Rest    string // such of the other arguments as the agent does not change in between
 }
-
-// withoutCR lets a command be found again in its rewritten form, where a shell parser reads CRLF as LF.
-func withoutCR(command string) string { return strings.ReplaceAll(command, "\r", "") }
 
 // A Result is how a tool call ended, as the agent reports it.
 type Result struct {

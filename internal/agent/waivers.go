@@ -10,8 +10,8 @@ import (
 // prompt about it. While it plans, Claude Code runs unasked only what it can see to be a
 // read, whatever a hook says, and it cannot see through a rewrite.
 func Waives(client Client, m Message, from Process, onlyReads bool) bool {
-	if client, isCopilot := client.(copilot); isCopilot {
-		return client.waives(m, from, onlyReads)
+	if waives := client.About().Waives; waives != nil {
+		return waives(m, from, onlyReads)
 	}
 	return m.Planning && onlyReads
 }

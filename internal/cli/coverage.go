@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/audit/doctor"
 	"github.com/writ/writ/internal/words"
 )
@@ -48,7 +49,7 @@ func newDoctorCoverage(a *app) *cobra.Command {
 			return a.tally(subject, q)
 		}
 		var all []doctor.Coverage
-		for _, client := range agent.All() {
+		for _, client := range adapters.All() {
 			if q.Agent == "" || q.Agent == client.Name() {
 				all = append(all, doctor.Cover(command.Context(), subject, client))
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/agent/setup"
 	"github.com/writ/writ/internal/config"
 )
@@ -94,7 +94,7 @@ func (a *app) lastingHook() (setup.Hook, error) {
 }
 
 func agentNames() (names []string) {
-	for _, client := range agent.All() {
+	for _, client := range adapters.All() {
 		names = append(names, client.Name())
 	}
 	return names

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/mandate"
@@ -75,7 +75,7 @@ func newMandateSign(a *app) *cobra.Command {
 // unknownAgent only warns, as the machine that adopts the mandate may have a later Writ.
 func unknownAgent(holder string) []string {
 	known := []string{guard.ProxyAgent, guard.ScriptAgent}
-	for _, client := range agent.All() {
+	for _, client := range adapters.All() {
 		known = append(known, client.Name())
 	}
 	if name, isAgent := strings.CutPrefix(holder, mandate.Agent); isAgent && holder != mandate.AnyAgent && !slices.Contains(known, name) {

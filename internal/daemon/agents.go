@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/edge"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/hook"
@@ -138,14 +139,14 @@ func (s *server) respond(ctx context.Context, request hook.Request, waiting func
 	if request.Agent == guard.ProxyAgent {
 		return s.answerQuery(ctx, request, waiting)
 	}
-	client, ok := agent.Named(request.Agent)
+	client, ok := adapters.Named(request.Agent)
 	if !ok {
 		return response, fmt.Errorf("there is no adapter for an agent called %q", request.Agent)
 	}
 	event := agent.Event(request.Event)
 	from := agent.Process{Dir: request.Dir, Env: request.Env}
-	client, message, err := agent.Read(client, event, request.Payload, from)
-	if errors.Is(err, agent.ErrHasOwnHook) {
+	client, message, err := adapters.Read(client, event, request.Payload, from)
+	if errors.Is(err, adapters.ErrHasOwnHook) {
 		return answered(client.Reply(agent.Message{Event: event}, agent.Answer{Decision: agent.Abstain})), nil
 	}
 	if message.Likeness != (agent.Likeness{}) {

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/policy"
 	"github.com/writ/writ/internal/hook"
@@ -31,7 +32,7 @@ type Checked struct {
 
 // Check judges one Claude Code pre-tool payload. If workspace is empty, the payload decides it.
 func Check(assessor *guard.Assessor, payload []byte, from agent.Process, workspace string) Checked {
-	claude, _ := agent.Named("claude")
+	claude, _ := adapters.Named("claude")
 	var result guard.Assessment
 	if message, err := claude.Parse(agent.Pre, payload, from); err != nil {
 		result = guard.Unreadable(claude.Name(), err)

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/console"
 	"github.com/writ/writ/internal/council"
 	"github.com/writ/writ/internal/edge"
@@ -71,7 +72,7 @@ func NewAssessor(dirs home.Dirs) *guard.Assessor {
 	self, _ := os.Executable()
 	programs := []string{self, hook.Sibling("writ-hook")}
 	return &guard.Assessor{Dirs: dirs, Now: time.Now, Guarded: func(user string, env map[string]string) []string {
-		return append(agent.SettingsPaths(user, env), programs...)
+		return append(adapters.SettingsPaths(user, env), programs...)
 	}}
 }
 
@@ -110,7 +111,7 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 	s.guard.Boxes = &box.Pool{Program: s.build.writ.path, Dirs: dirs, Guarded: s.guard.Guarded, Hosts: s.guard.Hosts, Channel: s.serveChannel}
 	s.guard.Latch = sandbox.NewLatch(dirs.Latch())
 	s.guard.CheckBox = s.guard.Boxes.Check
-	s.gate = &gate.Gate{Guard: s.guard, Instance: s.instance, Makers: agent.Makers()}
+	s.gate = &gate.Gate{Guard: s.guard, Instance: s.instance, Makers: adapters.Makers()}
 	s.guard.Scope = s.gate.Scope
 	s.link = &link.Link{Guard: s.guard, Instance: s.instance}
 	s.guard.Hub = s.link

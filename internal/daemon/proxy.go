@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard"
@@ -176,7 +177,7 @@ func (s *server) decideTool(ctx context.Context, c ToolCall, from asking) (Leave
 
 // message is what the agent's own hook would make of the command, so that a grant fits it when it comes.
 func (in Intention) message(from asking) (agent.Message, error) {
-	client, known := agent.Named(in.Agent)
+	client, known := adapters.Named(in.Agent)
 	if !known {
 		return agent.Message{}, fmt.Errorf("there is no adapter for an agent called %q", in.Agent)
 	}

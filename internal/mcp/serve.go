@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/authority"
 	"github.com/writ/writ/internal/gate"
@@ -72,7 +72,7 @@ func (k desk) intention(call *sdk.CallToolRequest, in commandInput) daemon.Inten
 }
 
 func agentCalled(client *sdk.Implementation) string {
-	for _, known := range agent.All() {
+	for _, known := range adapters.All() {
 		if client != nil && strings.Contains(strings.ToLower(client.Name), known.Name()) {
 			return known.Name()
 		}

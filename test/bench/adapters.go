@@ -8,14 +8,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 )
 
 // adapters times the hook as each agent calls it.
 func (l *lab) adapters() {
 	u := l.user(setting{0, smallRepository, "strict", 0})
 	header("Agent", "Empty Go program", "Pipeline of readers", "Denial", "Slowest 95th percentile")
-	for _, client := range agent.All() {
+	for _, client := range adapters.All() {
 		propose := func(command string) []byte {
 			return must(json.Marshal(client.About().Propose("run-of-"+client.Name(), u.project, command)))
 		}

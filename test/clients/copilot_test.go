@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/agent/setup"
 	"github.com/writ/writ/internal/writtest"
 	"github.com/writ/writ/test/clients/mockmodel"
@@ -132,7 +133,7 @@ func TestCopilotsToolsAndSubagentsCountUnderOneRun(t *testing.T) {
 	}
 	r.Writ("complete")
 
-	client, _ := agent.Named("copilot")
+	client, _ := adapters.Named("copilot")
 	path, err := client.About().Transcripts.Find(runs[0], r.Home, nil)
 	writtest.Must(t, err)
 	transcript, err := client.About().Transcripts.Read(path, "")

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/agent/setup"
 	"github.com/writ/writ/internal/writtest"
 	"github.com/writ/writ/test/clients/mockmodel"
@@ -124,7 +124,7 @@ func TestGeminisToolsAreReadAsItRunsThem(t *testing.T) {
 		r.expectFile(name, want)
 	}
 	decisions := slices.DeleteFunc(r.List("log", "--type", "decision"), func(record map[string]any) bool { return record["run"] == setup.ProbeRun })
-	client, _ := agent.Named("gemini")
+	client, _ := adapters.Named("gemini")
 	path, err := client.About().Transcripts.Find(decisions[0]["run"].(string), r.Home, nil)
 	writtest.Must(t, err)
 	if transcript, err := client.About().Transcripts.Read(path, ""); err != nil || len(transcript.Calls) != len(decisions) {

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/writtest"
 	"github.com/writ/writ/test/clients/mockmodel"
 )
@@ -190,7 +191,7 @@ func TestOpenCodesServer(t *testing.T) {
 			t.Error("the model was shown a rewritten command as its own, and may copy it")
 		}
 
-		client, _ := agent.Named("opencode")
+		client, _ := adapters.Named("opencode")
 		path, err := client.About().Transcripts.Find(run, r.Home, nil)
 		writtest.Must(t, err)
 		transcript, err := client.About().Transcripts.Read(path, run)

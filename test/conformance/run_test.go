@@ -15,7 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/guard/guardtest"
 	"github.com/writ/writ/internal/writtest"
 )
@@ -35,7 +35,7 @@ type run struct {
 // everyAdapter gives each adapter a run under a profile.
 func everyAdapter(t *testing.T, profile string, test func(*run)) {
 	t.Parallel()
-	for _, adapter := range agent.All() {
+	for _, adapter := range adapters.All() {
 		t.Run(adapter.Name(), func(t *testing.T) {
 			t.Parallel()
 			test(newRun(t, adapter.Name(), profile))

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 )
 
 func TestEachAgentGetsItsOwnForm(t *testing.T) {
@@ -49,7 +50,7 @@ func TestInstalledHooksAreRecognised(t *testing.T) {
 			apply(t, target.Install, hook, Created)
 			where, current, err := target.Installed(hook)
 			_, currentForAnother, _ := target.Installed(Hook{"/elsewhere/writ-hook"})
-			if where != target.File || !current || currentForAnother || err != nil || !agent.HasOwnHook(target.client, from) {
+			if where != target.File || !current || currentForAnother || err != nil || !adapters.HasOwnHook(target.client, from) {
 				t.Errorf("%s, %q: got %q, %v, %v, %v", target.Agent, hook, where, current, currentForAnother, err)
 			}
 		}
@@ -70,7 +71,7 @@ func TestAHookThatTheAgentMaySkipIsNotCountedOn(t *testing.T) {
 		target := newTarget(t, name)
 		apply(t, target.Install, thin, Created)
 		silence(target)
-		if agent.HasOwnHook(target.client, agent.Process{Env: map[string]string{"HOME": target.machine.Home}}) {
+		if adapters.HasOwnHook(target.client, agent.Process{Env: map[string]string{"HOME": target.machine.Home}}) {
 			t.Errorf("Claude Code's hook would leave %s's calls to nobody", name)
 		}
 	}

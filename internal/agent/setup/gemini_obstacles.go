@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/gemini"
+	"github.com/writ/writ/internal/agent/internal/files"
 	"github.com/writ/writ/internal/guard/action"
 )
 
@@ -27,7 +28,7 @@ func geminiObstacles(_ context.Context, t Target, hook Hook) (obstacles []Obstac
 	// The last file to speak has its way, but the lists of disabled hooks add up.
 	var offIn string
 	checksTrust := true
-	for _, file := range agent.GeminiSettingsFiles(t.machine.Dir, t.machine.Home, env) {
+	for _, file := range gemini.SettingsFiles(t.machine.Dir, t.machine.Home, env) {
 		var settings struct {
 			Hooks struct {
 				Enabled  *bool    `json:"enabled"`
@@ -39,7 +40,7 @@ func geminiObstacles(_ context.Context, t Target, hook Hook) (obstacles []Obstac
 				} `json:"folderTrust"`
 			} `json:"security"`
 		}
-		_ = agent.DecodeSettings(file, &settings) // Gemini CLI reports a broken file itself
+		_ = files.DecodeSettings(file, &settings) // Gemini CLI reports a broken file itself
 		if enabled := settings.Hooks.Enabled; enabled != nil {
 			offIn = map[bool]string{false: file}[*enabled]
 		}
@@ -76,7 +77,7 @@ func geminiDistrust(t Target, env map[string]string, checksTrust bool) []Obstacl
 	}
 	file := cmp.Or(env["GEMINI_CLI_TRUSTED_FOLDERS_PATH"], filepath.Join(t.folder, "trustedFolders.json"))
 	var levels map[string]string
-	_ = agent.DecodeSettings(file, &levels)
+	_ = files.DecodeSettings(file, &levels)
 	var longest string
 	for path, level := range levels {
 		folder := path

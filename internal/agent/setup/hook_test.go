@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 )
 
 // fakeHook returns a script, in a folder whose name needs quoting.
@@ -90,7 +91,7 @@ func TestOwns(t *testing.T) {
 
 func TestProbe(t *testing.T) {
 	deny := func(reason string) string {
-		reply := agent.All()[0].Reply(agent.Message{Event: agent.Pre}, agent.Answer{Text: reason})
+		reply := adapters.All()[0].Reply(agent.Message{Event: agent.Pre}, agent.Answer{Text: reason})
 		return "printf %s " + quote(string(reply.Stdout)) + "; echo " + reason + " >&2; exit 2"
 	}
 	for script, complaint := range map[string]string{

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/host/durable"
 )
 
@@ -45,7 +46,7 @@ func (m Machine) Targets() []Target {
 		env[name] = value
 	}
 	var targets []Target
-	for _, client := range agent.All() {
+	for _, client := range adapters.All() {
 		dialect, known := dialects[client.Name()]
 		if !known {
 			continue

@@ -32,7 +32,7 @@ func Cover(ctx context.Context, s Subject, client agent.Client) Coverage {
 	about := client.About()
 	c := Coverage{Agent: client.Name(), Title: about.Title, Hook: s.hookState(ctx, client.Name())}
 	c.Hook.Check = client.Name() + ".hook"
-	for _, tool := range about.Tools() {
+	for _, tool := range about.Tools {
 		c.Paths = append(c.Paths, Path{Name: tool, Reach: agent.Governed})
 	}
 	c.Paths = append(c.Paths, Path{"any other tool", agent.Governed, "Writ cannot read it, so it is reviewed."})

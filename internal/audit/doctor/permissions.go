@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 )
 
 // A secrecy is what other users must not do with a file.
@@ -42,7 +42,7 @@ func (e *exam) programsAreSafe(context.Context) Finding {
 }
 
 func (e *exam) settingsAreSafe(context.Context) Finding {
-	paths := agent.SettingsPaths(e.Dirs.User, variables(e.Machine))
+	paths := adapters.SettingsPaths(e.Dirs.User, variables(e.Machine))
 	for _, target := range e.targets {
 		paths = append(paths, target.File)
 		if managed, ok := target.Managed(); ok {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/agent/setup"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
@@ -67,7 +68,7 @@ func Count(s Subject, q Query) (Tally, error) {
 			q.Run, q.Agent = run.Run, run.Agent
 		}
 	}
-	client, known := agent.Named(q.Agent)
+	client, known := adapters.Named(q.Agent)
 	if !known || client.About().Transcripts == nil {
 		return Tally{}, fmt.Errorf("there is no transcript that Writ can read for a run of %s; `writ log --run ID` shows what was recorded", q.Agent)
 	}
@@ -195,7 +196,7 @@ func compare(calls []agent.Recalled, decisions []decision, about *agent.About) T
 // gapOf returns the gap that keeps a tool from the hook, or "". None excuses a tool that Writ governs.
 func gapOf(tool string, about *agent.About) string {
 	i := slices.IndexFunc(about.Gaps, func(gap agent.Gap) bool { return gap.Tool == tool })
-	if i < 0 || tool == "" || slices.Contains(about.Tools(), tool) {
+	if i < 0 || tool == "" || slices.Contains(about.Tools, tool) {
 		return ""
 	}
 	return about.Gaps[i].Path

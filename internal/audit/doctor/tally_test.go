@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/guard"
 )
 
 func TestNoDecisionExplainsTwoCalls(t *testing.T) {
-	codex, _ := agent.Named("codex")
+	codex, _ := adapters.Named("codex")
 	calls := []agent.Recalled{
 		{ID: "a", Tool: "Bash"}, {ID: "b", Tool: "Bash"}, {Tool: "Bash"},
 		{Tool: "apply_patch"}, {Tool: "apply_patch"}, {ID: "c", Tool: "write_stdin"},
