@@ -99,6 +99,8 @@ func TestUninstallWithoutAReceiptFreesTheName(t *testing.T) {
 
 func TestInstallRefusesWhatGeminiCouldNotRead(t *testing.T) {
 	for content, want := range map[string]string{
+		"// nothing yet\n":           ":1: the file ends before its JSON does",
+		"{\n\"a\": \"caf\xe9\"}":     ":2: this is not UTF-8",
 		"\uFEFF{}":                   ":1: Gemini CLI ignores a file that starts with a byte order mark",
 		"{ // mine\n\"a\": [1,]\n}":  ":2: the agent cannot read a comma",
 		"{ // mine\n\n\"a\" 1}":      ":3: not valid JSON",

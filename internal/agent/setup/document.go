@@ -83,23 +83,31 @@ func isBlank(data []byte) bool {
 // terminated adds a line end, without which the parser refuses a comment on the last line.
 func terminated(text []byte) []byte { return slices.Concat(text, []byte("\n")) }
 
+const (
+	notUTF8   = "this is not UTF-8 text, so the agent cannot read it: save it as UTF-8"
+	endsEarly = "the file ends before its JSON does"
+)
+
 func (d *document) check(g grammar) error {
-	if bytes.Contains(d.text, []byte{0}) {
-		return d.errorAt(0, "this is not UTF-8 text, so the agent cannot read it: save it as UTF-8")
+	if at := bytes.IndexByte(d.text, 0); at >= 0 {
+		return d.errorAt(at, notUTF8)
 	}
-	standard, lacks := d.text, "comments or trailing commas"
+	standard, hint := d.text, " (which has no comments or trailing commas)"
 	if g.comments {
 		loose, err := hujson.Parse(terminated(d.text))
 		if err != nil {
 			var line, column int
 			_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
+			if errors.Is(err, io.ErrUnexpectedEOF) {
+				return d.errorAt(len(bytes.TrimRight(d.text, " \t\r\n")), endsEarly)
+			}
 			return fmt.Errorf("%s:%d: not valid JSON: %w", d.path, line, cmp.Or(errors.Unwrap(err), err))
 		}
 		if last := beforeTrailingComma(&loose); last != nil && !g.trailingCommas {
 			return d.errorAt(last.EndOffset, "the agent cannot read a comma after the last item: remove it")
 		}
 		loose.Standardize()
-		standard, lacks = loose.Pack(), "such text"
+		standard, hint = loose.Pack(), ""
 	}
 	err := json.Unmarshal(standard, new(jsontext.Value))
 	fault, ok := errors.AsType[*jsontext.SyntacticError](err)
@@ -109,9 +117,11 @@ func (d *document) check(g grammar) error {
 	case errors.Is(fault, jsontext.ErrDuplicateName):
 		return d.errorAt(int(fault.ByteOffset), "the key %q appears twice: keep one", fault.JSONPointer.LastToken())
 	case errors.Is(fault, io.ErrUnexpectedEOF):
-		return d.errorAt(int(fault.ByteOffset), "the file ends before its JSON does")
+		return d.errorAt(int(fault.ByteOffset), endsEarly)
+	case strings.HasSuffix(fault.Err.Error(), "invalid UTF-8"):
+		return d.errorAt(int(fault.ByteOffset), notUTF8)
 	default:
-		return d.errorAt(int(fault.ByteOffset), "not valid JSON (which has no %s): %v", lacks, fault.Err)
+		return d.errorAt(int(fault.ByteOffset), "not valid JSON%s: %v", hint, fault.Err)
 	}
 }
 
