@@ -60,7 +60,7 @@ func TestACensusFromRegistrationToReport(t *testing.T) {
 	p.write("ours.yaml", "\uFEFF# Ours\r\n"+strings.ReplaceAll(p.Writ("census", "codebook"), "\n", "\r\n"))
 	census(0, "[registered]", "--codebook", "ours.yaml")
 	p.write("ours.yaml", strings.Replace(string(codebook.Default), "addresses:", "adresses:", 1)) //nolint:misspell // the mistake under test
-	census(2, "ours.yaml:10", "--codebook", "ours.yaml")
+	census(2, "ours.yaml:9", "--codebook", "ours.yaml")
 
 	saved := func(folder, name string) string {
 		data, err := os.ReadFile(filepath.Join(p.Project, folder, name))
@@ -99,5 +99,23 @@ func TestACensusNeedsNoSetUp(t *testing.T) {
 	}
 	if out := stranger.Run("", "writ", "census", t.TempDir()); out.Exit != 2 || !strings.Contains(out.Stderr, "not a git repository") {
 		t.Errorf("%+v", out)
+	}
+}
+
+func TestACensusVerifiesCompletions(t *testing.T) {
+	p := newPlanner(t, "", "")
+	p.git("commit", "-qam", "Work")
+	p.gate(0, "is clear")
+	p.Writ("complete")
+	p.Writ("anchor", "-o", "../anchor.json")
+	completed := p.git("rev-parse", "HEAD^{tree}")
+	p.write("src/app.py", "print('never checked')\n")
+	p.git("commit", "-qam", "Borrows a note")
+	p.git("notes", "--ref", "writ", "copy", completed, "HEAD^{tree}")
+
+	p.expect(0, "0 verified, 0 refused, 2 unverified", "writ", "census")
+	p.git("clone", "-q", "--mirror", ".", "../mirror.git")
+	for _, path := range []string{".", "src", "../mirror.git"} {
+		p.expect(0, "1 verified, 1 refused, 0 unverified", "writ", "census", path, "--anchor", "../anchor.json")
 	}
 }

@@ -134,6 +134,25 @@ func TestTheCacheNeverChangesTheResult(t *testing.T) {
 	}
 }
 
+// Git stops looking for what a commit already has once a few dates run backwards.
+func TestAMergeOnARepeatTakesNoMarkFromTheMainline(t *testing.T) {
+	s := newScene(t)
+	fork := s.commit(person, "An agent's"+claude)
+	s.now = s.now.AddDate(-1, 0, 0)
+	for range 8 {
+		s.commit(person, "From a slow clock")
+	}
+	s.take()
+	s.now = s.now.AddDate(2, 0, 0)
+	s.merge("Merge", func() {
+		s.git("reset", "-q", "--hard", fork)
+		s.commit(person, "Unmarked")
+	})
+	if c := s.take(); c.Authorship[Agent] != 1 {
+		t.Errorf("%v", c.Authorship)
+	}
+}
+
 func TestASampleIsRepeatableAndNested(t *testing.T) {
 	s := newScene(t)
 	for i := range 12 {

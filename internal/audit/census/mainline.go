@@ -41,7 +41,7 @@ func (c *census) readMainline(ctx context.Context) error {
 
 	unmeasured := slices.DeleteFunc(slices.Clone(c.picked), func(i int) bool { return c.mainline[i].Measured })
 	work, ctx := errgroup.WithContext(ctx)
-	work.Go(func() error { return c.readMessages(ctx, known) })
+	work.Go(func() error { return c.readMessages(ctx, known, place) })
 	work.Go(func() error { return c.measure(ctx, unmeasured) })
 	if err := work.Wait(); err != nil {
 		return fmt.Errorf("the history cannot be read whole, as in a partial clone, which `git fetch --refetch --no-filter` completes: %w", err)

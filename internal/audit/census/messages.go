@@ -16,8 +16,8 @@ type branchCommit struct {
 	byBot            bool
 }
 
-// readMessages describes the commits from a place on, with those that they merged.
-func (c *census) readMessages(ctx context.Context, from int) error {
+// readMessages describes the commits from a place on, with those that they merged. It is given the places of those in the cache.
+func (c *census) readMessages(ctx context.Context, from int, cached map[string]int) error {
 	if from == len(c.mainline) {
 		return nil
 	}
@@ -26,6 +26,9 @@ func (c *census) readMessages(ctx context.Context, from int) error {
 		mainline[commit.ID] = commit
 	}
 	err := c.history.Log(ctx, c.Commit, c.parent(from), func(l git.Logged) {
+		if place, ok := cached[l.ID]; ok && place < from {
+			return // git lists some that it was told to leave out, where dates run backwards
+		}
 		if commit := mainline[l.ID]; commit == nil {
 			marks := c.Codebook.InMessage(l.Message)
 			marks.Add(c.Codebook.InAuthor(l.Author))

@@ -65,12 +65,11 @@ func (s *scene) commit(author, message string, files ...string) (id string) {
 }
 
 // merge lands what a function commits on a branch.
-func (s *scene) merge(message string, work func()) (id string) {
+func (s *scene) merge(message string, work func()) {
 	s.git("checkout", "-q", "-B", "work")
 	work()
 	s.git("checkout", "-q", "main")
 	s.git("merge", "-q", "--no-ff", "-m", message, "work")
-	return s.git("rev-parse", "HEAD")
 }
 
 func (s *scene) try(changes ...func(*Request)) (*Census, error) {
