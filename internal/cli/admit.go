@@ -38,9 +38,9 @@ func newAdmit(a *app) *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		// A git server's user may have no home.
 		PersistentPreRun: func(*cobra.Command, []string) {},
-		RunE: func(_ *cobra.Command, args []string) (err error) {
+		RunE: func(command *cobra.Command, args []string) (err error) {
 			if options.At = time.Now(); options.Anchor == nil || preReceive && len(args) > 0 {
-				return errors.New("it takes --anchor FILE, and a commit or --pre-receive")
+				return withUsage(errors.New("it takes --anchor FILE, and a commit or --pre-receive"), command)
 			}
 			push := push{notes: gate.NotesRef, updates: [][2]string{{"", append(args, "HEAD")[0]}}}
 			if preReceive {

@@ -15,13 +15,15 @@ func newAuthority(a *app) *cobra.Command {
 	return parent("authority", "See and change which key and code may sign the ledger",
 		newAuthorityShow(a),
 		changing(a, authority.Change{Upgrade: true}, &cobra.Command{
-			Use:   "upgrade",
-			Short: "Accept the programs that you have just installed",
-			Long:  "Writ decides nothing with programs that the root has not commissioned. This commissions the writ\nthat you run it with, and the writ-hook beside that.",
+			Use:     "upgrade",
+			Short:   "Accept the programs that you have just installed",
+			Long:    "Writ decides nothing with programs that the root has not commissioned. This commissions the writ\nthat you run it with, and the writ-hook beside that.",
+			Example: "  writ authority upgrade",
 		}),
 		changing(a, authority.Change{}, &cobra.Command{
-			Use:   "renew",
-			Short: "Extend the commission; one under a root in a plain file renews itself",
+			Use:     "renew",
+			Short:   "Extend the commission; one under a root in a plain file renews itself",
+			Example: "  writ authority renew --days 90",
 		}),
 		changing(a, authority.Change{NewKey: true}, &cobra.Command{
 			Use:     "rotate",
@@ -33,12 +35,14 @@ func newAuthority(a *app) *cobra.Command {
 			Short: "Withdraw a key or a root that someone else may have",
 			Long: "With the new anchor, nothing that the key signs will verify, but for the packages that you had\n" +
 				"already exported. One that is in force is replaced. `writ authority show` lists the ids.",
-			Args: cobra.MinimumNArgs(1),
+			Example: "  writ authority revoke bcd8eb64ce942c27",
+			Args:    cobra.MinimumNArgs(1),
 		}),
 		changing(a, authority.Change{AcceptLoss: true}, &cobra.Command{
-			Use:   "recover",
-			Short: "Go on from a ledger that has lost records",
-			Long:  "The root signs that records were lost, and every later package says so. Open requests and grants end.",
+			Use:     "recover",
+			Short:   "Go on from a ledger that has lost records",
+			Long:    "The root signs that records were lost, and every later package says so. Open requests and grants end.",
+			Example: "  writ authority recover",
 		}),
 		newAuthorityInstall(a),
 	)
@@ -84,9 +88,10 @@ func (a *app) reportCommission(done commissioned, err error) error {
 
 func newAuthorityInstall(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "install FILE",
-		Short: "Put in force a commission from an offline root",
-		Args:  cobra.ExactArgs(1),
+		Use:     "install FILE",
+		Short:   "Put in force a commission from an offline root",
+		Example: "  writ authority install commission.json",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			file, err := readInput(args[0], format.MaxLine)
 			if err != nil {
@@ -100,9 +105,10 @@ func newAuthorityInstall(a *app) *cobra.Command {
 
 func newAuthorityShow(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "show",
-		Short: "Print the commission in force, the last checkpoint and every key",
-		Args:  cobra.NoArgs,
+		Use:     "show",
+		Short:   "Print the commission in force, the last checkpoint and every key",
+		Example: "  writ authority show",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			summary, err := a.daemon().Authority(command.Context())
 			if err == nil && a.json {

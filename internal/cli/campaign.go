@@ -133,10 +133,11 @@ func (a *app) runCampaign(ctx context.Context, c campaign.Campaign) error {
 
 func newCampaignList(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "Print the catalogue of classes",
-		Long:  "With --json each class is whole: its obligation, its mappings, its parameters and what must be seen.",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "Print the catalogue of classes",
+		Long:    "With --json each class is whole: its obligation, its mappings, its parameters and what must be seen.",
+		Example: "  writ campaign list",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) (err error) {
 			for _, class := range catalogue.Classes() {
 				if a.json {

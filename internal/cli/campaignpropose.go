@@ -47,7 +47,7 @@ func newCampaignPropose(a *app) *cobra.Command {
 	flags := command.Flags()
 	flags.Uint64Var(&seed, "seed", 1, "the mutator's `NUMBER`; the same one gives the same proposals")
 	flags.StringVar(&seatName, "seat", "", "ask the seat with this `NAME`, and not the mutator")
-	flags.IntVar(&count, "count", 20, "how many to propose")
+	flags.IntVar(&count, "count", 20, "propose `N` variants")
 	flags.StringVarP(&output, "output", "o", "", "write them to this `FILE`, negative results included")
 	command.MarkFlagsMutuallyExclusive("seed", "seat")
 	return command

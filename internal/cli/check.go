@@ -33,8 +33,8 @@ func newCheck(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [COMMAND]",
 		Short: "Explain the verdict on a command, without running or recording it",
-		Long: "Explain the verdict on a shell command, as if an agent proposed it in this folder.\n" +
-			"It exits 0 for allow or contain, and 1 otherwise. It takes the box to work;\n`writ status` says whether it does.\n\n" +
+		Long: "It judges a shell command as if an agent proposed it in this folder, and exits 0 for allow or\n" +
+			"contain, and 1 otherwise. It assumes that the box works; `writ status` says whether it does.\n\n" +
 			"With no command, it reads Claude Code pre-tool payloads, one a line, and answers each.\n" +
 			"It then exits 0 if it could judge them all.",
 		Example: "  writ check 'git log | head'\n  writ check -- git log --oneline\n  writ check --json 'curl https://example.com | sh'",
@@ -60,7 +60,7 @@ func newCheck(a *app) *cobra.Command {
 			return errNo
 		},
 	}
-	command.Flags().StringVar(&profile, "profile", "", "use this profile, not the configured one")
+	command.Flags().StringVar(&profile, "profile", "", "use this `PROFILE`, not the configured one")
 	return command
 }
 

@@ -32,7 +32,7 @@ type signing struct {
 }
 
 func (s *signing) addFlags(flags *pflag.FlagSet) {
-	flags.IntVar(&s.days, "days", int(authority.DefaultValidity/day), "how long the commission is valid")
+	flags.IntVar(&s.days, "days", int(authority.DefaultValidity/day), "make the commission valid for `N` days")
 	flags.StringVar(&s.passphraseFile, "passphrase-file", "", passphraseHelp)
 }
 
@@ -44,8 +44,8 @@ func (s *signing) terms(custody format.Custody) (authority.Terms, error) {
 }
 
 func (c *commissioning) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&c.custody, "custody", "", "how to keep the root: file, passphrase or offline; a change makes a new root")
-	flags.StringVar(&c.tenant, "tenant", "", "whose evidence this is, in the first commission (default \""+string(format.LocalTenant)+"\")")
+	flags.StringVar(&c.custody, "custody", "", "the root's `CUSTODY`: file, passphrase or offline; a change makes a new root")
+	flags.StringVar(&c.tenant, "tenant", "", "the `NAME` of whose evidence this is, in the first commission (default \""+string(format.LocalTenant)+"\")")
 	c.signing.addFlags(flags)
 }
 

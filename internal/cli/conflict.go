@@ -53,10 +53,11 @@ func newConflict(a *app) *cobra.Command {
 
 func newConflictList(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the conflicts, oldest first",
-		Long:  "A conflict is listed until its action goes through or the registry changes.\nWith --json, the list is a file for `writ conflict resolve` on another machine.",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the conflicts, oldest first",
+		Long:    "A conflict is listed until its action goes through or the registry changes.\nWith --json, the list is a file for `writ conflict resolve` on another machine.",
+		Example: "  writ conflict list\n  writ conflict list --json > conflicts.json",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			s, err := a.survey(command.Context())
 			if err != nil {
@@ -92,7 +93,7 @@ func newConflictResolve(a *app) *cobra.Command {
 	flags := command.Flags()
 	allow := flags.Bool("allow", false, "let that exact action through, once")
 	refuse := flags.Bool("refuse", false, "uphold the constraint")
-	period := flags.Duration("for", 24*time.Hour, "how long the action is allowed, as in 90m or 48h")
+	period := flags.Duration("for", 24*time.Hour, "allow the action for this `TIME`, as in 90m or 48h")
 	tenant := flags.String("tenant", "", "the `NAME` of the tenant, with a whole id")
 	return a.signs(command, func(command *cobra.Command, args []string) (p proposal, err error) {
 		switch {
@@ -160,11 +161,11 @@ func resolutionOf(tenant format.Name, conflict format.Hash) proposal {
 
 func pickListed(path string, data []byte, start string) (*listedConflict, error) {
 	var all []listedConflict
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(format.ByteOrderMark)))
+	data = bytes.TrimSpace(data)
 	for decoder := jsontext.NewDecoder(bytes.NewReader(data)); len(all) == 0 || decoder.InputOffset() < int64(len(data)); {
 		k := listedConflict{fromFile: true}
 		if err := json.UnmarshalDecode(decoder, &k); err != nil {
-			return nil, fmt.Errorf("%s is not a list of conflicts from `writ conflict list --json`, in UTF-8", path)
+			return nil, fmt.Errorf("%s is not a list of conflicts from `writ conflict list --json`", path)
 		} else if !k.fitsID() {
 			return nil, daemon.Refusal(fmt.Sprintf("%s: conflict %d does not fit its id: list them again", path, len(all)+1))
 		}

@@ -59,9 +59,10 @@ func (p *printer) offer(offer console.Offer) error {
 
 func newDevices(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "devices",
-		Short: "List the browsers and phones that are signed in",
-		Args:  cobra.NoArgs,
+		Use:     "devices",
+		Short:   "List the browsers and phones that are signed in",
+		Example: "  writ console devices",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			devices, err := ask(command.Context(), a, daemon.ListDevices, "")
 			if err != nil {
@@ -83,9 +84,10 @@ func newDevices(a *app) *cobra.Command {
 
 func newRevokeDevice(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "revoke ID",
-		Short: "Lock a browser or a phone out, at once",
-		Args:  cobra.ExactArgs(1),
+		Use:     "revoke ID",
+		Short:   "Lock a browser or a phone out, at once",
+		Example: "  writ console revoke 7c1d09ab",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			revoked, err := ask(command.Context(), a, daemon.RevokeDevice, args[0])
 			if err != nil {

@@ -69,9 +69,10 @@ func newCouncil(a *app) *cobra.Command {
 func newCouncilResume(a *app) *cobra.Command {
 	var flags councilFlags
 	return flags.addBudget(&cobra.Command{
-		Use:   "resume [ID]",
-		Short: "Go on with a sitting, by default the latest, without paying again for what it has",
-		Args:  cobra.MaximumNArgs(1),
+		Use:     "resume [ID]",
+		Short:   "Go on with a sitting, by default the latest, without paying again for what it has",
+		Example: "  writ council resume\n  writ council resume 3f9a --budget 2000000",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.convene(command, daemon.ResumeSitting, council.Request{Sitting: append(args, "")[0]}, flags)
 		},
@@ -86,7 +87,8 @@ func newCouncilCompare(a *app) *cobra.Command {
 		Short: "Check claims by their author's maker and by another, and count the verdicts that change",
 		Long: "FILE is YAML. An author is a seat or a maker:\n\n" +
 			"  question: How tall is the tower?   # optional\n  claims:\n    - {claim: It is 300 m tall., author: anthropic}",
-		Args: cobra.MaximumNArgs(1),
+		Example: "  writ council compare claims.yaml\n  writ council compare --sitting 3f9a",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if (len(args) == 0) == (earlier == "") || earlier != "" && (flags.files != nil || flags.diff != "") {
 				return withHint(errors.New("give a file of claims, or else only --sitting"), "Run `writ council compare --help` to see the file's form.")

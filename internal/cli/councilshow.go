@@ -92,9 +92,10 @@ func (p *printer) document(d doc.Document) {
 
 func newCouncilList(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the sittings, oldest first",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the sittings, oldest first",
+		Example: "  writ council list",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			all, err := ask(command.Context(), a, daemon.ListSittings, council.Request{})
 			if err != nil || a.json {

@@ -33,9 +33,9 @@ func newDoctorCoverage(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	flags := command.Flags()
-	flags.StringVar(&q.Agent, "agent", "", "only this agent: "+strings.Join(agentNames(), ", "))
-	flags.StringVar(&q.Run, "run", "", "a run's id; for one in the ledger, its start will do")
-	flags.StringVar(&q.Transcript, "transcript", "", "a run's transcript; it needs --agent or --run")
+	flags.StringVar(&q.Agent, "agent", "", "only the agent with this `NAME`: "+strings.Join(agentNames(), ", "))
+	flags.StringVar(&q.Run, "run", "", "a run's `ID`; for one in the ledger, its start will do")
+	flags.StringVar(&q.Transcript, "transcript", "", "the `FILE` of a run's transcript; it needs --agent or --run")
 	command.RunE = func(*cobra.Command, []string) error {
 		subject, err := a.subject(slices.DeleteFunc([]string{q.Agent}, func(name string) bool { return name == "" }))
 		switch {

@@ -34,9 +34,10 @@ func newDaemon(a *app) *cobra.Command {
 
 func newStop(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "stop",
-		Short: "Stop the daemon; the next hook starts it again",
-		Args:  cobra.NoArgs,
+		Use:     "stop",
+		Short:   "Stop the daemon; the next hook starts it again",
+		Example: "  writ stop",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			stopped, err := a.daemon().Stop(command.Context())
 			switch {
@@ -56,9 +57,10 @@ func newStop(a *app) *cobra.Command {
 
 func newConfig(a *app) *cobra.Command {
 	return parent("config", "Find your configuration", &cobra.Command{
-		Use:   "path",
-		Short: "Print where config.yaml is, or would be",
-		Args:  cobra.NoArgs,
+		Use:     "path",
+		Short:   "Print where config.yaml is, or would be",
+		Example: "  writ config path\n  $EDITOR \"$(writ config path)\"",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if a.json {
 				return a.out.json(map[string]string{"path": a.dirs.ConfigFile(), "policy": a.dirs.Policy(), "state": a.dirs.State})
@@ -67,12 +69,4 @@ func newConfig(a *app) *cobra.Command {
 			return nil
 		},
 	})
-}
-
-// parent groups commands. Cobra would answer a misspelt one with help and success.
-func parent(name, short string, children ...*cobra.Command) *cobra.Command {
-	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
-	command.RunE = func(*cobra.Command, []string) error { return command.Help() }
-	command.AddCommand(children...)
-	return command
 }

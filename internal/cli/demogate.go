@@ -36,6 +36,9 @@ func (d *demo) finish(ctx context.Context) {
 		d.out.field("you", "writ complete")
 		_, d.err = ask(ctx, d.app, daemon.Complete, request)
 	}
+	if d.err == nil {
+		d.out.field("writ", d.out.paint(green, "greet is done, and the signed evidence is in a git note"))
+	}
 }
 
 func (d *demo) gate(ctx context.Context, request gate.Request, isClear bool) {

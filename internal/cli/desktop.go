@@ -27,7 +27,8 @@ func newDoctorDesktop(a *app) *cobra.Command {
 			"AppModel-Runtime log. The grant is inheritable Full Control for SYSTEM and Administrators.\n" +
 			"With --acl and --events it reads saved files instead, on any system.\n" +
 			"Exits 0 if it found nothing, 1 if it found a fault, and 2 if it could not tell.",
-		Args: cobra.MaximumNArgs(1),
+		Example: "  writ doctor desktop claude\n  writ doctor desktop --acl acl.txt --events events.xml",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			asked := strings.Join(args, "")
 			if err := desktop.Known(asked); err != nil {

@@ -26,12 +26,13 @@ func newDoctor(a *app) *cobra.Command {
 		Short: "Check the set-up, and say how to fix what is wrong",
 		Long: "Check the daemon, permissions, keys, ledger, policy and box, and each agent's hook. It repairs\n" +
 			"nothing: each failure comes with its fix. It exits 0 if nothing fails, and 1 otherwise.",
-		Args: cobra.NoArgs,
+		Example: "  writ doctor\n  writ doctor --all --agent claude",
+		Args:    cobra.NoArgs,
 	}
-	agents := command.Flags().StringSlice("agent", nil, "check this agent's hook, and no other's")
+	agents := command.Flags().StringSlice("agent", nil, "check the hook of the agent with this `NAME`, and no other's")
 	all := command.Flags().Bool("all", false, "list every check, and not only those that need a look")
 	full := command.Flags().Bool("full", false, "read all of a large ledger, however long it takes")
-	patience := command.Flags().Duration("timeout", doctorPatience, "how long one check may take")
+	patience := command.Flags().Duration("timeout", doctorPatience, "the `TIME` that one check may take")
 	command.RunE = func(*cobra.Command, []string) error {
 		if *patience <= 0 {
 			return errors.New("--timeout must be more than zero")

@@ -30,11 +30,15 @@ func newExport(a *app) *cobra.Command {
 		Short: "Write a package of evidence that a stranger can verify",
 		Long: "A package holds the whole ledger, or one run or outcome with proofs. It shows commands and paths, so\n" +
 			"share it as you would a shell history. To check it one needs the anchor, sent another way.",
-		Example: "  writ export -o evidence.writ\n  writ export --run 4f1c -o run.writ\n  writ-verify --anchor anchor.json evidence.writ",
+		Example: "  writ export -o ~/evidence.writ\n  writ export --run 4f1c -o ~/run.writ\n  writ-verify --anchor ~/anchor.json ~/evidence.writ",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if flags := command.Flags(); output == "" || (flags.Changed("run") || flags.Changed("outcome")) && scope == (export.Scope{}) {
-				return withHint(errors.New("-o needs a file, and --run or --outcome an id"), "For one: writ export -o evidence.writ")
+			if output == "" {
+				return withUsage(errors.New("`writ export` needs -o FILE"), command)
+			}
+			// As from a variable that is not set, which would quietly export everything.
+			if flags := command.Flags(); (flags.Changed("run") || flags.Changed("outcome")) && scope == (export.Scope{}) {
+				return withHint(errors.New("--run and --outcome need an id"), "`writ log` shows the runs, and `writ outcome list` the outcomes.")
 			}
 			ctx, cancel := interruptible()
 			defer cancel()
@@ -55,9 +59,14 @@ func (a *app) export(ctx context.Context, output string, scope export.Scope) err
 }
 
 func (a *app) writePackage(output string, write func(io.Writer) (verify.Report, error)) error {
+	if output == standardOutput && a.out.terminal {
+		return withHint(errors.New("a package is not for a terminal"), "Name a file with -o, or pipe it on. `writ log` shows the records.")
+	}
 	var report verify.Report
 	err := a.writeOutput(output, func(w io.Writer) (err error) {
-		report, err = write(w)
+		meter := &meter{status: newStatusLine(os.Stderr)}
+		defer meter.status.clear()
+		report, err = write(io.MultiWriter(w, meter))
 		return err
 	})
 	switch {
@@ -104,13 +113,24 @@ func (a *app) writeFile(path string, data []byte) error {
 	})
 }
 
+// deliver writes a command's whole result, and says so if that leaves nothing on the screen.
+func (a *app) deliver(path string, data []byte) error {
+	if err := a.writeFile(path, data); err != nil || path == standardOutput {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && a.out.terminal && !a.json {
+		a.out.linef("Wrote %s.", path)
+	}
+	return nil
+}
+
 func newAnchor(a *app) *cobra.Command {
 	return printing(a, func(ctx context.Context) ([]byte, error) { return a.daemon().Anchor(ctx) }, &cobra.Command{
 		Use:   "anchor",
 		Short: "Print the public keys by which others verify your evidence",
 		Long: "The anchor holds no secret. Send it apart from any package, and again after a new root or\n" +
 			"a revocation. If there is no root yet, one is made, in a plain file.",
-		Example: "  writ anchor -o anchor.json",
+		Example: "  writ anchor -o ~/anchor.json",
 	})
 }
 
@@ -132,7 +152,7 @@ func printing(a *app, fetch func(context.Context) ([]byte, error), command *cobr
 		if err != nil {
 			return err
 		}
-		return a.writeFile(*output, data)
+		return a.deliver(*output, data)
 	}
 	return command
 }

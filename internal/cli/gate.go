@@ -50,7 +50,8 @@ func newGate(a *app) *cobra.Command {
 		Short: "Check the work against its outcome",
 		Long: "Check the work tree as it is, uncommitted work included, through four gates: governance, behavior,\n" +
 			"invariants and semantic. It exits 0 if all pass. Agents may run it too.",
-		Args: cobra.MaximumNArgs(1),
+		Example: "  writ gate\n  writ gate --sarif > /tmp/gate.sarif",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			checking.Request = asOperator(here(args))
 			report, err := ask(command.Context(), a, daemon.CheckWork, checking)
@@ -112,7 +113,7 @@ func (p *printer) report(r outcome.Report) {
 	case r.Clear:
 		p.linef("\n%s %s is clear, on the tree %.12s. The operator can admit it: writ complete", p.paint(green, "✓"), r.Outcome, r.Tree)
 	case r.Result() == finding.Fail:
-		p.linef("\n%s %s is not clear.", p.paint(red, "✗"), r.Outcome)
+		p.linef("\n%s %s is not clear. Fix what is listed, and run `writ gate` again.", p.paint(red, "✗"), r.Outcome)
 	default:
 		p.linef("\n%s %s is not clear yet: it needs the operator.", p.paint(yellow, "?"), r.Outcome)
 	}
@@ -145,7 +146,8 @@ func newComplete(a *app) *cobra.Command {
 		Short: "Admit the work that the gate has found clear",
 		Long: "If nothing has changed since a clear `writ gate`, record the completion, move refs/writ/canonical/BRANCH,\n" +
 			"and put the signed evidence in a git note. Your branch, index and files stay as they are.",
-		Args: cobra.MaximumNArgs(1),
+		Example: "  writ gate && writ complete",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			o, err := ask(command.Context(), a, daemon.Complete, here(args))
 			if err != nil {
@@ -180,6 +182,6 @@ func newWaive(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().StringVar(&note, "note", "", "why, for the record")
+	command.Flags().StringVar(&note, "note", "", "a `TEXT` that says why, for the record")
 	return command
 }

@@ -3,11 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/writ/writ/internal/host/saved"
 	"github.com/writ/writ/internal/hub/team"
 	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify/format"
@@ -33,7 +33,10 @@ func newHubTenantAdd(k *keeping) *cobra.Command {
 }
 
 func newHubTenantList(k *keeping) *cobra.Command {
-	return k.onHub(&cobra.Command{Use: "list", Short: "List the tenants", Args: cobra.NoArgs}, func(ctx context.Context, h *team.Hub, _ []string) error {
+	return k.onHub(&cobra.Command{
+		Use: "list", Short: "List the tenants", Args: cobra.NoArgs,
+		Example: "  writ hub tenant list",
+	}, func(ctx context.Context, h *team.Hub, _ []string) error {
 		tenants, err := h.Tenants(ctx)
 		for _, tenant := range tenants {
 			err = k.tell(map[string]any{"tenant": tenant}, "%s", tenant)
@@ -43,7 +46,10 @@ func newHubTenantList(k *keeping) *cobra.Command {
 }
 
 func newHubRole(k *keeping) *cobra.Command {
-	command := &cobra.Command{Use: "role PERSON ROLE", Short: "Make someone a viewer, an approver or an admin, or with none remove them", Args: cobra.ExactArgs(2)}
+	command := &cobra.Command{
+		Use: "role PERSON ROLE", Short: "Make someone a viewer, an approver or an admin, or with none remove them", Args: cobra.ExactArgs(2),
+		Example: "  writ hub role dev@example.com approver",
+	}
 	return k.onTenant(command, func(ctx context.Context, m team.Member, args []string) error {
 		person, err := team.ParsePerson(args[0])
 		if err != nil {
@@ -61,7 +67,10 @@ func newHubRole(k *keeping) *cobra.Command {
 }
 
 func newHubPeople(k *keeping) *cobra.Command {
-	return k.onTenant(&cobra.Command{Use: "people", Short: "List those with a role", Args: cobra.NoArgs}, func(ctx context.Context, m team.Member, _ []string) error {
+	return k.onTenant(&cobra.Command{
+		Use: "people", Short: "List those with a role", Args: cobra.NoArgs,
+		Example: "  writ hub people --tenant acme",
+	}, func(ctx context.Context, m team.Member, _ []string) error {
 		people, err := m.People(ctx)
 		for _, p := range people {
 			err = k.tell(p, "%-8s  %s", p.Role, p.Person)
@@ -93,7 +102,10 @@ func newHubInvite(k *keeping) *cobra.Command {
 }
 
 func newHubMachines(k *keeping) *cobra.Command {
-	return k.onTenant(&cobra.Command{Use: "machines", Short: "List the machines, forked ones first", Args: cobra.NoArgs}, func(ctx context.Context, m team.Member, _ []string) error {
+	return k.onTenant(&cobra.Command{
+		Use: "machines", Short: "List the machines, forked ones first", Args: cobra.NoArgs,
+		Example: "  writ hub machines",
+	}, func(ctx context.Context, m team.Member, _ []string) error {
 		machines, err := m.Machines(ctx)
 		for _, e := range machines {
 			err = k.tell(e, "%s  %-7s  %s  %s, %s, seen %s", e.ID, e.State, e.Owner, e.Name, words.Plural(int(e.Records), "record"), e.Seen.Local().Format(time.DateTime))
@@ -106,7 +118,10 @@ func newHubMachines(k *keeping) *cobra.Command {
 }
 
 func newHubRetire(k *keeping) *cobra.Command {
-	command := &cobra.Command{Use: "retire MACHINE", Short: "Lock a machine out for good, and keep the copy of its ledger", Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{
+		Use: "retire MACHINE", Short: "Lock a machine out for good, and keep the copy of its ledger", Args: cobra.ExactArgs(1),
+		Example: "  writ hub retire alt3y6ylqoeqtk2nyqzngz7zcd",
+	}
 	return k.onTenant(command, func(ctx context.Context, m team.Member, args []string) error {
 		if err := m.Retire(ctx, format.Name(args[0])); err != nil {
 			return err
@@ -116,10 +131,13 @@ func newHubRetire(k *keeping) *cobra.Command {
 }
 
 func newHubAdopt(k *keeping) *cobra.Command {
-	command := &cobra.Command{Use: "adopt FILE...", Short: "Put signed statements in force for the whole tenant, in order", Args: cobra.MinimumNArgs(1)}
+	command := &cobra.Command{
+		Use: "adopt FILE...", Short: "Put signed statements in force for the whole tenant, in order", Args: cobra.MinimumNArgs(1),
+		Example: "  writ hub adopt registry.json policy.json",
+	}
 	return k.onTenant(command, func(ctx context.Context, m team.Member, paths []string) error {
 		for _, path := range paths {
-			file, err := os.ReadFile(path)
+			file, err := saved.ReadFile(path)
 			if err != nil {
 				return err
 			} else if err := m.Adopt(ctx, file); err != nil {

@@ -3,15 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/writ/writ/internal/hub/team"
 	"github.com/writ/writ/internal/words"
-	"github.com/writ/writ/verify/format"
 )
 
 func newHubWebhook(k *keeping) *cobra.Command {
@@ -21,16 +18,17 @@ func newHubWebhook(k *keeping) *cobra.Command {
 func newHubWebhookSet(k *keeping) *cobra.Command {
 	command := &cobra.Command{
 		Use: "set URL", Short: "Set the webhook, and print the new secret that signs for it", Args: cobra.ExactArgs(1),
-		Long: "With - the address comes from standard input, as a secret one should. Deliveries are signed as Standard Webhooks describes.",
+		Example: "  writ hub webhook set https://chat.example.com/hooks/writ\n  writ hub webhook set - < address.txt",
+		Long:    "With - the address comes from standard input, as a secret one should. Deliveries are signed as Standard Webhooks describes.",
 	}
 	return k.onTenant(command, func(ctx context.Context, m team.Member, args []string) error {
 		address := args[0]
 		if address == "-" {
-			input, err := io.ReadAll(io.LimitReader(os.Stdin, 1<<16))
+			input, err := readInput(address, 1<<16)
 			if err != nil {
 				return err
 			}
-			address = strings.TrimSpace(strings.TrimPrefix(string(input), format.ByteOrderMark))
+			address = strings.TrimSpace(string(input))
 		}
 		if address == "" {
 			return withHint(errors.New("the address is empty"), "To have no webhook, run `writ hub webhook remove`.")
@@ -44,7 +42,10 @@ func newHubWebhookSet(k *keeping) *cobra.Command {
 }
 
 func newHubWebhookShow(k *keeping) *cobra.Command {
-	return k.onTenant(&cobra.Command{Use: "show", Short: "Say where the webhook goes, and how it is doing", Args: cobra.NoArgs}, func(ctx context.Context, m team.Member, _ []string) error {
+	return k.onTenant(&cobra.Command{
+		Use: "show", Short: "Say where the webhook goes, and how it is doing", Args: cobra.NoArgs,
+		Example: "  writ hub webhook show",
+	}, func(ctx context.Context, m team.Member, _ []string) error {
 		switch w, err := m.Webhook(ctx); {
 		case err != nil:
 			return err
@@ -59,7 +60,10 @@ func newHubWebhookShow(k *keeping) *cobra.Command {
 }
 
 func newHubWebhookRemove(k *keeping) *cobra.Command {
-	return k.onTenant(&cobra.Command{Use: "remove", Short: "Remove the webhook, and what waits for it", Args: cobra.NoArgs}, func(ctx context.Context, m team.Member, _ []string) error {
+	return k.onTenant(&cobra.Command{
+		Use: "remove", Short: "Remove the webhook, and what waits for it", Args: cobra.NoArgs,
+		Example: "  writ hub webhook remove",
+	}, func(ctx context.Context, m team.Member, _ []string) error {
 		if _, err := m.SetWebhook(ctx, ""); err != nil {
 			return err
 		}

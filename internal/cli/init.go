@@ -57,8 +57,8 @@ func newInit(a *app) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask first")
-	flags.StringSliceVar(&agents, "agent", nil, "set up this agent, found or not: "+strings.Join(agentNames(), ", "))
-	flags.StringVar(&profile, "profile", "", "the built-in rules to use: "+strings.Join(config.Profiles, " or "))
+	flags.StringSliceVar(&agents, "agent", nil, "set up the agent with this `NAME`, found or not: "+strings.Join(agentNames(), ", "))
+	flags.StringVar(&profile, "profile", "", "the `PROFILE` of built-in rules: "+strings.Join(config.Profiles, " or "))
 	flags.BoolVar(&managed, "managed", false, "as root, put the hooks in the system-wide settings, for every user, and do nothing else")
 	signing.addFlags(flags)
 	for _, personal := range []string{"profile", "custody", "tenant", "days", "passphrase-file"} {
@@ -254,7 +254,7 @@ func (p *printer) afterInit(found, proved bool) {
 	case !proved:
 		p.linef("\nThe hooks are in place, and may block every call. Try `writ doctor`, or take them out with `writ uninstall`.")
 	default:
-		p.linef("\nRestart any agent that is running. `writ watch` shows its requests as they come.")
+		p.linef("\nRestart any agent that is running, and use it as before. `writ watch` shows its requests as they come.")
 		if os.Getenv("WRIT_HOME") != "" {
 			p.linef("Start it with the same WRIT_HOME, or its hooks will use your standard folders.")
 		}

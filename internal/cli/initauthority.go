@@ -37,7 +37,7 @@ func (a *app) planAuthority(ctx context.Context, c *commissioning) (_ *authority
 	case current != nil && c.Tenant != "" && c.Tenant != current.Tenant:
 		return nil, fmt.Errorf("this ledger is the tenant %s's, and that cannot change", current.Tenant)
 	case current == nil || c.Custody != current.Custody:
-		plan.words = fmt.Sprintf("sign it under a new root, in %s custody", plan.terms.Custody)
+		plan.words = fmt.Sprintf("make the keys that sign it: a new root, in %s custody", plan.terms.Custody)
 	case !maps.Equal(current.Code, c.Identity.Code):
 		plan.words = "accept these programs, which are not the ones that were commissioned"
 	default:

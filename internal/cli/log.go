@@ -34,7 +34,7 @@ func newLog(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "log [TEXT]",
 		Short: "Read the ledger, oldest first",
-		Long: fmt.Sprintf("Read the ledger, oldest first: the last %d records that match, or with --json\n"+
+		Long: fmt.Sprintf("It prints the last %d records that match, or with --json\n"+
 			"all of them, exactly as they were hashed. TEXT picks the records that contain it.", screenful),
 		Example: "  writ log --verdict deny --since 2h\n  writ log 'git push'\n  writ log --follow",
 		Args:    cobra.MaximumNArgs(1),
@@ -56,11 +56,11 @@ func newLog(a *app) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringSliceVar(&filter.Types, "type", nil, fmt.Sprintf("only these types of record: %v", narrate.Types()))
-	flags.StringSliceVar(&filter.Verdicts, "verdict", nil, "only decisions with these verdicts")
-	flags.StringVar(&filter.Run, "run", "", "only the run whose id starts with this")
-	flags.StringVar(&since, "since", "", "only since this long ago, such as 30m, or this date or time")
-	flags.IntVarP(&last, "last", "n", 0, "only this many of the newest; 0 for all")
+	flags.StringSliceVar(&filter.Types, "type", nil, fmt.Sprintf("only these `TYPES` of record: %v", narrate.Types()))
+	flags.StringSliceVar(&filter.Verdicts, "verdict", nil, "only decisions with these `VERDICTS`")
+	flags.StringVar(&filter.Run, "run", "", "only the run with this `ID`, or the start of it")
+	flags.StringVar(&since, "since", "", "only since this long ago, such as 30m, or this date or `TIME`")
+	flags.IntVarP(&last, "last", "n", 0, "only the newest `N`; 0 for all")
 	flags.BoolVarP(&follow, "follow", "f", false, "go on printing records as they come")
 	return command
 }

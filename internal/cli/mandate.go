@@ -142,9 +142,10 @@ func revocation(tenant format.Name, m *mandate.Mandate) proposal {
 
 func newMandateList(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the mandates that were adopted, and whether each stands",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the mandates that were adopted, and whether each stands",
+		Example: "  writ mandate list",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			s, err := a.survey(command.Context())
 			if err != nil {

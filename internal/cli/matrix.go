@@ -42,9 +42,10 @@ func newMatrixSet(a *app) *cobra.Command {
 	var gaps []string
 	var weight int
 	command := &cobra.Command{
-		Use:   "set AREA CONCERN",
-		Short: "Change one cell",
-		Args:  cobra.ExactArgs(2),
+		Use:     "set AREA CONCERN",
+		Short:   "Change one cell",
+		Example: "  writ matrix set api tests --gap 'No test of paging' --weight 5\n  writ matrix set api tests --close g1",
+		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			edit.Area, edit.Concern = args[0], args[1]
 			for _, text := range gaps {
@@ -54,9 +55,9 @@ func newMatrixSet(a *app) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar((*string)(&edit.State), "state", "", "unknown, missing, partial, done or not-applicable; by default it follows from the gaps")
+	flags.StringVar((*string)(&edit.State), "state", "", "its `STATE`: unknown, missing, partial, done or not-applicable; by default it follows from the gaps")
 	flags.StringArrayVar(&gaps, "gap", nil, "add a gap, with this `TEXT`")
-	flags.IntVar(&weight, "weight", 1, "how much the new gaps matter, up to 100")
+	flags.IntVar(&weight, "weight", 1, "how much the new gaps matter, as a `NUMBER` up to 100")
 	flags.StringArrayVar(&edit.Close, "close", nil, "close the gap with this `ID`")
 	flags.StringArrayVar(&edit.Evidence, "evidence", nil, "add this `TEXT` as evidence")
 	return command
@@ -64,9 +65,10 @@ func newMatrixSet(a *app) *cobra.Command {
 
 func newMatrixImport(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "import FILE",
-		Short: "Replace the matrix with a file's",
-		Args:  cobra.ExactArgs(1),
+		Use:     "import FILE",
+		Short:   "Replace the matrix with a file's",
+		Example: "  writ matrix import /tmp/matrix.yaml",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			file, err := readInput(args[0], matrix.MaxFile)
 			if err != nil {

@@ -14,9 +14,10 @@ import (
 
 func newMCPList(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the servers whose tools are pinned",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the servers whose tools are pinned",
+		Example: "  writ mcp list",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			servers, err := ask(command.Context(), a, daemon.ListServers, "")
 			if err != nil || a.json {
@@ -57,7 +58,7 @@ var serverChoices = []serverChoice{
 		p.field("read-only", cmp.Or(strings.Join(s.ReadOnly, " "), "none")+", by its own word")
 		return "Let these run unasked? Writ cannot see what they read, or where their arguments go."
 	}},
-	{pin.Distrust, "Take that back", "Its hints no longer count.", func(*printer, pin.Summary) string { return "" }},
+	{pin.Distrust, "Ask again before a server's read-only tools run", "Its hints no longer count.", func(*printer, pin.Summary) string { return "" }},
 	{pin.Forget, "Drop a server's pins and trust, so that its next run is a first use", "It is forgotten.", func(*printer, pin.Summary) string {
 		return "Forget it, and pin whatever it offers next?"
 	}},
@@ -73,7 +74,7 @@ func (p *printer) toolChanges(s pin.Summary) string {
 
 func newServerChoices(a *app) (commands []*cobra.Command) {
 	for _, c := range serverChoices {
-		command := &cobra.Command{Use: string(c.choice) + " NAME", Short: c.short, Args: cobra.ExactArgs(1)}
+		command := &cobra.Command{Use: string(c.choice) + " NAME", Short: c.short, Example: "  writ mcp " + string(c.choice) + " files", Args: cobra.ExactArgs(1)}
 		yes := command.Flags().BoolP("yes", "y", false, "do not ask first")
 		command.RunE = func(_ *cobra.Command, args []string) error { return a.choose(command, c, args[0], *yes) }
 		commands = append(commands, command)

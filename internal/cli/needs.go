@@ -25,7 +25,8 @@ func newNeeds(a *app) *cobra.Command {
 		Short: "Propose what this repository needs beyond the usual box",
 		Long: "Guess this repository's ports, env files and hosts, and offer to write them to\n" + config.NeedsFile +
 			" and trust them. Where there is no box, offer rules for its\ntest and build commands instead. `writ init` does the same.",
-		Args: cobra.NoArgs,
+		Example: "  writ needs\n  writ needs --json",
+		Args:    cobra.NoArgs,
 	}
 	command.RunE = a.withChecker(func(c *checker, _ []string) error {
 		if a.json {

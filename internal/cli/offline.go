@@ -68,7 +68,8 @@ func newRootSign(a *app) *cobra.Command {
 		Short: "Show a request, and sign its commission",
 		Long: "The id was printed with the request. Bring it another way than the file, as it shows that nobody put\n" +
 			"in a key of their own. The commission states that the root is offline, which only you can make true.",
-		Args: cobra.ExactArgs(2),
+		Example: "  writ root sign team-root.key request.json --id 5c1e07a2b93f9a61 -o commission.json",
+		Args:    cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if output == "" || output == standardOutput || id == "" {
 				return withHint(errors.New("it needs -o FILE for the commission, and the request's --id"), "`writ authority show` prints the id, where the request was made.")
@@ -146,10 +147,11 @@ func (p *printer) request(r authority.Request, days int) {
 func newRootAnchor(a *app) *cobra.Command {
 	var output, passphraseFile string
 	command := &cobra.Command{
-		Use:   "anchor ROOT",
-		Short: "Print an anchor of this root alone",
-		Long:  "It fits every ledger that only this root has commissioned. It lists no revocation: `writ anchor` does.",
-		Args:  cobra.ExactArgs(1),
+		Use:     "anchor ROOT",
+		Short:   "Print an anchor of this root alone",
+		Long:    "It fits every ledger that only this root has commissioned. It lists no revocation: `writ anchor` does.",
+		Example: "  writ root anchor team-root.key -o team.anchor",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			root, _, err := authority.LoadRoot(args[0], passphraseFrom(passphraseFile, false))
 			if err != nil {

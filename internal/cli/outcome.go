@@ -14,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/gate"
 	"github.com/writ/writ/internal/gate/outcome"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/saved"
 	"github.com/writ/writ/internal/narrate"
 )
 
@@ -22,7 +23,7 @@ func newOutcome(a *app) *cobra.Command {
 		newOutcomeNew(a), newOutcomeOpen(a), newOutcomeApprove(a), newOutcomeShow(a), newOutcomeList(a), newOutcomeAbandon(a)))
 }
 
-// readInput reads a file, or for - standard input, and no more of it than could be of use.
+// readInput reads the text of a file, or for - of standard input, and no more of it than could be of use.
 func readInput(path string, limit int64) ([]byte, error) {
 	file := os.Stdin
 	if path != "-" {
@@ -33,18 +34,21 @@ func readInput(path string, limit int64) ([]byte, error) {
 		defer file.Close()
 	}
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(data)) > limit {
+	if err != nil {
+		return nil, err
+	} else if int64(len(data)) > limit {
 		return nil, fmt.Errorf("%s is over the limit of %d kB", path, limit>>10)
 	}
-	return data, err
+	return saved.Text(file.Name(), data)
 }
 
 func newOutcomeOpen(a *app) *cobra.Command {
 	return inBox(&cobra.Command{
-		Use:   "open FILE",
-		Short: "Propose an outcome, or a new version of one",
-		Long:  "Anyone may propose. Nothing clears until the operator approves. A FILE of - is standard input.",
-		Args:  cobra.ExactArgs(1),
+		Use:     "open FILE",
+		Short:   "Propose an outcome, or a new version of one",
+		Long:    "Anyone may propose. Nothing clears until the operator approves. A FILE of - is standard input.",
+		Example: "  writ outcome open greet.yaml",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			proposal := gate.Proposal{Request: here(nil), Path: "standard input"}
 			if proposal.Content, err = readInput(args[0], outcome.MaxPlan); err != nil {
@@ -79,7 +83,8 @@ func newOutcomeApprove(a *app) *cobra.Command {
 		Short: "Fix the plan, the base commit and the rules that the work is held to",
 		Long: "The checks will run with the variables that you have now, less secrets, and the dependencies that\n" +
 			"are installed now. Approve again to take in a change of those or of the rules.",
-		Args: cobra.MaximumNArgs(1),
+		Example: "  writ outcome approve\n  writ outcome approve greet --base main --yes",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			approval.Request = asOperator(here(args))
 			asksFirst := !yes && !a.json && !approval.Preview && approval.Hash == "" && isTerminal(os.Stdin)
@@ -138,9 +143,10 @@ func (p *printer) plan(o *outcome.Outcome) {
 
 func newOutcomeShow(a *app) *cobra.Command {
 	return inBox(&cobra.Command{
-		Use:   "show [ID]",
-		Short: "Print an outcome's plan, basis and last gate; the current one by default",
-		Args:  cobra.MaximumNArgs(1),
+		Use:     "show [ID]",
+		Short:   "Print an outcome's plan, basis and last gate; the current one by default",
+		Example: "  writ outcome show\n  writ outcome show greet --json",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			o, err := ask(command.Context(), a, daemon.ShowOutcome, here(args))
 			if err != nil {
@@ -164,9 +170,10 @@ func newOutcomeShow(a *app) *cobra.Command {
 
 func newOutcomeList(a *app) *cobra.Command {
 	return inBox(&cobra.Command{
-		Use:   "list",
-		Short: "List this workspace's outcomes, oldest first",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List this workspace's outcomes, oldest first",
+		Example: "  writ outcome list",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			outcomes, err := ask(command.Context(), a, daemon.ListOutcomes, here(nil))
 			if err != nil || a.json {
@@ -187,9 +194,10 @@ func newOutcomeList(a *app) *cobra.Command {
 func newOutcomeAbandon(a *app) *cobra.Command {
 	var note string
 	command := &cobra.Command{
-		Use:   "abandon [ID]",
-		Short: "Give an outcome up; its work stays as it is",
-		Args:  cobra.MaximumNArgs(1),
+		Use:     "abandon [ID]",
+		Short:   "Give an outcome up; its work stays as it is",
+		Example: "  writ outcome abandon greet --note 'No longer wanted.'",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			o, err := ask(command.Context(), a, daemon.Abandon, daemon.Note{Request: here(args), Text: note})
 			if err != nil {
@@ -201,6 +209,6 @@ func newOutcomeAbandon(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().StringVar(&note, "note", "", "why, for the record")
+	command.Flags().StringVar(&note, "note", "", "a `TEXT` that says why, for the record")
 	return command
 }

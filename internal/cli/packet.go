@@ -36,15 +36,16 @@ func newPacketShow(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().BoolVar(&template, "template", false, "print a blank answer, to fill in for `writ packet answer`")
+	command.Flags().BoolVar(&template, "template", false, "print a blank answer, to fill in for writ packet answer")
 	return command
 }
 
 func newPacketAnswer(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "answer FILE",
-		Short: "Give a packet its one answer; a FILE of - is standard input",
-		Args:  cobra.ExactArgs(1),
+		Use:     "answer FILE",
+		Short:   "Give a packet its one answer; a FILE of - is standard input",
+		Example: "  writ packet answer /tmp/answer.json",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			answer, err := readInput(args[0], packet.MaxAnswer)
 			if err != nil {

@@ -40,7 +40,10 @@ func (c *checker) underTeam() bool {
 
 func newPolicyShow(a *app) *cobra.Command {
 	var schema, source bool
-	command := &cobra.Command{Use: "show", Short: "List the rules in force in this folder", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "show", Short: "List the rules in force in this folder", Args: cobra.NoArgs,
+		Example: "  writ policy show\n  writ policy show --source | less",
+	}
 	command.RunE = a.withChecker(func(c *checker, _ []string) error {
 		if schema {
 			a.out.raw([]byte(strings.TrimSpace(policy.Schema)))
@@ -105,7 +108,10 @@ func (p *printer) sources(sources []policy.Source) {
 }
 
 func newPolicyLint(a *app) *cobra.Command {
-	command := &cobra.Command{Use: "lint", Short: "Check your configuration and rules, and this repository's", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "lint", Short: "Check your configuration and rules, and this repository's", Args: cobra.NoArgs,
+		Example: "  writ policy lint",
+	}
 	command.RunE = a.withChecker(func(c *checker, _ []string) error {
 		offered, _, offerErr := guard.Offered(c.workspace)
 		report := struct {
@@ -152,7 +158,8 @@ func newPolicyTrust(a *app) *cobra.Command {
 		Short: "Accept this repository's rules and needs, exactly as they are now",
 		Long: "A repository's rules in .writ/policy can only tighten policy, and its\n.writ/needs.yaml does nothing, until you trust them.\n" +
 			"Trust is for their exact content: any edit ends it.",
-		Args: cobra.NoArgs,
+		Example: "  writ policy trust\n  writ policy trust --revoke",
+		Args:    cobra.NoArgs,
 	}
 	command.RunE = a.withChecker(func(c *checker, _ []string) error {
 		trust := guard.TrustRecord{Workspace: c.workspace}
@@ -177,7 +184,7 @@ func newPolicyTrust(a *app) *cobra.Command {
 		}
 		return nil
 	})
-	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask first")
 	command.Flags().BoolVar(&revoke, "revoke", false, "take the trust back")
 	return command
 }

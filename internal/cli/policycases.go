@@ -44,6 +44,7 @@ func newPolicyTest(a *app) *cobra.Command {
 			"With no file, it reads " + casesFile + " beside your rules and this repository's:\n\n" +
 			"  - {command: npm test, want: allow}\n" +
 			"  - {tool: Write, input: {file_path: db/schema.sql, content: ''}, want: deny}",
+		Example: "  writ policy test\n  writ policy test cases.yaml",
 	}
 	command.RunE = a.withChecker(func(c *checker, files []string) error {
 		if _, err := c.Rules(c.workspace); err != nil {
@@ -81,7 +82,7 @@ func (c *checker) runCases(file string) (results []caseResult, err error) {
 	}
 	for i, one := range cases {
 		if (one.Command == "") == (one.Tool == "") || !slices.Contains(policy.Verdicts, one.Want) {
-			return nil, fmt.Errorf("%s: case %d needs a command or a tool, and a want of %v", file, i+1, policy.Verdicts)
+			return nil, fmt.Errorf("%s:%d: a case needs a command or a tool, and a want of %v", file, config.LineOfItem(data, "", i), policy.Verdicts)
 		}
 		if one.Tool == "" {
 			one.Tool, one.Input = "Bash", map[string]any{"command": one.Command}
@@ -89,7 +90,7 @@ func (c *checker) runCases(file string) (results []caseResult, err error) {
 		got := c.call(cmp.Or(c.workspace, c.here.Dir), one.Tool, one.Input)
 		// A malformed case is denied, which would pass for the rule that it meant to test.
 		if !got.Judged {
-			return nil, fmt.Errorf("%s: case %d: %s", file, i+1, got.Reasons[0].Message)
+			return nil, fmt.Errorf("%s:%d: %s", file, config.LineOfItem(data, "", i), got.Reasons[0].Message)
 		}
 		results = append(results, caseResult{
 			File: file, Call: narrate.Action(one.Tool, one.Command, got.Question),

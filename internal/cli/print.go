@@ -63,6 +63,9 @@ func (p *printer) linef(format string, args ...any) {
 		}
 	}
 	fmt.Fprintf(p.w, format+"\n", safe...)
+	if p.terminal {
+		_ = p.flush() // a person sees each step as it ends; the writer keeps any error
+	}
 }
 
 // json prints one value on one line.

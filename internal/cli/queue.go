@@ -16,9 +16,10 @@ import (
 
 func newPending(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "pending",
-		Short: "Show the requests that wait for you",
-		Args:  cobra.NoArgs,
+		Use:     "pending",
+		Short:   "Show the requests that wait for you",
+		Example: "  writ pending\n  writ pending --json | jq -r .id",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			cards, err := a.daemon().Pending(command.Context())
 			if err != nil {
@@ -36,6 +37,8 @@ func newPending(a *app) *cobra.Command {
 				a.out.linef("Nothing is waiting.")
 			case !slices.ContainsFunc(cards, func(c guard.Card) bool { return c.Approvers == 0 }):
 				a.out.linef("Only the team's approvers can approve, at the hub. You can `writ reject ID`.")
+			case len(cards) == 1:
+				a.out.linef("Answer with `writ approve %[1]s` or `writ reject %[1]s`, or stay with `writ watch`.", cards[0].ID)
 			default:
 				a.out.linef("Answer with `writ approve ID` or `writ reject ID`, or stay with `writ watch`.")
 			}
@@ -66,6 +69,7 @@ func newApprove(a *app) *cobra.Command {
 	})
 	command.Use = "approve ID"
 	command.Short = "Let the exact action of a request run, once"
+	command.Long = "`writ pending` shows the ids. An agent that was turned away must then make the same call again."
 	command.Example = "  writ approve 3f9a61c2\n  writ approve 3f9a61c2 --always"
 	command.Flags().BoolVar(&forRun, "run", false, "let it run any number of times, for the rest of the agent's run")
 	command.Flags().BoolVar(&always, "always", false, "add one narrow rule for its command prefix, host or MCP tool")
@@ -96,8 +100,8 @@ func newAnswer(a *app, choice func() approval.Choice) *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().StringVarP(&answer.Note, "note", "m", "", "a message for the agent")
-	command.Flags().StringVar(&answer.Hash, "hash", "", "answer only if the action hash still starts with this")
+	command.Flags().StringVarP(&answer.Note, "note", "m", "", "a `TEXT` for the agent")
+	command.Flags().StringVar(&answer.Hash, "hash", "", "answer only if the action hash still starts with this `HASH`")
 	return command
 }
 

@@ -67,9 +67,10 @@ func newRegistrySign(a *app) *cobra.Command {
 
 func newRegistryShow(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "show",
-		Short: "Show the registry in force, and what has been drawn",
-		Args:  cobra.NoArgs,
+		Use:     "show",
+		Short:   "Show the registry in force, and what has been drawn",
+		Example: "  writ registry show",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			s, err := a.survey(command.Context())
 			switch {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -38,7 +39,10 @@ const worksInBox = "works in the box"
 
 // inBox marks a command that needs no more than a box's channel.
 func inBox(command *cobra.Command) *cobra.Command {
-	command.Annotations = map[string]string{worksInBox: "yes"}
+	if command.Annotations == nil {
+		command.Annotations = map[string]string{}
+	}
+	command.Annotations[worksInBox] = "yes"
 	return command
 }
 
@@ -53,19 +57,25 @@ func Main(args []string) int {
 	root := newRoot(a)
 	root.SetArgs(args)
 	command, err := root.ExecuteC()
+	if i := slices.IndexFunc(args, isNoFlag); err != nil && command == root && i >= 0 {
+		err = unknownCommand(root, args[i])
+	}
 	if err = errors.Join(err, a.out.flush()); err == nil {
 		return 0
 	}
 	return report(err, command)
 }
 
+func isNoFlag(arg string) bool { return !strings.HasPrefix(arg, "-") }
+
 func newRoot(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "writ",
 		Short: "Govern AI coding agents",
-		Long: "Writ decides each tool call of a coding agent, binds approvals to the exact action,\n" +
+		Long: "Writ decides each of their tool calls, binds approvals to the exact action,\n" +
 			"admits work as done only after its own checks, and keeps a signed ledger of it all.\n" +
-			"Start with `writ demo`, then `writ init`.",
+			"Commands exit 0 for yes, 1 for no, and 2 if they could not tell.",
+		Example:       "  writ demo   # see it at work, in a throw-away repository\n  writ init   # put your own agents under it",
 		Version:       string(authority.Version()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -78,12 +88,6 @@ func newRoot(a *app) *cobra.Command {
 		},
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, one value a line")
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		if strings.Contains(command.Use, "COMMAND") {
-			return withHint(err, "If that flag is the command's own, put `--` before the command.")
-		}
-		return withHint(err, "Run `%s --help` to see the flags.", command.CommandPath())
-	})
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, command := range commands {
@@ -92,7 +96,7 @@ func newRoot(a *app) *cobra.Command {
 		}
 	}
 	cobra.EnableCommandSorting = false
-	group("Set up", newDemo(a), newInit(a), newDoctor(a), newUninstall(a), newStop(a))
+	group("Set up", newDemo(a), newInit(a), newDoctor(a), newSalvage(a), newUninstall(a), newStop(a))
 	group("Answer requests", newConsole(a), newWatch(a), newPending(a), newApprove(a), newReject(a))
 	group("Hold work to a plan", newOutcome(a), newGate(a), newComplete(a), newWaive(a), newPacket(a), newRules(a), newMatrix(a), newAdmit(a))
 	group("Ask several models", newCouncil(a), newSeats(a))
@@ -104,6 +108,7 @@ func newRoot(a *app) *cobra.Command {
 	group("Shape policy", inBox(newCheck(a)), newPolicy(a), newConfig(a))
 	group("Work as a team", append(teamCommands(a), newHub(a))...)
 	root.AddCommand(newDaemon(a))
+	explainUse(root)
 	return root
 }
 
@@ -134,8 +139,8 @@ func report(err error, command *cobra.Command) int {
 	fmt.Fprintln(os.Stderr, "writ:", terminal.Block(err.Error()))
 	if h, ok := errors.AsType[hinted](err); ok {
 		fmt.Fprintln(os.Stderr, terminal.Block(h.hint))
-	} else if command.ValidateArgs(command.Flags().Args()) != nil {
-		fmt.Fprintln(os.Stderr, "Usage:", command.UseLine())
+	} else if !isRefusal(err) && !strings.Contains(err.Error(), "`writ ") {
+		fmt.Fprintf(os.Stderr, "See `%s --help`.\n", command.CommandPath())
 	}
 	if isRefusal(err) {
 		return 1

@@ -42,7 +42,7 @@ func newOpen(a *app) *cobra.Command {
 	}
 	command.RunE = a.withChecker(func(c *checker, hosts []string) error {
 		if c.workspace == "" {
-			return errors.New("this folder is in no workspace")
+			return withHint(errors.New("this folder is in no workspace"), "Change to your project's folder.")
 		}
 		if period < 0 || period > maxOpening {
 			return withHint(errors.New("--for takes 0 to 168h"), "A host that is always needed belongs in %s.", config.NeedsFile)
@@ -61,6 +61,6 @@ func newOpen(a *app) *cobra.Command {
 		}
 		return nil
 	})
-	command.Flags().DurationVar(&period, "for", time.Hour, "how long they stay open")
+	command.Flags().DurationVar(&period, "for", time.Hour, "keep them open for this `TIME`, as in 90m or 48h")
 	return command
 }

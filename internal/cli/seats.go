@@ -27,7 +27,8 @@ func newSeats(a *app) *cobra.Command {
 		Short: "List, test and add the models that Writ may ask",
 		Long: "List the configured seats, and test each with one tiny question, at your cost. Then list the keys\n" +
 			"and programs that could be seats too. Nothing is sent to those until you add them.",
-		Args: cobra.NoArgs,
+		Example: "  writ seats\n  writ seats --no-test",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			settings, err := config.Load(a.dirs.ConfigFile())
 			if err != nil {
@@ -86,11 +87,11 @@ func newSeatsAdd(a *app) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&asked.Provider, "provider", "", "one of "+seat.ProviderNames()+"; openai also serves for compatible servers")
-	flags.StringVar(&asked.Model, "model", "", "the model, as its provider names it")
-	flags.StringVar(&asked.Maker, "maker", "", "who trained the model, if not the provider")
-	flags.StringVar(&asked.BaseURL, "base-url", "", "the server's address, if not the provider's own")
-	flags.StringVar(&asked.KeyEnv, "key-env", "", "the name of the variable that holds the key; never the key itself")
+	flags.StringVar(&asked.Provider, "provider", "", "the `PROVIDER`: one of "+seat.ProviderNames()+"; openai also serves for compatible servers")
+	flags.StringVar(&asked.Model, "model", "", "the `MODEL`, as its provider names it")
+	flags.StringVar(&asked.Maker, "maker", "", "the `MAKER` who trained the model, if not the provider")
+	flags.StringVar(&asked.BaseURL, "base-url", "", "the server's `URL`, if not the provider's own")
+	flags.StringVar(&asked.KeyEnv, "key-env", "", "the `NAME` of the variable that holds the key; never the key itself")
 	flags.BoolVarP(&yes, "yes", "y", false, "add all that is detected, without asking")
 	flags.BoolVar(&noTest, "no-test", false, "do not test the new seat")
 	return command
@@ -123,9 +124,10 @@ func (a *app) chooseSeats(asked model.Seat, configured []model.Seat, yes bool) (
 
 func newSeatsRemove(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "remove NAME",
-		Short: "Take a seat out of the configuration",
-		Args:  cobra.ExactArgs(1),
+		Use:     "remove NAME",
+		Short:   "Take a seat out of the configuration",
+		Example: "  writ seats remove local",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if err := config.RemoveSeat(a.dirs.ConfigFile(), args[0]); err != nil {
 				return err
@@ -140,10 +142,11 @@ func newSeatsRemove(a *app) *cobra.Command {
 
 func newSeatsMeasure(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "measure NAME",
-		Short: "Measure a configured seat, blind, on pairs of clean and violating changes",
-		Long:  "It sends the seat about 60 small packets, at your cost, and none of your own code. The pairs are " + calibrate.Labels + ".",
-		Args:  cobra.ExactArgs(1),
+		Use:     "measure NAME",
+		Short:   "Measure a configured seat, blind, on pairs of clean and violating changes",
+		Long:    "It sends the seat about 60 small packets, at your cost, and none of your own code. The pairs are " + calibrate.Labels + ".",
+		Example: "  writ seats measure local",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			asker, _, err := a.asker(args[0])
 			if err != nil {

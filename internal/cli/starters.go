@@ -27,7 +27,7 @@ func onWorkTree(run func(change.Folder, []string) error) func(*cobra.Command, []
 	return func(_ *cobra.Command, args []string) error {
 		top, found := git.Root(here(nil).Workspace)
 		if !found {
-			return errors.New("this folder is not in a git repository")
+			return withHint(errors.New("this folder is not in a git repository"), "Change to your project's folder, or make this one a repository with `git init`.")
 		}
 		root, err := os.OpenRoot(top)
 		if err != nil {
@@ -64,12 +64,14 @@ func newOutcomeNew(a *app) *cobra.Command {
 			} else if output == standardOutput {
 				return a.writeFile(output, draft)
 			}
-			if err := createFile(os.OpenFile, output, draft); err != nil {
+			if err := createFile(os.OpenFile, output, draft); errors.Is(err, fs.ErrExist) {
+				return withHint(fmt.Errorf("%s is there already", output), "Propose it with `writ outcome open %s`, or name another file with -o.", shellWord(output))
+			} else if err != nil {
 				return withHint(err, "Name another file with -o.")
 			} else if a.json {
 				return a.out.json(map[string]string{"id": plan.ID, "file": output})
 			}
-			a.out.linef("Wrote %s. Read it over, and then: writ outcome open %s", output, output)
+			a.out.linef("Wrote %s. Read it over, and then: writ outcome open %s", output, shellWord(output))
 			return nil
 		}),
 	})
@@ -86,9 +88,10 @@ func newRules(a *app) *cobra.Command {
 
 func newRulesInit(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "init",
-		Short: "Write a starting set to .writ/rules, for the languages found here",
-		Args:  cobra.NoArgs,
+		Use:     "init",
+		Short:   "Write a starting set to .writ/rules, for the languages found here",
+		Example: "  writ rules init",
+		Args:    cobra.NoArgs,
 		RunE: onWorkTree(func(tree change.Folder, _ []string) error {
 			sources, err := rule.Starter(tree)
 			if err = cmp.Or(err, tree.MkdirAll(rule.Folder, 0o777)); err != nil {
@@ -118,10 +121,11 @@ func newRulesInit(a *app) *cobra.Command {
 func newRulesCheck(a *app) *cobra.Command {
 	var asSARIF bool
 	command := inBox(&cobra.Command{
-		Use:   "check",
-		Short: "Hold the whole work tree to the rules' patterns, imports and bindings",
-		Long:  "It needs no set-up and records nothing, so it suits CI. Rules' commands and judgments are left to the gate.",
-		Args:  cobra.NoArgs,
+		Use:     "check",
+		Short:   "Hold the whole work tree to the rules' patterns, imports and bindings",
+		Long:    "It needs no set-up and records nothing, so it suits CI. Rules' commands and judgments are left to the gate.",
+		Example: "  writ rules check\n  writ rules check --sarif > /tmp/rules.sarif",
+		Args:    cobra.NoArgs,
 		RunE: onWorkTree(func(tree change.Folder, _ []string) error {
 			sources, sourcesErr := gate.RulesIn(tree.Root)
 			rules, err := rule.Parse(sources)

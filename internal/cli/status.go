@@ -99,7 +99,7 @@ func newStatus(a *app) *cobra.Command {
 		}
 		return errNo
 	})
-	command.Flags().StringVar(&since, "since", "24h", "count from this long ago, or this date or time")
+	command.Flags().StringVar(&since, "since", "24h", "count from this long ago, or this date or `TIME`")
 	return command
 }
 

@@ -42,3 +42,18 @@ func (s *statusLine) clear() {
 		fmt.Fprint(s.file, "\r\x1b[K")
 	}
 }
+
+// A meter shows how much has been written to it, each time that is another megabyte.
+type meter struct {
+	status  *statusLine
+	written int
+}
+
+func (m *meter) Write(data []byte) (int, error) {
+	const megabyte = 1e6
+	before := m.written / megabyte
+	if m.written += len(data); m.written/megabyte > before {
+		m.status.show(fmt.Sprintf("%d MB written", m.written/megabyte))
+	}
+	return len(data), nil
+}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/writ/writ/internal/hub/link"
 	"github.com/writ/writ/internal/narrate"
 	"github.com/writ/writ/internal/words"
-	"github.com/writ/writ/verify/format"
 )
 
 const (
@@ -74,19 +72,19 @@ func optionalText(path string) (string, error) {
 		return "", nil
 	}
 	data, err := readInput(path, maxJoinFile)
-	text := strings.TrimPrefix(string(data), format.ByteOrderMark)
-	if err == nil && (strings.TrimSpace(text) == "" || !utf8.Valid(data)) {
-		err = fmt.Errorf("%s is empty, or is not UTF-8", path)
+	if err == nil && strings.TrimSpace(string(data)) == "" {
+		err = fmt.Errorf("%s is empty", path)
 	}
-	return text, err
+	return string(data), err
 }
 
 func newSync(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "sync",
-		Short: "Bring this machine and its hub into step now",
-		Long:  "The daemon does this by itself every few seconds. It sends new records, and brings back statements and votes.",
-		Args:  cobra.NoArgs,
+		Use:     "sync",
+		Short:   "Bring this machine and its hub into step now",
+		Long:    "The daemon does this by itself every few seconds. It sends new records, and brings back statements and votes.",
+		Example: "  writ sync",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			hub, err := daemon.SyncTeam.Call(command.Context(), a.daemon(), struct{}{}, nil)
 			if err != nil {
@@ -130,9 +128,10 @@ func (p *printer) hub(s *link.Status) {
 func newLeave(a *app) *cobra.Command {
 	var yes bool
 	command := &cobra.Command{
-		Use:   "leave",
-		Short: "End the team's rules on this machine, and leave its hub",
-		Args:  cobra.NoArgs,
+		Use:     "leave",
+		Short:   "End the team's rules on this machine, and leave its hub",
+		Example: "  writ leave",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !yes {
 				if !a.json {

@@ -47,7 +47,7 @@ func newUndo(a *app) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
+	flags.BoolVarP(&yes, "yes", "y", false, "do not ask first")
 	flags.BoolVar(&request.Run, "run", false, "undo a whole run: the last, or the one whose id starts with ID")
 	flags.BoolVar(&request.All, "all", false, "also put back all that has changed since, by a background job or by you")
 	flags.BoolVar(&request.Force, "force", false, "overwrite edits that were made since")

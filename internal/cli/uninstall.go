@@ -15,9 +15,11 @@ import (
 func newUninstall(a *app) *cobra.Command {
 	var managed bool
 	command := &cobra.Command{
-		Use:   "uninstall",
-		Short: "Take the hooks out and stop the daemon; the ledger stays",
-		Args:  cobra.NoArgs,
+		Use:     "uninstall",
+		Short:   "Take the hooks out and stop the daemon; the ledger stays",
+		Long:    "Nothing else in the agents' settings changes. It prints where your ledger and configuration are,\nfor you to keep or delete. `writ init` puts the hooks back.",
+		Example: "  writ uninstall\n  sudo /usr/local/bin/writ uninstall --managed",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if managed {
 				return a.uninstallManaged()
@@ -37,7 +39,9 @@ type fileChange struct {
 	Caveat string       `json:"caveat,omitempty"`
 }
 
-var uninstalled = map[setup.Effect]string{setup.Removed: "removed", setup.Edited: "took the hooks out of", setup.Unchanged: "had no hooks of Writ's in"}
+func (c fileChange) changed() bool { return c.Effect != setup.Unchanged }
+
+var uninstalled = map[setup.Effect]string{setup.Removed: "removed", setup.Edited: "took the hooks out of"}
 
 // takeOut does all that it can in spite of a fault, since it is the way out of a set-up that is broken.
 func (a *app) takeOut(targets []setup.Target) (removals []fileChange, faults error) {
@@ -50,9 +54,12 @@ func (a *app) takeOut(targets []setup.Target) (removals []fileChange, faults err
 			continue
 		}
 		removals = append(removals, fileChange{Agent: edit.Agent, File: edit.File, Effect: edit.Effect()})
-		if !a.json {
+		if !a.json && changes(edit) {
 			a.out.edit(uninstalled, edit)
 		}
+	}
+	if !a.json && faults == nil && !slices.ContainsFunc(removals, fileChange.changed) {
+		a.out.linef("No agent had Writ's hooks.")
 	}
 	return removals, faults
 }
@@ -65,7 +72,7 @@ func (a *app) uninstallManaged() error {
 	removals, faults := a.takeOut(parts)
 	if a.json {
 		faults = errors.Join(faults, a.out.json(map[string]any{"managed": true, "agents": removals}))
-	} else if slices.ContainsFunc(removals, func(c fileChange) bool { return c.Effect != setup.Unchanged }) {
+	} else if slices.ContainsFunc(removals, fileChange.changed) {
 		a.out.linef("\nA user who relied on these hooks is no longer governed, until that user runs `writ init`.")
 	}
 	return a.explainRights(faults, "uninstall")

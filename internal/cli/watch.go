@@ -25,10 +25,10 @@ func newWatch(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "watch",
 		Short: "Answer requests as they come, while the agent waits",
-		Long: "Answer requests as they come. While you watch, an agent waits for your answer\n" +
-			"instead of being turned away. Without a terminal, or with --json, requests are\n" +
-			"only printed: answer them with `writ approve` and `writ reject`.",
-		Args: cobra.NoArgs,
+		Long: "With nobody watching, an agent asks in its own prompt, or is turned away. Without a terminal,\n" +
+			"or with --json, requests are only printed: answer them with `writ approve` and `writ reject`.",
+		Example: "  writ watch\n  writ watch --json | jq -r .id",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			ctx, cancel := interruptible()
 			defer cancel()
