@@ -18,16 +18,22 @@ builds:
     # Go stamps the tag as the module's version, which is where `go install` puts it too.
     flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
+    mod_timestamp: "{{ .CommitTimestamp }}"
   - { <<: *program, id: writ-hook, binary: writ-hook, main: ./cmd/writ-hook }
   - { <<: *program, id: writ-verify, binary: writ-verify, main: ./cmd/writ-verify }
 
 archives:
-  - wrap_in_directory: true
+  - ids: [writ]
+    wrap_in_directory: true
     formats: [tar.gz]
     format_overrides:
       - { goos: windows, formats: [zip] }
-    builds_info: { owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}" }
+    builds_info: { owner: root, group: root, mode: 0755 }
     files:
+      # Builds go in as they finish, and files in the order of their names.
+      - src: "dist/writ-{hook,verify}_{{ .Target }}/*"
+        strip_parent: true
+        info: { owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}" }
       - src: LICENSE
         info: &text { owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}" }
       - { src: "*.md", info: *text }
