@@ -57,7 +57,9 @@ func Main(args []string) int {
 	root := newRoot(a)
 	root.SetArgs(args)
 	command, err := root.ExecuteC()
-	if i := slices.IndexFunc(args, isNoFlag); err != nil && command == root && i >= 0 {
+	// Cobra refuses an unknown first word before any of our checks sees it.
+	_, explained := errors.AsType[hinted](err)
+	if i := slices.IndexFunc(args, isNoFlag); err != nil && !explained && command == root && i >= 0 {
 		err = unknownCommand(root, args[i])
 	}
 	if err = errors.Join(err, a.out.flush()); err == nil {

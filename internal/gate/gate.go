@@ -145,7 +145,7 @@ func onOpen[T any](ctx context.Context, g *Gate, r Request, work func(*desk, *ou
 		case err != nil:
 			return result, err
 		case !o.Open():
-			return result, refuse("the outcome %s is %s", o.ID, o.State)
+			return result, refuse("the outcome %s is %s: `writ outcome new` starts another", o.ID, o.State)
 		case !r.Seen.hasTermsOf(o):
 			return result, errNotSeen
 		}

@@ -20,6 +20,7 @@ func TestAWrongUseNamesItsCauseAndTheNextStep(t *testing.T) {
 	for line, want := range map[string]string{
 		"aprove 1 --always":       "there is no command `writ aprove`\nDid you mean `writ approve`?",
 		"--json zzz":              "there is no command `writ zzz`\nRun `writ --help`",
+		"--yes demo":              "unknown flag: --yes\n",
 		"verify e.writ":           "Did you mean `writ-verify`?",
 		"outcome aprove":          "there is no command `writ outcome aprove`\nDid you mean `writ outcome approve`?",
 		"outcome aprove --yes":    "Did you mean `writ outcome approve`?",
