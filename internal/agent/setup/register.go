@@ -10,6 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/writ/writ/internal/agent"
+	"github.com/writ/writ/internal/host/saved"
 )
 
 // A hookTable is a JSON file that has {"hooks": {EVENT: [entry, ...]}}.
@@ -129,7 +130,9 @@ func meaning(value hujson.Value) (decoded any) {
 
 // without returns settings less Writ's hooks, and less what was added to hold them.
 func (f hookTable) without(t Target, settings []byte, hook Hook, r receipt) ([]byte, error) {
-	if !bytes.Contains(settings, []byte(" "+t.Agent+" ")) {
+	// The hooks may have been saved again as UTF-16, which parsing then refuses.
+	decoded, _ := saved.Text(t.File, settings)
+	if call := []byte(" " + t.Agent + " "); !bytes.Contains(settings, call) && !bytes.Contains(decoded, call) {
 		return settings, nil // so a broken file that Writ never touched is no obstacle
 	}
 	doc, err := t.parse(settings, anyGrammar, &r)

@@ -188,6 +188,15 @@ func TestInstallRefusesWhatTheAgentCouldNotRead(t *testing.T) {
 	}
 }
 
+func TestUninstallDoesNotOverlookHooksSavedAsUTF16(t *testing.T) {
+	target := newTarget(t, "claude")
+	apply(t, target.Install, thin, Created)
+	write(t, target.File, "\xff\xfe"+strings.Join(strings.Split(read(t, target.File), ""), "\x00")+"\x00")
+	if _, err := target.Uninstall(thin); err == nil || !strings.HasPrefix(err.Error(), target.File+":1: this is not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestApplyYieldsToAnotherWriter(t *testing.T) {
 	target := newTarget(t, "claude")
 	edit, err := target.Install(thin)
