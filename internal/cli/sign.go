@@ -229,7 +229,7 @@ func readDraft(path string) (yaml []byte, signed *mandate.Signed, err error) {
 }
 
 func looksSigned(data []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(data, format.ByteOrderMark+" \t\r\n"), []byte("{")) && bytes.Contains(data, []byte(`"signatures"`))
+	return bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) && bytes.Contains(data, []byte(`"signatures"`))
 }
 
 func notA(what, path string, b format.Body) error {
