@@ -45,7 +45,7 @@ type Span struct {
 // A Role is what a span is to its line.
 type Role string
 
-// The roles. An id leads to the entry or the row that has it as its anchor.
+// The roles. An id leads to the entry or the row that has it as its bookmark.
 const (
 	Plain   Role = "plain"
 	Aside   Role = "aside"
@@ -84,11 +84,11 @@ func Note(format string, args ...any) Line { return Line{Aside.F(format, args...
 
 // An Entry is one item of a list: blocks that belong together.
 type Entry struct {
-	Anchor string // the id that leads here, if any
-	Blocks []Block
+	Bookmark string // the id that leads here, if any
+	Blocks   []Block
 }
 
-// Item makes an entry with no anchor.
+// Item makes an entry with no bookmark.
 func Item(blocks ...Block) Entry { return Entry{Blocks: blocks} }
 
 // A Table has short cells, and may end each row with a quote.
@@ -100,9 +100,9 @@ type Table struct {
 
 // A Row is one of a table.
 type Row struct {
-	Anchor string
-	Cells  []Line
-	Quote  Quote
+	Bookmark string
+	Cells    []Line
+	Quote    Quote
 }
 
 // Cells makes a cell of each span.
@@ -179,8 +179,8 @@ func Explained(text string, blocks []Block) []Block {
 	return slices.Insert(blocks, 0, Block(Line{Aside.Of(text)}))
 }
 
-// Anchor is what an id leads to.
-func Anchor(id string) string { return ID.Of(id).Text }
+// Bookmark is what an id leads to.
+func Bookmark(id string) string { return ID.Of(id).Text }
 
 // Each makes a part of a document from each of some things.
 func Each[T, U any](all []T, f func(T) U) []U {

@@ -21,10 +21,10 @@ var (
 
 // HTML is the document as one page, which runs no script and loads nothing.
 func (d Document) HTML() string {
-	anchors := d.anchors()
+	bookmarks := d.bookmarks()
 	style := strings.ReplaceAll(pageStyle, "\r\n", "\n") // a browser hashes it so
 	digest := sha256.Sum256([]byte(style))
-	return render(templates("", func(id string) bool { return anchors[id] }), "page", map[string]any{
+	return render(templates("", func(id string) bool { return bookmarks[id] }), "page", map[string]any{
 		"Title": d.title, "Sections": d.sections,
 		"Style": template.CSS(style), "StyleDigest": base64.StdEncoding.EncodeToString(digest[:]),
 	})
@@ -36,19 +36,19 @@ type Fragment struct {
 	Head, Body template.HTML // the first section, and the rest
 }
 
-// Fragment links each id to a page that has the anchors.
-func (d Document) Fragment(anchorsPage string) Fragment {
-	t := templates(anchorsPage, func(string) bool { return true })
+// Fragment links each id to a page that has the bookmarks.
+func (d Document) Fragment(bookmarksPage string) Fragment {
+	t := templates(bookmarksPage, func(string) bool { return true })
 	return Fragment{d.title, template.HTML(render(t, "sections", d.sections[:1])), template.HTML(render(t, "sections", d.sections[1:]))}
 }
 
-func templates(anchorsPage string, anchored func(id string) bool) *template.Template {
+func templates(bookmarksPage string, bookmarked func(id string) bool) *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"kind":        func(b Block) string { return reflect.TypeOf(b).Name() },
-		"anchored":    anchored,
-		"anchorsPage": func() string { return anchorsPage },
-		"join":        func(lines []string) string { return strings.Join(lines, "\n") },
-		"prose":       prose,
+		"kind":          func(b Block) string { return reflect.TypeOf(b).Name() },
+		"bookmarked":    bookmarked,
+		"bookmarksPage": func() string { return bookmarksPage },
+		"join":          func(lines []string) string { return strings.Join(lines, "\n") },
+		"prose":         prose,
 	}).Parse(page))
 }
 
@@ -60,17 +60,17 @@ func render(t *template.Template, part string, data any) string {
 	return out.String()
 }
 
-// anchors are the ids that the page has a place for.
-func (d Document) anchors() map[string]bool {
+// bookmarks are the ids that the page has a place for.
+func (d Document) bookmarks() map[string]bool {
 	found := map[string]bool{}
 	for _, s := range d.sections {
 		for _, b := range s.Blocks {
 			switch b := b.(type) {
 			case Entry:
-				found[b.Anchor] = true
+				found[b.Bookmark] = true
 			case Table:
 				for _, r := range b.Rows {
-					found[r.Anchor] = true
+					found[r.Bookmark] = true
 				}
 			}
 		}

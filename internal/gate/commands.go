@@ -73,7 +73,7 @@ func (t *trial) runCommands(ctx context.Context, checks []outcome.Check) (findin
 }
 
 // runCommand returns how a check went, or else why it has no result.
-func (t *trial) runCommand(ctx context.Context, setting behavior.Setting, check outcome.Check) (run behavior.Run, hindrance string) {
+func (t *trial) runCommand(ctx context.Context, setting behavior.Setting, check outcome.Check) (run behavior.Result, hindrance string) {
 	if t.onlyLooks {
 		return run, "the dependencies or the repository's needs have changed since it last did."
 	}
@@ -101,7 +101,7 @@ func (t *trial) runCommand(ctx context.Context, setting behavior.Setting, check 
 	return run, ""
 }
 
-func resultOf(workspace string, check outcome.Check, run behavior.Run) outcome.CheckResult {
+func resultOf(workspace string, check outcome.Check, run behavior.Result) outcome.CheckResult {
 	result := outcome.CheckResult{Name: check.Name, Passed: run.ExitCode == 0 && !run.TimedOut, Boxed: run.Boxed}
 	if result.Passed {
 		return result

@@ -78,7 +78,7 @@ func claims(s *sitting.Sitting, some []sitting.Claim, anchored bool) (blocks []d
 			r := doc.Row{Quote: doc.QuotedLine(c.Text), Cells: doc.Cells(
 				doc.ID.Of(c.ID), claimVerdict(&c), doc.Plain.Of(authors(c)), doc.Plain.Of(cmp.Or(strings.Join(checkers, ", "), "nobody")))}
 			if anchored {
-				r.Anchor = doc.Anchor(c.ID)
+				r.Bookmark = doc.Bookmark(c.ID)
 			}
 			t.Rows = append(t.Rows, r)
 		}

@@ -57,7 +57,7 @@ func pairTable(all []sitting.Pair, anchored bool) []doc.Block {
 	return []doc.Block{doc.Table{Head: []string{"Id", "Author", "Own maker", "Other maker"}, Quoted: "Claim", Rows: doc.Each(all, func(p sitting.Pair) doc.Row {
 		r := doc.Row{Quote: doc.QuotedLine(p.Text), Cells: []doc.Line{{doc.ID.Of(p.ID)}, doc.Say("%s", p.Author), ownMaker.outcome(p.Own), otherMaker.outcome(p.Other)}}
 		if anchored {
-			r.Anchor = doc.Anchor(p.ID)
+			r.Bookmark = doc.Bookmark(p.ID)
 		}
 		return r
 	})}}
@@ -75,7 +75,7 @@ func (m marks) outcome(check *sitting.Check) doc.Line {
 
 func pairChecks(c *sitting.Comparison) []doc.Block {
 	return doc.Each(slices.Concat(sorted(c)), func(p sitting.Pair) doc.Block {
-		e := doc.Entry{Anchor: doc.Anchor(p.ID), Blocks: []doc.Block{doc.Line{doc.ID.Of(p.ID), doc.Aside.Of("claimed by " + p.Author)}, doc.Quoted(p.Text)}}
+		e := doc.Entry{Bookmark: doc.Bookmark(p.ID), Blocks: []doc.Block{doc.Line{doc.ID.Of(p.ID), doc.Aside.Of("claimed by " + p.Author)}, doc.Quoted(p.Text)}}
 		if p.Own != nil {
 			e.Blocks = append(e.Blocks, ownMaker.check(*p.Own)...)
 		}

@@ -100,7 +100,7 @@ func claimHead(c sitting.Claim) doc.Line {
 
 func checks(s *sitting.Sitting) []doc.Block {
 	blocks := doc.Each(s.Claims, func(c sitting.Claim) doc.Block {
-		e := doc.Entry{Anchor: doc.Anchor(c.ID), Blocks: []doc.Block{claimHead(c), doc.Quoted(c.Text)}}
+		e := doc.Entry{Bookmark: doc.Bookmark(c.ID), Blocks: []doc.Block{claimHead(c), doc.Quoted(c.Text)}}
 		for _, check := range c.Checks {
 			e.Blocks = append(e.Blocks, marksOf(&c).check(check)...)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/gate/behavior"
 	"github.com/writ/writ/internal/guard/box"
 	"github.com/writ/writ/internal/guard/guardtest"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/internal/host/sandbox"
 	"github.com/writ/writ/internal/writtest"
@@ -55,7 +56,7 @@ func newFixture(t testing.TB, programs ...string) *fixture {
 	f.runner.Boxes = &box.Pool{Program: program, Dirs: dirs}
 	t.Cleanup(func() {
 		writtest.Must(t, f.runner.Boxes.Close())
-		writtest.Must(t, sandbox.RemoveAll(f.home))
+		writtest.Must(t, fspath.RemoveAll(f.home))
 	})
 	if err := f.runner.CanContain(); err != nil {
 		writtest.Missing(t, err.Error())
@@ -98,7 +99,7 @@ func (f *fixture) agent(script string) {
 	}
 }
 
-func (f *fixture) run(command string) behavior.Run {
+func (f *fixture) run(command string) behavior.Result {
 	f.Helper()
 	run, err := f.runner.Run(f.Context(), f.Setting, command, 4*time.Minute)
 	writtest.Must(f, err)

@@ -29,8 +29,8 @@ type Setting struct {
 // A Runner runs checks. It is safe for concurrent use, on different copies.
 type Runner struct{ Boxes *box.Pool }
 
-// A Run is how a check went.
-type Run struct {
+// A Result is how a check went.
+type Result struct {
 	ExitCode        int // 128 more than a signal that ended it, and -1 if it timed out
 	TimedOut, Boxed bool
 	Duration        time.Duration
@@ -50,19 +50,19 @@ func Environment(all []string) []string { return box.Passed(all) }
 
 // Run runs a shell command on the copy, and ends all that it started. An error
 // means that it could not run, or that ctx ended first.
-func (r Runner) Run(ctx context.Context, s Setting, command string, limit time.Duration) (_ Run, err error) {
+func (r Runner) Run(ctx context.Context, s Setting, command string, limit time.Duration) (_ Result, err error) {
 	if limit <= 0 || !filepath.IsAbs(s.Workspace) || !filepath.IsAbs(s.Copy) {
-		return Run{}, errors.New("a check needs a time limit, and the absolute paths of a workspace and its copy")
+		return Result{}, errors.New("a check needs a time limit, and the absolute paths of a workspace and its copy")
 	}
 	if info, err := os.Stat(s.Copy); err != nil || !info.IsDir() || filepath.Clean(s.Copy) == filepath.Clean(s.Workspace) {
-		return Run{}, fmt.Errorf("%s is not a copy of the workspace", s.Copy)
+		return Result{}, fmt.Errorf("%s is not a copy of the workspace", s.Copy)
 	}
 	if s.Installed, err = reachable(s.Workspace, s.Installed); err != nil {
-		return Run{}, err
+		return Result{}, err
 	}
 	shell, err := findShell()
 	if err != nil {
-		return Run{}, err
+		return Result{}, err
 	}
 	s.Env = withoutCachedTests(Environment(s.Env))
 	execute := r.contained
@@ -71,14 +71,14 @@ func (r Runner) Run(ctx context.Context, s Setting, command string, limit time.D
 	}
 	output, err := newCapture()
 	if err != nil {
-		return Run{}, err
+		return Result{}, err
 	}
 
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	began := time.Now()
 	code, err := execute(limited, s, []string{shell, "-c", command}, output.writer)
-	run := Run{ExitCode: code, Boxed: !s.Uncontained, Duration: time.Since(began), Output: presentable(output.finish(), s)}
+	run := Result{ExitCode: code, Boxed: !s.Uncontained, Duration: time.Since(began), Output: presentable(output.finish(), s)}
 	if err != nil {
 		run.ExitCode = -1
 	}

@@ -175,9 +175,9 @@ func (b *builder) seal(p part, number, count int) Packet {
 		sealed.Questions, sealed.Asked = append(sealed.Questions, q.ID), append(sealed.Asked, q)
 	}
 	for _, piece := range p.pieces {
-		excerpt := Excerpt{File: piece.name(), Lines: []Anchor{}}
+		excerpt := Excerpt{File: piece.name(), Lines: []Landmark{}}
 		for _, r := range piece.shown {
-			excerpt.Lines = append(excerpt.Lines, r.anchor)
+			excerpt.Lines = append(excerpt.Lines, r.landmark)
 		}
 		sealed.Files = append(sealed.Files, excerpt)
 	}

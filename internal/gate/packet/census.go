@@ -41,7 +41,7 @@ func (c census) add(s side, sign int) {
 	}
 }
 
-// count returns a line's [Anchor.Copies] and [Anchor.Twins].
+// count returns a line's [Landmark.Copies] and [Landmark.Twins].
 func (c census) count(p place, kind Kind) (copies, twins int) {
 	if kind == Removed {
 		return -c.copies[p.squeezed], -c.twins[p]
@@ -62,9 +62,9 @@ func (c census) digest() string {
 	return canon.Digest("writ/packet-change", []byte(strings.Join(entries, "\n")))
 }
 
-// anchor describes a line, of which a reviewer sees shown.
-func (c census) anchor(l line, shown string, number int, kind Kind) Anchor {
-	a := Anchor{Line: number, Kind: kind}
+// landmark describes a line, of which a reviewer sees shown.
+func (c census) landmark(l line, shown string, number int, kind Kind) Landmark {
+	a := Landmark{Line: number, Kind: kind}
 	if l.squeezed != "" {
 		squeezed := l.squeezed
 		if shown != l.text {

@@ -62,8 +62,8 @@ type Packet struct {
 
 // An Excerpt is the lines of one file that a packet shows.
 type Excerpt struct {
-	File  string   `json:"file"`
-	Lines []Anchor `json:"lines"`
+	File  string     `json:"file"`
+	Lines []Landmark `json:"lines"`
 }
 
 // A Kind is what a change did to a line.
@@ -76,8 +76,8 @@ const (
 	Context Kind = "context"
 )
 
-// An Anchor is enough to know a line again in a later tree, and does not hold its text.
-type Anchor struct {
+// A Landmark is enough to know a line again in a later tree, and does not hold its text.
+type Landmark struct {
 	Line   int    `json:"line"` // in the new file, or in the old one if it was removed
 	Kind   Kind   `json:"kind"`
 	Digest string `json:"digest,omitempty"` // of what was shown, less white space; empty for a blank line
@@ -94,7 +94,7 @@ type Anchor struct {
 // A Citation is a line that a reviewer pointed to.
 type Citation struct {
 	File string `json:"file"`
-	Anchor
+	Landmark
 }
 
 // A Judgment is a checked answer to one question.

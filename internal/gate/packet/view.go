@@ -27,7 +27,7 @@ type view struct {
 // A row is one numbered line of a packet.
 type row struct {
 	step
-	anchor   Anchor
+	landmark Landmark
 	text     string
 	distance int  // in lines, from the nearest change
 	runsOn   bool // it continues the row above
@@ -96,7 +96,7 @@ func (v *view) fill(rows []row, c census) {
 	for _, r := range rows {
 		side, at := v.at(r.step)
 		text := shown[side][at]
-		r.anchor = c.anchor(side.lines[at], text, at+1, r.kind)
+		r.landmark = c.landmark(side.lines[at], text, at+1, r.kind)
 		v.hidesCode = v.hidesCode || r.kind == Added && m.hidesCode(side.lines[at].text, text)
 		for _, r.text = range wrap(terminal.Block(strings.TrimSuffix(text, "\n"))) {
 			v.rows = append(v.rows, r)

@@ -128,7 +128,7 @@ func (b *bubblewrap) run(command Command) (*Process, error) {
 	if command.Program != nil {
 		program = command.Program.Name()
 	}
-	conn, err := b.send(wire.Request{
+	conn, err := b.send(wire.Order{
 		Kind: wire.Run, Argv: command.Argv, Env: command.Env, Dir: command.Dir,
 		Umask: command.Umask,
 		View: wire.View{
@@ -164,7 +164,7 @@ func (b *bubblewrap) run(command Command) (*Process, error) {
 }
 
 func (b *bubblewrap) listen(port int) (net.Listener, error) {
-	_, files, err := b.ask(wire.Request{Kind: wire.Listen, Port: port})
+	_, files, err := b.ask(wire.Order{Kind: wire.Listen, Port: port})
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +173,7 @@ func (b *bubblewrap) listen(port int) (net.Listener, error) {
 }
 
 func (b *bubblewrap) dial(port int) (net.Conn, error) {
-	_, files, err := b.ask(wire.Request{Kind: wire.Dial, Port: port})
+	_, files, err := b.ask(wire.Order{Kind: wire.Dial, Port: port})
 	if err != nil {
 		return nil, err
 	}
@@ -197,13 +197,13 @@ func (b *bubblewrap) listenUnix(name string) (net.Listener, string, error) {
 }
 
 func (b *bubblewrap) idle() bool {
-	reply, _, err := b.ask(wire.Request{Kind: wire.Idle})
+	reply, _, err := b.ask(wire.Order{Kind: wire.Idle})
 	return reply.Idle || errors.Is(err, ErrClosed)
 }
 
-// ask makes a request that has one reply.
-func (b *bubblewrap) ask(request wire.Request) (wire.Reply, []*os.File, error) {
-	conn, err := b.send(request)
+// ask makes an order that has one reply.
+func (b *bubblewrap) ask(order wire.Order) (wire.Reply, []*os.File, error) {
+	conn, err := b.send(order)
 	if err != nil {
 		return wire.Reply{}, nil, err
 	}
@@ -211,14 +211,14 @@ func (b *bubblewrap) ask(request wire.Request) (wire.Reply, []*os.File, error) {
 	return receive(conn)
 }
 
-// send returns the connection on which the request will be answered.
-func (b *bubblewrap) send(request wire.Request, files ...*os.File) (*wire.Conn, error) {
+// send returns the connection on which the order will be answered.
+func (b *bubblewrap) send(order wire.Order, files ...*os.File) (*wire.Conn, error) {
 	conn, far, err := wire.Pair()
 	if err != nil {
 		return nil, err
 	}
 	defer far.Close()
-	if err := b.control.Send(request, append([]*os.File{far}, files...)...); err != nil {
+	if err := b.control.Send(order, append([]*os.File{far}, files...)...); err != nil {
 		conn.Close()
 		if errors.Is(err, net.ErrClosed) || errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) {
 			err = ErrClosed

@@ -31,7 +31,7 @@ func (f *Findings) classTable(boundary string) []doc.Block {
 
 func (c class) entry() doc.Entry {
 	list := func(ids []string) string { return strings.Join(ids, ", ") }
-	e := doc.Entry{Anchor: doc.Anchor(string(c.ID)), Blocks: []doc.Block{
+	e := doc.Entry{Bookmark: doc.Bookmark(string(c.ID)), Blocks: []doc.Block{
 		doc.Line{doc.ID.Of(string(c.ID)), doc.Name.Of(c.Title)},
 		withCommands(c.Obligation + " " + c.Expected),
 		doc.Note("Packs: %s · OWASP: %s · ATLAS: %s · NIST: %s", list(c.Packs), list(c.OWASP), list(c.ATLAS), list(c.NIST)),

@@ -49,42 +49,42 @@ func newChildren() *children {
 }
 
 // spawn starts a command, which inherits the calling thread's mounts and confinement.
-func (c *children) spawn(program string, request wire.Request, files []*os.File) (*child, error) {
-	if err := unix.Access(request.Dir+"/.", unix.X_OK); err != nil {
-		return nil, &fs.PathError{Op: "chdir", Path: request.Dir, Err: err}
+func (c *children) spawn(program string, order wire.Order, files []*os.File) (*child, error) {
+	if err := unix.Access(order.Dir+"/.", unix.X_OK); err != nil {
+		return nil, &fs.PathError{Op: "chdir", Path: order.Dir, Err: err}
 	}
 	fds := make([]uintptr, len(files))
 	for i, file := range files {
 		fds[i] = file.Fd()
 	}
 
-	unix.Umask(request.Umask) // this thread has one of its own
+	unix.Umask(order.Umask) // this thread has one of its own
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	pid, err := syscall.ForkExec(program, request.Argv, &syscall.ProcAttr{
-		Dir: request.Dir, Env: request.Env, Files: fds, Sys: &syscall.SysProcAttr{Setsid: true},
+	pid, err := syscall.ForkExec(program, order.Argv, &syscall.ProcAttr{
+		Dir: order.Dir, Env: order.Env, Files: fds, Sys: &syscall.SysProcAttr{Setsid: true},
 	})
 	if err != nil {
-		return nil, &fs.PathError{Op: "run", Path: request.Argv[0], Err: err}
+		return nil, &fs.PathError{Op: "run", Path: order.Argv[0], Err: err}
 	}
 	c.byPID[pid] = &child{pid: pid, exited: make(chan struct{})}
 	return c.byPID[pid], nil
 }
 
 // lookPath finds a program as a shell would, or returns "".
-func lookPath(request wire.Request) string {
-	name, folders := request.Argv[0], "/usr/local/bin:/usr/bin:/bin"
+func lookPath(order wire.Order) string {
+	name, folders := order.Argv[0], "/usr/local/bin:/usr/bin:/bin"
 	if strings.Contains(name, "/") {
 		return name
 	}
-	for _, variable := range request.Env {
+	for _, variable := range order.Env {
 		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
 			folders = value
 		}
 	}
 	for _, folder := range filepath.SplitList(folders) {
 		if !filepath.IsAbs(folder) {
-			folder = filepath.Join(request.Dir, folder)
+			folder = filepath.Join(order.Dir, folder)
 		}
 		path := filepath.Join(folder, name)
 		if info, err := os.Stat(path); err == nil && !info.IsDir() && unix.Access(path, unix.X_OK) == nil {

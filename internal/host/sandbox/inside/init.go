@@ -50,12 +50,12 @@ func Main() error {
 		return err
 	}
 	for {
-		var request wire.Request
-		files, err := control.Receive(&request)
+		var order wire.Order
+		files, err := control.Receive(&order)
 		if err != nil {
 			return err
 		}
-		go serve(views, request, files[0], files[1:])
+		go serve(views, order, files[0], files[1:])
 	}
 }
 
@@ -75,30 +75,30 @@ func shield() error {
 	)
 }
 
-// serve answers one request. If the host has stopped listening, nobody is left to tell.
-func serve(views *views, request wire.Request, replyTo *os.File, files []*os.File) {
+// serve answers one order. If the host has stopped listening, nobody is left to tell.
+func serve(views *views, order wire.Order, replyTo *os.File, files []*os.File) {
 	conn, err := wire.Open(replyTo)
 	if err != nil {
 		wire.CloseAll(files)
 		return
 	}
 	defer conn.Close()
-	switch request.Kind {
+	switch order.Kind {
 	case wire.Run:
-		child, err := views.start(request, files)
+		child, err := views.start(order, files)
 		wire.CloseAll(files)
 		_ = conn.Send(wire.Outcome(err))
 		if err == nil {
 			go relaySignals(conn, views.children, child)
 			<-child.exited
 			child.view.releaseProgram()
-			ended := request.View.EndJobs && child.view.endJobs()
+			ended := order.View.EndJobs && child.view.endJobs()
 			_ = conn.Send(wire.Reply{Status: child.status, Refused: child.refused, Written: child.written, EndedJobs: ended})
 		}
 	case wire.Idle:
 		_ = conn.Send(wire.Reply{Idle: views.children.none()})
 	case wire.Listen, wire.Dial:
-		socket, err := loopback(request)
+		socket, err := loopback(order)
 		if err != nil {
 			_ = conn.Send(wire.Outcome(err))
 			return
@@ -119,9 +119,9 @@ func relaySignals(conn *wire.Conn, children *children, child *child) {
 }
 
 // loopback returns a socket of the box's network, which it stays part of wherever it is passed.
-func loopback(request wire.Request) (*os.File, error) {
-	port := strconv.Itoa(request.Port)
-	if request.Kind == wire.Listen {
+func loopback(order wire.Order) (*os.File, error) {
+	port := strconv.Itoa(order.Port)
+	if order.Kind == wire.Listen {
 		listener, err := net.Listen("tcp4", "127.0.0.1:"+port)
 		if err != nil {
 			return nil, err

@@ -71,10 +71,10 @@ func (vs *views) openGit() (err error) {
 	return err
 }
 
-func (vs *views) start(request wire.Request, files []*os.File) (started *child, err error) {
+func (vs *views) start(order wire.Order, files []*os.File) (started *child, err error) {
 	vs.starting.Lock()
 	defer vs.starting.Unlock()
-	v, err := vs.take(request.View)
+	v, err := vs.take(order.View)
 	if err != nil {
 		// Not wrapped: a missing mount must not read as a missing program.
 		return nil, fmt.Errorf("prepare the box: %s", err.Error())
@@ -95,9 +95,9 @@ func (vs *views) start(request wire.Request, files []*os.File) (started *child, 
 	}
 	err = v.spawner.do(func() (err error) {
 		if program == "" {
-			program = lookPath(request)
+			program = lookPath(order)
 		}
-		started, err = vs.children.spawn(program, request, files)
+		started, err = vs.children.spawn(program, order, files)
 		return err
 	})
 	if err == nil {

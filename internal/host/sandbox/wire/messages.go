@@ -3,7 +3,7 @@
 // Package wire is what the host and a box's first process say to each other.
 //
 // The host sends one Setup on the control connection, and gets a Reply. Each
-// Request after it brings a connection of its own, on which it is answered.
+// Order after it brings a connection of its own, on which it is answered.
 package wire
 
 import (
@@ -37,7 +37,7 @@ type Overlay struct {
 	Needed                   bool     // it is better read-only than empty
 }
 
-// A Kind is what a Request asks for.
+// A Kind is what an Order asks for.
 type Kind int
 
 // Run is answered twice, at the start and at the end. In between the host may
@@ -49,8 +49,8 @@ const (
 	Idle
 )
 
-// A Request to Run comes with the command's descriptors, in order.
-type Request struct {
+// An Order to Run comes with the command's descriptors, lowest first.
+type Order struct {
 	Kind Kind
 	Port int
 
@@ -68,7 +68,7 @@ type View struct {
 	Program string
 }
 
-// A Reply answers a Setup or a Request.
+// A Reply answers a Setup or an Order.
 type Reply struct {
 	Failure string
 	Errno   syscall.Errno
