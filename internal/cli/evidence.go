@@ -14,6 +14,7 @@ import (
 	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/host/durable"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/words"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
@@ -97,7 +98,7 @@ func (a *app) writeOutput(path string, write func(io.Writer) error) error {
 		}
 		return errors.Join(write(file), file.Close())
 	}
-	if absolute, err := filepath.Abs(path); err == nil && action.Within(action.OnDisk(a.dirs.State), action.OnDisk(absolute)) || authority.IsRootFile(path) {
+	if absolute, err := filepath.Abs(path); err == nil && fspath.Within(action.OnDisk(a.dirs.State), action.OnDisk(absolute)) || authority.IsRootFile(path) {
 		return fmt.Errorf("%s is a root, or one of Writ's own files: choose another name", path)
 	}
 	if err := durable.Write(path, 0o600, write); err != nil {

@@ -3,6 +3,7 @@ package council
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/writ/writ/internal/council/sitting"
 )
@@ -53,10 +54,5 @@ func flagsOf(s *sitting.Sitting) (flags []sitting.Flag) {
 func leaning(claim *sitting.Claim) int { return cmp.Compare(claim.Split()) }
 
 func citesAny(statements []sitting.Statement) bool {
-	for _, s := range statements {
-		if len(s.RestsOn)+len(s.Corrects) > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(statements, func(s sitting.Statement) bool { return len(s.RestsOn)+len(s.Corrects) > 0 })
 }

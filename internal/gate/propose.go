@@ -9,7 +9,7 @@ import (
 	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/gate/change"
 	"github.com/writ/writ/internal/gate/outcome"
-	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 const (
@@ -30,7 +30,7 @@ type Proposal struct {
 func (g *Gate) Propose(ctx context.Context, p Proposal) (*outcome.Outcome, error) {
 	var file string
 	name := p.Path
-	if filepath.IsAbs(p.Path) && p.Workspace != "" && action.Within(p.Workspace, p.Path) {
+	if filepath.IsAbs(p.Path) && p.Workspace != "" && fspath.Within(p.Workspace, p.Path) {
 		name, _ = filepath.Rel(p.Workspace, p.Path)
 		file = filepath.ToSlash(name)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/gate/outcome"
-	"github.com/writ/writ/internal/host/sandbox"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 const (
@@ -63,12 +63,12 @@ func (g *Gate) vacate(d *desk) error {
 	}
 	// It is moved first, so that half a store is never opened.
 	litter := d.dir + ".old"
-	if err := errors.Join(d.close(), sandbox.RemoveAll(litter)); err != nil {
+	if err := errors.Join(d.close(), fspath.RemoveAll(litter)); err != nil {
 		return err
 	} else if err := os.Rename(unneeded, litter); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return sandbox.RemoveAll(litter)
+	return fspath.RemoveAll(litter)
 }
 
 // Close releases each workspace that is not in use.

@@ -15,6 +15,7 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/git"
 	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/verify/format"
@@ -82,10 +83,10 @@ func (a *Assessor) WorkspaceOf(dir string) string {
 		return ""
 	}
 	dir = action.OnDisk(dir)
-	if root, ok := git.Root(dir); ok && !action.Within(root, a.home) {
+	if root, ok := git.Root(dir); ok && !fspath.Within(root, a.home) {
 		return root
 	}
-	if action.Within(dir, a.home) {
+	if fspath.Within(dir, a.home) {
 		return ""
 	}
 	return dir

@@ -16,6 +16,7 @@ import (
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/policy"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -97,7 +98,7 @@ func digestFiles(key keys.Key, paths []string) (files []BoundFile, err error) {
 		case err != nil:
 			file.Content = "absent"
 		// Those of /proc and /sys differ at each read.
-		case !info.Mode().IsRegular() || action.Within("/proc", path) || action.Within("/sys", path):
+		case !info.Mode().IsRegular() || fspath.Within("/proc", path) || fspath.Within("/sys", path):
 			file.Content = "not a plain file"
 		case info.Size() > budget:
 			// Only data is this large, and to read it all would outlast the hook.

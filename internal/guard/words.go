@@ -11,6 +11,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/canon"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // ScriptAgent is the agent's name for whatever calls `writ run`.
@@ -32,7 +33,7 @@ func (g *Guard) DecideWords(ctx context.Context, argv []string, dir string, env 
 	command := strings.Join(quoted, " ")
 	// No shell runs the words, so the name of a builtin could find the agent's own program.
 	if program, err := lookUp(Launch{Argv: argv, Dir: dir, Env: []string{"PATH=" + env["PATH"]}}); err == nil &&
-		!strings.Contains(argv[0], "/") && action.Within(g.WorkspaceOf(dir), action.OnDisk(program.path)) {
+		!strings.Contains(argv[0], "/") && fspath.Within(g.WorkspaceOf(dir), action.OnDisk(program.path)) {
 		quoted[0], _ = syntax.Quote(program.path, syntax.LangBash)
 		command = strings.Join(quoted, " ")
 	}

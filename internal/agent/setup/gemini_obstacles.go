@@ -11,6 +11,7 @@ import (
 	"github.com/writ/writ/internal/agent/gemini"
 	"github.com/writ/writ/internal/agent/internal/files"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 func geminiObstacles(_ context.Context, t Target, hook Hook) (obstacles []Obstacle) {
@@ -84,7 +85,7 @@ func geminiDistrust(t Target, env map[string]string, checksTrust bool) []Obstacl
 		if level == "TRUST_PARENT" {
 			folder = filepath.Dir(path)
 		}
-		if action.Within(action.OnDisk(folder), action.OnDisk(t.machine.Dir)) && len(path) > len(longest) {
+		if fspath.Within(action.OnDisk(folder), action.OnDisk(t.machine.Dir)) && len(path) > len(longest) {
 			longest = path
 		}
 	}

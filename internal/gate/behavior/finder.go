@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A finder turns the names that tools print into files of the workspace.
@@ -30,7 +32,7 @@ func (f *finder) find(name, goPackage string) string {
 		return ""
 	}
 	bareGo := !absolute && goPackage != "" && path.Ext(name) == ".go" && path.Dir(name) == "."
-	if !bareGo && has(f.workspace, name) {
+	if !bareGo && fspath.Exists(filepath.Join(f.workspace, name)) {
 		return name
 	} else if absolute {
 		return ""

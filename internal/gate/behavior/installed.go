@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 var (
@@ -44,7 +46,7 @@ func Installed(workspace string, ignored []string) []string {
 		switch {
 		case !isInside(name), isToolCache(path.Base(parent), base):
 		case isDependencyName(base), isFolder && isEnvironment(workspace, name),
-			isFolder && manifest != "" && has(workspace, parent, manifest):
+			isFolder && manifest != "" && fspath.Exists(filepath.Join(workspace, parent, manifest)):
 			found = append(found, name)
 		case isDependencyName(path.Base(parent)), parent != "." && isEnvironment(workspace, parent):
 			found = append(found, name) // of a folder that is not ignored as a whole
@@ -68,7 +70,7 @@ func isToolCache(parent, name string) bool {
 }
 
 func isEnvironment(workspace, folder string) bool {
-	return slices.ContainsFunc(environmentMarks, func(mark string) bool { return has(workspace, folder, mark) })
+	return slices.ContainsFunc(environmentMarks, func(mark string) bool { return fspath.Exists(filepath.Join(workspace, folder, mark)) })
 }
 
 // environmentsIn finds those that are kept together, as direnv keeps them.
@@ -80,11 +82,6 @@ func environmentsIn(workspace, folder string) (found []string) {
 		}
 	}
 	return found
-}
-
-func has(names ...string) bool {
-	_, err := os.Lstat(filepath.Join(names...))
-	return err == nil
 }
 
 func isInside(name string) bool { return filepath.IsLocal(name) && path.Clean(name) != "." }
@@ -113,7 +110,7 @@ func reachable(workspace string, names []string) ([]string, error) {
 			return nil, fmt.Errorf("%q is not inside the workspace", name)
 		}
 		name = path.Clean(filepath.ToSlash(name))
-		if has(workspace, name) && onlyFolders(workspace, path.Dir(name)) {
+		if fspath.Exists(filepath.Join(workspace, name)) && onlyFolders(workspace, path.Dir(name)) {
 			present = append(present, name)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // leftOut is what a check must not see of the installed folders: all that a
@@ -25,7 +26,7 @@ func findLeftOut(installed []string) (caches, secrets []string, err error) {
 	l := &leftOut{crew: newCrew()}
 	for _, path := range installed {
 		if info, err := os.Lstat(path); err == nil && info.IsDir() {
-			l.search(path, has(path, ".git"), true)
+			l.search(path, fspath.Exists(filepath.Join(path, ".git")), true)
 		}
 	}
 	l.group.Wait()

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/writ/writ/internal/host/sandbox"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // uncontained runs a command in the copy itself, with the user's own powers.
@@ -21,7 +21,7 @@ func uncontained(ctx context.Context, s Setting, argv []string, output *os.File)
 	if err != nil {
 		return 0, err
 	}
-	defer sandbox.RemoveAll(temp) //nolint:errcheck // the check's result stands
+	defer fspath.RemoveAll(temp) //nolint:errcheck // the check's result stands
 	envFiles, err := reachable(s.Workspace, s.Needs.EnvFiles)
 	if err != nil {
 		return 0, err

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"regexp"
-	"sort"
+	"slices"
 	"strings"
 	"unicode/utf16"
 )
@@ -83,7 +83,8 @@ func (f *File) Line(offset int) int {
 			}
 		}
 	}
-	return 1 + sort.SearchInts(f.lineEnds, offset)
+	before, _ := slices.BinarySearch(f.lineEnds, offset)
+	return 1 + before
 }
 
 // Closing returns the offset of the bracket that closes the one at open, or the text's length.

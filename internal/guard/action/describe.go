@@ -1,6 +1,10 @@
 package action
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
+)
 
 var verbs = map[Kind]string{
 	Read: "read", Write: "write", Delete: "delete", Execute: "run", Network: "connect to", Secret: "read the secret",
@@ -13,7 +17,7 @@ var unknownTargets = map[Kind]string{
 // Describe puts the effect in plain words, with paths given from the workspace.
 func (e Effect) Describe(workspace string) string {
 	target := e.Target
-	if e.Zone == Workspace && Within(workspace, target) {
+	if e.Zone == Workspace && fspath.Within(workspace, target) {
 		target = "." + target[len(workspace):]
 	}
 	if target == "" {

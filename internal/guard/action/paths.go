@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // An Access is one use of a path.
@@ -95,7 +97,7 @@ func (s *Scene) judgeChange(e Effect, a Access, named string) Effect {
 	if isDisk(e.Target) || a.Recursive && s.Vital(e.Target) {
 		e = e.With(Vital)
 	}
-	if a.Recursive && s.Workspace != "" && (Within(e.Target, s.Workspace) || e.Target == filepath.Join(s.Workspace, ".git")) {
+	if a.Recursive && s.Workspace != "" && (fspath.Within(e.Target, s.Workspace) || e.Target == filepath.Join(s.Workspace, ".git")) {
 		e = e.With(Everything)
 	}
 	return e
@@ -133,9 +135,9 @@ func (s *Scene) Zone(path string) Zone {
 	switch {
 	case path == "":
 		return Anywhere
-	case Within(s.Workspace, path):
+	case fspath.Within(s.Workspace, path):
 		return Workspace
-	case Within(s.Home, path):
+	case fspath.Within(s.Home, path):
 		return Home
 	case anyHolds(tempFolders, path):
 		return Temp
@@ -145,7 +147,7 @@ func (s *Scene) Zone(path string) Zone {
 
 // Vital reports whether a resolved path is a home, the root or a system folder.
 func (s *Scene) Vital(path string) bool {
-	return Within(path, s.Home) || slices.Contains(systemFolders, path) || slices.Contains(homeParents, filepath.Dir(path))
+	return fspath.Within(path, s.Home) || slices.Contains(systemFolders, path) || slices.Contains(homeParents, filepath.Dir(path))
 }
 
 // Descriptor returns the number of the open file that a resolved path reopens.
@@ -172,7 +174,7 @@ func isStream(path string) bool {
 func inert(a Access, path string) bool {
 	number, _ := Descriptor(path)
 	standard := number == "1" || number == "2" || number == "0" && a.Kind == Read
-	return a.Kind != Delete && !a.NoFollow && (filepath.ToSlash(path) == "/dev/null" || standard && !Within("/proc", path))
+	return a.Kind != Delete && !a.NoFollow && (filepath.ToSlash(path) == "/dev/null" || standard && !fspath.Within("/proc", path))
 }
 
 func isDisk(path string) bool {
@@ -191,5 +193,5 @@ func holdsAny(folder string, paths []string) bool {
 
 func withinFolded(folder, path string) bool {
 	n := len(folder)
-	return len(path) >= n && strings.EqualFold(folder, path[:n]) && Within(path[:n], path)
+	return len(path) >= n && strings.EqualFold(folder, path[:n]) && fspath.Within(path[:n], path)
 }

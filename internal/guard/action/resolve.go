@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 const (
@@ -51,7 +53,7 @@ func join(dir, path string) string {
 
 // startOf splits off the longest leading part of a path known to hold no link.
 func (s *Scene) startOf(path string) (at, rest string) {
-	if Within(s.Workspace, path) {
+	if fspath.Within(s.Workspace, path) {
 		return s.Workspace, path[len(s.Workspace):]
 	}
 	volume := filepath.VolumeName(path)
@@ -60,7 +62,7 @@ func (s *Scene) startOf(path string) (at, rest string) {
 
 func (s *Scene) link(path string) (target string, ok bool) {
 	// These links lead somewhere else for each process, and Writ is not the agent.
-	if Within("/proc", path) || isStream(path) || path == "/dev/fd" {
+	if fspath.Within("/proc", path) || isStream(path) || path == "/dev/fd" {
 		return "", false
 	}
 	info, err := s.Files.Lstat(path)
@@ -79,13 +81,6 @@ func (s *Scene) resolveParent(dir, path string) string {
 		return s.Resolve(dir, path)
 	}
 	return filepath.Join(s.Resolve("", parent), name)
-}
-
-// Within reports whether path is the folder or lies below it.
-func Within(folder, path string) bool {
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && folder != "" &&
-		(rest == "" || strings.HasPrefix(rest, separator) || strings.HasSuffix(folder, separator))
 }
 
 // leadingElsewhere returns where those of the paths lead that go through a link.

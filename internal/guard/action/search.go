@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 const (
@@ -38,7 +40,7 @@ func (s *Scene) Search(q Search) []Effect {
 	}
 	if root.Kind != Read || root.Zone != Workspace {
 		// No rule allows this by default, so it is not worth a walk of the disk.
-		if Within(root.Target, s.Home) {
+		if fspath.Within(root.Target, s.Home) {
 			root.Kind, root.Note = Secret, "a home folder holds keys and tokens"
 			root = root.With(Incidental)
 		}

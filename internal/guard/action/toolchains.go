@@ -3,6 +3,8 @@ package action
 import (
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // SystemToolchains are the system's folders of programs and libraries.
@@ -21,8 +23,8 @@ var UserToolchains = []string{
 }
 
 func (s *Scene) isToolchain(path string) bool {
-	if !Within(s.Home, path) {
-		return slices.ContainsFunc(SystemToolchains, func(folder string) bool { return Within(folder, path) })
+	if !fspath.Within(s.Home, path) {
+		return fspath.WithinAny(SystemToolchains, path)
 	}
 	rest := strings.TrimPrefix(strings.ReplaceAll(path[len(s.Home):], separator, "/"), "/")
 	return slices.ContainsFunc(UserToolchains, func(folder string) bool { return rest == folder || strings.HasPrefix(rest, folder+"/") })

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
@@ -87,7 +88,7 @@ func (v *view) addCaches(lookup func(string) string) (placed []placedCache) {
 		c := &caches[i]
 		at := v.place(c, func(name string) string { return cmp.Or(lookup(name), goEnv.get(name)) })
 		users := v.resolveTrusted(at)
-		if at == "" || v.owns(users) || holdsAny(users, slices.Concat(v.homes, tempFolders)) || withinAny(kernelFolders, users) {
+		if at == "" || v.owns(users) || fspath.HoldsAny(users, slices.Concat(v.homes, tempFolders)) || fspath.WithinAny(kernelFolders, users) {
 			continue
 		}
 		p := placedCache{c, at, users, filepath.Join(v.folder, "caches", c.name), "."}
@@ -100,7 +101,7 @@ func (v *view) addCaches(lookup func(string) string) (placed []placedCache) {
 		} else {
 			v.add(sandbox.Mount{Path: at, Source: p.root, Access: sandbox.Writable})
 		}
-		if c.loan.wantedBy != "" && !action.Within(users, v.state) && !action.Within(v.state, users) && !action.SecretPath(users) {
+		if c.loan.wantedBy != "" && !fspath.Within(users, v.state) && !fspath.Within(v.state, users) && !action.SecretPath(users) {
 			v.add(sandbox.Mount{Path: filepath.Join(lentFolder, c.name), Source: users})
 		}
 		placed = append(placed, p)
@@ -111,7 +112,7 @@ func (v *view) addCaches(lookup func(string) string) (placed []placedCache) {
 // lentAt returns where the box can read a path of one of the user's caches, if it can.
 func (s *site) lentAt(path string) string {
 	for _, m := range s.spec.Mounts {
-		if filepath.Dir(m.Path) == lentFolder && action.Within(m.Source, path) {
+		if filepath.Dir(m.Path) == lentFolder && fspath.Within(m.Source, path) {
 			return m.Path + path[len(m.Source):]
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A kit is the credentials that work only together.
@@ -134,8 +135,8 @@ func (g *grant) addPath(e action.Effect) {
 		}
 	}
 	switch {
-	case e.Zone == action.Workspace, e.Has(action.Toolchain), withinAny(kernelFolders, path):
-	case e.Kind == action.Read && e.Zone != action.Home && withinAny(systemFolders, path):
+	case e.Zone == action.Workspace, e.Has(action.Toolchain), fspath.WithinAny(kernelFolders, path):
+	case e.Kind == action.Read && e.Zone != action.Home && fspath.WithinAny(systemFolders, path):
 	case slices.Contains(tempFolders, path): // the box has its own, and the host's holds others' sockets
 	default:
 		g.outside = append(g.outside, opening{path, useOf(e)})
@@ -165,7 +166,7 @@ func (g grant) needsRoom(s *site) bool {
 func (g grant) opened(s *site) (paths []string) {
 	wanted := slices.Clone(g.protected)
 	for _, path := range g.changes {
-		if withinAny(s.spec.ProtectedPaths, path) {
+		if fspath.WithinAny(s.spec.ProtectedPaths, path) {
 			wanted = append(wanted, path)
 		}
 	}
@@ -182,7 +183,7 @@ func (g grant) opened(s *site) (paths []string) {
 // lessGuards narrows a path to what in it is not Writ's state or hook settings.
 // A folder such as .claude gives way to the other protected places in it.
 func (s *site) lessGuards(path string) []string {
-	if s.isGuard(path) || holdsAny(path, s.guarded) || holdsAny(path, []string{s.workspace, s.state}) || action.Within(path, s.git.Common) && path != s.git.Common {
+	if s.isGuard(path) || fspath.HoldsAny(path, s.guarded) || fspath.HoldsAny(path, []string{s.workspace, s.state}) || fspath.Within(path, s.git.Common) && path != s.git.Common {
 		return nil
 	}
 	var below []string

@@ -12,6 +12,7 @@ import (
 
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox"
 	"github.com/writ/writ/internal/host/terminal"
 )
@@ -198,12 +199,12 @@ func (p *Process) hintAtPaths(output string) string {
 			name := p.site.shorten(path)
 			m, _ := over(seen.mounts, path)
 			switch {
-			case p.site.owns(path), withinAny(kernelFolders, path), action.Within(p.site.state, path):
-			case creation.MatchString(line) && m.Access != sandbox.Writable && exists(filepath.Dir(path)):
+			case p.site.owns(path), fspath.WithinAny(kernelFolders, path), fspath.Within(p.site.state, path):
+			case creation.MatchString(line) && m.Access != sandbox.Writable && fspath.Exists(filepath.Dir(path)):
 				if !p.site.isGuard(path) {
 					return advise("cannot write to "+name, "write "+name)
 				}
-			case seen.shows(path) || !exists(path):
+			case seen.shows(path) || !fspath.Exists(path):
 			case action.SecretPath(path):
 				return advise("hides the secret "+name, "secret "+name)
 			case p.site.lentAt(path) != "":

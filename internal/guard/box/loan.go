@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 const (
@@ -56,7 +58,7 @@ func (s *site) hasAny(names string) bool {
 		}
 	}
 	return slices.ContainsFunc(strings.Fields(names), func(name string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return exists(filepath.Join(s.workspace, folder, name)) })
+		return slices.ContainsFunc(folders, func(folder string) bool { return fspath.Exists(filepath.Join(s.workspace, folder, name)) })
 	})
 }
 
@@ -170,7 +172,7 @@ func (c placedCache) dropDeadLinks() {
 	_ = fs.WalkDir(root.FS(), filepath.ToSlash(c.path), func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type() == fs.ModeSymlink {
 			target, _ := root.Readlink(name)
-			if rest, lent := strings.CutPrefix(target, c.lent()+"/"); lent && !exists(filepath.Join(c.users, rest)) {
+			if rest, lent := strings.CutPrefix(target, c.lent()+"/"); lent && !fspath.Exists(filepath.Join(c.users, rest)) {
 				_ = root.Remove(name)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
@@ -36,7 +37,7 @@ func (w *widening) widen(env environment) error {
 	for _, o := range openings {
 		var err error
 		switch {
-		case w.owns(o.path), action.Within(w.state, o.path), withinAny(written, o.path):
+		case w.owns(o.path), fspath.Within(w.state, o.path), fspath.WithinAny(written, o.path):
 		case isSocket(o.path) && o.use != toList:
 			err = errSocket
 		case o.use < toWrite:
@@ -61,7 +62,7 @@ var (
 
 func (w *widening) openToRead(o opening) error {
 	switch {
-	case !exists(o.path):
+	case !fspath.Exists(o.path):
 		return nil
 	case action.OnDisk(o.path) != o.path:
 		return errMoved
@@ -111,7 +112,7 @@ func (w *widening) openToWrite(o opening) error {
 		return nil
 	case action.OnDisk(parent) != parent:
 		return errMoved
-	case !slices.Equal(w.lessGuards(o.path), []string{o.path}) || holdsAny(o.path, slices.Concat(w.homes, systemFolders, kernelFolders)):
+	case !slices.Equal(w.lessGuards(o.path), []string{o.path}) || fspath.HoldsAny(o.path, slices.Concat(w.homes, systemFolders, kernelFolders)):
 		return errTooBroad
 	}
 	within, err := w.search(o.path, o.use != toDelete)
@@ -120,7 +121,7 @@ func (w *widening) openToWrite(o opening) error {
 	}
 	// A mount point cannot be replaced or removed, so a stage is better wherever it will do.
 	if mountsMove && (!isFolder(o.path) || o.use == toDelete && within == nil) {
-		if err := w.stage(o.path); err == nil || !exists(o.path) || action.OnDisk(o.path) != o.path {
+		if err := w.stage(o.path); err == nil || !fspath.Exists(o.path) || action.OnDisk(o.path) != o.path {
 			return err
 		}
 	}
@@ -141,11 +142,11 @@ func (w *widening) search(folder string, protect bool) (mounts []sandbox.Mount, 
 		}
 		m := sandbox.Mount{Path: path, Access: sandbox.Hidden}
 		switch {
-		case w.owns(path), slices.ContainsFunc(w.mounts, func(m sandbox.Mount) bool { return m.Path == path && m.Source != "" }), withinAny(kernelFolders, path):
+		case w.owns(path), slices.ContainsFunc(w.mounts, func(m sandbox.Mount) bool { return m.Path == path && m.Source != "" }), fspath.WithinAny(kernelFolders, path):
 			return skip(entry)
 		case path == w.state, entry.Type()&(fs.ModeSocket|fs.ModeNamedPipe) != 0:
-		case action.SecretPath(path) && !withinAny(w.grant.secretReads, path) && !withinAny(w.grant.secretChanges, path):
-		case writable && action.ProtectedPath(path) && (w.isGuard(path) || protect && !withinAny(w.grant.protected, path)):
+		case action.SecretPath(path) && !fspath.WithinAny(w.grant.secretReads, path) && !fspath.WithinAny(w.grant.secretChanges, path):
+		case writable && action.ProtectedPath(path) && (w.isGuard(path) || protect && !fspath.WithinAny(w.grant.protected, path)):
 			m.Access = sandbox.ReadOnly
 		default:
 			return nil
@@ -170,13 +171,13 @@ func (w *widening) openKits(env environment, written []string) {
 			if k == gpgKit {
 				m.Access = sandbox.CopyOnWrite // gpg locks its files even to read them
 			}
-			if exists(m.Source) && !w.owns(m.Source) && !withinAny(written, m.Source) {
+			if fspath.Exists(m.Source) && !w.owns(m.Source) && !fspath.WithinAny(written, m.Source) {
 				w.add(m)
 			}
 		}
 	}
 	if agent := absolute(env.get("SSH_AUTH_SOCK")); agent != "" && w.grant.passes("SSH_AUTH_SOCK") {
-		if target := w.resolveTrusted(agent); isSocket(target) && !w.owns(target) && !action.Within(w.state, target) {
+		if target := w.resolveTrusted(agent); isSocket(target) && !w.owns(target) && !fspath.Within(w.state, target) {
 			w.add(sandbox.Mount{Path: sshAgentInside, Source: target, Access: sandbox.Writable})
 		}
 	}

@@ -1,6 +1,7 @@
 package box
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -21,10 +22,7 @@ func inside(path, source string) string {
 
 // pointers are the variables that lead a command to what its box provides.
 func (r *run) pointers(rm *room, env environment) []string {
-	path := env.get("PATH")
-	if path == "" {
-		path = "/usr/local/bin:/usr/bin:/bin"
-	}
+	path := cmp.Or(env.get("PATH"), "/usr/local/bin:/usr/bin:/bin")
 	entries := []string{
 		"PATH=" + filepath.Dir(inside(programInside, r.pool.Program)) + string(os.PathListSeparator) + path,
 		"TMPDIR=" + inside("/tmp", r.temp()),

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/home"
-	"github.com/writ/writ/internal/host/sandbox"
 )
 
 // A stageNote tells the next daemon of a stage that this one may not live to strike.
@@ -44,8 +44,8 @@ func (n stageNote) putBack() (err error) {
 	for _, name := range n.Moved {
 		staged, path := filepath.Join(n.Dir, name), filepath.Join(filepath.Dir(n.Dir), name)
 		switch {
-		case !exists(staged):
-		case exists(path):
+		case !fspath.Exists(staged):
+		case fspath.Exists(path):
 			err = errors.Join(err, os.ErrExist)
 		default:
 			err = errors.Join(err, os.Rename(staged, path))
@@ -54,5 +54,5 @@ func (n stageNote) putBack() (err error) {
 	if err != nil {
 		return err
 	}
-	return sandbox.RemoveAll(n.Dir)
+	return fspath.RemoveAll(n.Dir)
 }

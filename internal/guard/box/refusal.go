@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // lostChange returns a protected file of the project that the command could not
 // change. Git shrugs that off, and the next commit would revert the file.
 func (p *Process) lostChange() string {
 	for _, path := range p.exit.Refused {
-		protected := action.ProtectedPath(path) || withinAny(p.site.spec.ProtectedPaths, path) || slices.Contains(p.command.Freeze, path)
+		protected := action.ProtectedPath(path) || fspath.WithinAny(p.site.spec.ProtectedPaths, path) || slices.Contains(p.command.Freeze, path)
 		if protected && !p.site.isSetUp(path) {
 			return path
 		}

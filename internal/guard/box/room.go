@@ -1,6 +1,7 @@
 package box
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
@@ -88,7 +90,7 @@ func (w *widening) dropUnmountable() {
 	w.mounts = slices.DeleteFunc(slices.Clone(w.mounts), func(m sandbox.Mount) bool {
 		outer, found := over(w.mounts, filepath.Dir(m.Path))
 		hosts := found && outer.Access != sandbox.Hidden && outer.Source == ""
-		return hosts && (!exists(m.Path) || action.OnDisk(m.Path) != m.Path)
+		return hosts && (!fspath.Exists(m.Path) || action.OnDisk(m.Path) != m.Path)
 	})
 }
 
@@ -102,7 +104,7 @@ func (w *widening) makeMountPoints(usual []sandbox.Mount) error {
 	inner := append([]sandbox.Mount{{Path: w.workspace}, {Path: w.git.Common}}, w.mounts...)
 	for i, m := range inner {
 		outer, _ := over(w.mounts, filepath.Dir(m.Path))
-		if m.Path == "" || w.owns(filepath.Dir(m.Path)) || !action.Within(w.folder, outer.Source) {
+		if m.Path == "" || w.owns(filepath.Dir(m.Path)) || !fspath.Within(w.folder, outer.Source) {
 			continue
 		}
 		way, _ := filepath.Rel(outer.Path, m.Path)
@@ -132,13 +134,9 @@ func (w *widening) makeMountPoints(usual []sandbox.Mount) error {
 
 // makeLike makes an empty file or folder, whichever the mount is.
 func makeLike(m sandbox.Mount, path string) error {
-	source := m.Source
-	if source == "" {
-		source = m.Path
-	}
-	info, err := os.Stat(source)
+	info, err := os.Stat(cmp.Or(m.Source, m.Path))
 	switch {
-	case err != nil || exists(path):
+	case err != nil || fspath.Exists(path):
 		return nil //nolint:nilerr // a mount with no source is left out
 	case info.IsDir():
 		return os.MkdirAll(path, 0o700)
@@ -157,5 +155,5 @@ func (r *room) shut() (err error) {
 		dropped, failure := st.strike()
 		r.dropped, err = append(r.dropped, dropped...), errors.Join(err, failure)
 	}
-	return errors.Join(err, sandbox.RemoveAll(r.dir))
+	return errors.Join(err, fspath.RemoveAll(r.dir))
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/config"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
@@ -191,5 +192,5 @@ func (r *run) end() (err error) {
 	for _, open := range slices.Backward(r.rooms) {
 		err = errors.Join(err, open.close())
 	}
-	return errors.Join(err, sandbox.RemoveAll(r.dir))
+	return errors.Join(err, fspath.RemoveAll(r.dir))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/git"
 	"github.com/writ/writ/internal/host/sandbox"
 	"github.com/writ/writ/internal/host/sandbox/protect"
@@ -102,7 +103,7 @@ func (s *site) suits(env environment) bool {
 // owns reports whether a path is in the workspace or its git folders, where
 // contained code can write.
 func (s *site) owns(path string) bool {
-	return action.Within(s.workspace, path) || action.Within(s.git.Common, path)
+	return fspath.Within(s.workspace, path) || fspath.Within(s.git.Common, path)
 }
 
 func (s *site) rules() protect.Rules {
@@ -170,20 +171,7 @@ func absolute(path string) string {
 	return filepath.Clean(path)
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func isFolder(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.IsDir()
-}
-
-func withinAny(folders []string, path string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return action.Within(folder, path) })
-}
-
-func holdsAny(folder string, paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return action.Within(folder, path) })
 }

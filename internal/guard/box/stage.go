@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
@@ -27,7 +28,7 @@ type stage struct {
 
 func (w *widening) stage(path string) error {
 	folder := filepath.Dir(path)
-	for !exists(folder) {
+	for !fspath.Exists(folder) {
 		folder = filepath.Dir(folder)
 	}
 	st, err := w.stageFor(folder)
@@ -41,7 +42,7 @@ func (w *widening) stage(path string) error {
 		if err = st.writeNote(); err == nil {
 			err = os.Rename(path, staged)
 		}
-	} else if exists(path) {
+	} else if fspath.Exists(path) {
 		if err = os.Link(path, staged); err == nil {
 			st.linked = append(st.linked, name)
 		}
@@ -107,7 +108,7 @@ func (st *stage) strike() (dropped []string, err error) {
 		switch {
 		case action.OnDisk(filepath.Dir(staged)) != filepath.Dir(staged):
 			// A link here would have us move some other file.
-		case exists(staged):
+		case fspath.Exists(staged):
 			if isFolder(staged) && slices.Contains(st.linked, name) {
 				err = errors.Join(err, os.Remove(path))
 			}
@@ -122,9 +123,9 @@ func (st *stage) strike() (dropped []string, err error) {
 		return nil, errors.Join(err, os.Remove(st.note)) // the stage may hold the only copy, so it stays for good
 	}
 	for _, name := range st.entries() {
-		if !slices.Contains(st.props, name) && !holdsAny(name, st.names) {
+		if !slices.Contains(st.props, name) && !fspath.HoldsAny(name, st.names) {
 			dropped = append(dropped, filepath.Join(st.folder, name))
 		}
 	}
-	return dropped, errors.Join(sandbox.RemoveAll(st.dir), os.Remove(st.note))
+	return dropped, errors.Join(fspath.RemoveAll(st.dir), os.Remove(st.note))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/git"
 )
 
@@ -98,7 +99,7 @@ func (s *site) unwatched(path string) bool {
 func (s *site) filesOf(secrets []string) (files []string) {
 	for _, secret := range secrets {
 		target := action.OnDisk(secret)
-		if !action.Within(s.workspace, target) {
+		if !fspath.Within(s.workspace, target) {
 			continue
 		}
 		_ = filepath.WalkDir(target, func(path string, entry fs.DirEntry, err error) error {
@@ -118,8 +119,8 @@ func (sv *survey) restrictions(s *site, needs config.Needs, g grant) (mask, free
 	for _, path := range sv.hidden {
 		declared := slices.ContainsFunc(needs.EnvFiles, func(name string) bool { return filepath.Join(s.workspace, name) == path })
 		switch {
-		case withinAny(g.secretChanges, path), sv.stillMade(path):
-		case declared, withinAny(g.secretReads, path):
+		case fspath.WithinAny(g.secretChanges, path), sv.stillMade(path):
+		case declared, fspath.WithinAny(g.secretReads, path):
 			freeze = append(freeze, path)
 		default:
 			mask = append(mask, path)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/writ/writ/internal/host/sandbox"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 const (
@@ -43,7 +43,7 @@ func (p *Pool) discard(folder, path string) bool {
 	if err != nil {
 		return false
 	}
-	defer sandbox.RemoveAll(trash) //nolint:errcheck // the next sweep tries again
+	defer fspath.RemoveAll(trash) //nolint:errcheck // the next sweep tries again
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for key := range p.runs {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // takeOver copies files from the host's /tmp to the same place in the box's. An
@@ -21,7 +21,7 @@ func (r *run) takeOver(paths []string) {
 	}
 	defer temp.Close()
 	for _, path := range paths {
-		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && action.Within("/tmp", path) {
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && fspath.Within("/tmp", path) {
 			_ = copyInto(temp, path[len("/tmp/"):], path, info.Mode().Perm())
 		}
 	}

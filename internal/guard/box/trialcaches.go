@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
@@ -70,7 +71,7 @@ func (w *widening) offerGoModules(tree string, env environment) (entries []strin
 			_ = root.Link(filepath.Join(from, name), filepath.Join(to, name)) // Go says what is missing
 		}
 	}
-	if !exists(offer) {
+	if !fspath.Exists(offer) {
 		return nil
 	}
 	w.add(sandbox.Mount{Path: goModulesInside, Source: offer})

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/git"
 	"github.com/writ/writ/internal/host/sandbox"
 )
@@ -38,7 +39,7 @@ func (w *widening) openOnCopy(t Trial, points *mountPoints, p *Pool) error {
 	}
 	for _, name := range t.Needs.EnvFiles {
 		path := filepath.Join(w.workspace, name)
-		if source := action.OnDisk(path); action.Within(w.workspace, source) && !isFolder(source) && !withinAny(t.Borrowed, path) {
+		if source := action.OnDisk(path); fspath.Within(w.workspace, source) && !isFolder(source) && !fspath.WithinAny(t.Borrowed, path) {
 			err = errors.Join(err, w.borrowEnvFile(path, source, points))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox"
 )
 
@@ -53,7 +54,7 @@ func (v *view) hide(path string) { v.add(sandbox.Mount{Path: path, Access: sandb
 // over returns the mount that decides what a box has at a path.
 func over(mounts []sandbox.Mount, path string) (deepest sandbox.Mount, found bool) {
 	for _, m := range mounts {
-		if action.Within(m.Path, path) && len(m.Path) >= len(deepest.Path) {
+		if fspath.Within(m.Path, path) && len(m.Path) >= len(deepest.Path) {
 			deepest, found = m, true
 		}
 	}
@@ -69,12 +70,12 @@ func (v *view) shows(path string) bool {
 	if mounted {
 		return m.Access != sandbox.Hidden && (m.Source == "" || m.Source == action.OnDisk(m.Path))
 	}
-	return withinAny(systemFolders, path)
+	return fspath.WithinAny(systemFolders, path)
 }
 
 func (v *view) hideHomes() {
 	for _, home := range sorted(append([]string{v.home}, v.homes...)) {
-		if home != filepath.Dir(home) && !holdsAny(home, slices.Concat(systemFolders, tempFolders)) && home != v.workspace {
+		if home != filepath.Dir(home) && !fspath.HoldsAny(home, slices.Concat(systemFolders, tempFolders)) && home != v.workspace {
 			v.hide(home)
 		}
 	}
@@ -123,14 +124,14 @@ func (v *view) showToolchain(named string) {
 
 func (v *view) mayShow(path string) bool {
 	switch {
-	case !exists(path), v.owns(path), action.SecretPath(path), action.Within(v.state, path), withinAny(kernelFolders, path):
+	case !fspath.Exists(path), v.owns(path), action.SecretPath(path), fspath.Within(v.state, path), fspath.WithinAny(kernelFolders, path):
 		return false
 	case slices.Contains(action.SystemToolchains, path):
 		return true // what is private in these is hidden apart
 	}
 	// A folder above one of these would show far more than a toolchain.
 	private := slices.Concat(v.homes, tempFolders, []string{v.state, v.workspace, v.expand(".config"), v.expand(".local/share"), "/run", "/home"})
-	return !holdsAny(path, private) && filepath.Dir(path) != "/home"
+	return !fspath.HoldsAny(path, private) && filepath.Dir(path) != "/home"
 }
 
 // secretsAtop finds credentials where they are usually kept, with no walk of the whole folder.
@@ -156,7 +157,7 @@ func secretsAtop(folder string) (found []string) {
 func (v *view) hideSecrets() {
 	secrets := append([]string{v.state}, systemSecrets...)
 	_ = filepath.WalkDir("/etc", func(path string, entry fs.DirEntry, err error) error {
-		certificate := withinAny(certificateFolders, path) && filepath.Ext(path) != ".key" && filepath.Base(path) != "private"
+		certificate := fspath.WithinAny(certificateFolders, path) && filepath.Ext(path) != ".key" && filepath.Base(path) != "private"
 		if err == nil && !certificate && action.SecretPath(path) {
 			secrets = append(secrets, path)
 			return skip(entry)
@@ -164,7 +165,7 @@ func (v *view) hideSecrets() {
 		return nil
 	})
 	for _, path := range secrets {
-		if v.shows(path) && exists(path) && action.OnDisk(path) == path && !holdsAny(path, []string{v.workspace}) {
+		if v.shows(path) && fspath.Exists(path) && action.OnDisk(path) == path && !fspath.HoldsAny(path, []string{v.workspace}) {
 			v.hide(path)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // This file finds secrets in the folders that a snapshot leaves out.
@@ -66,7 +67,7 @@ func follow(known map[string]fs.FileInfo, folders []string) (files []string) {
 		if err != nil || !os.SameFile(was, now) {
 			gone[was.Name()] = append(gone[was.Name()], was)
 		}
-		if err == nil && now.Mode().IsRegular() && slices.ContainsFunc(folders, func(folder string) bool { return action.Within(folder, file) }) {
+		if err == nil && now.Mode().IsRegular() && fspath.WithinAny(folders, file) {
 			files = append(files, file)
 		}
 	}

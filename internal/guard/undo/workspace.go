@@ -12,6 +12,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/canon"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/git"
 	"github.com/writ/writ/internal/host/snapshot"
 )
@@ -77,7 +78,7 @@ func (w *workspace) roots() []string {
 	}
 	roots := []string{w.root}
 	for _, dir := range []string{w.ownGit, w.commonGit} {
-		if !action.Within(w.root, dir) {
+		if !fspath.Within(w.root, dir) {
 			roots = append(roots, dir)
 		}
 	}
@@ -114,7 +115,7 @@ func locate(root string, files []string) ([]snapshot.Path, error) {
 		named := filepath.Join(disk.Resolve("", filepath.Dir(file)), filepath.Base(file))
 		for _, target := range slices.Compact([]string{named, disk.Resolve("", file)}) {
 			base := root
-			if !action.Within(root, target) {
+			if !fspath.Within(root, target) {
 				base = existingAbove(target)
 			}
 			at := snapshot.Path{Root: base}

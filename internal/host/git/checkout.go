@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A checkoutMemory has each file of the checkout as the store left it.
@@ -71,7 +73,7 @@ func (s *Store) clearStrays(ctx context.Context, dir string, want *listing) (map
 		return nil, err
 	}
 	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
-		if err := errors.Join(removeAll(dir), os.Mkdir(dir, 0o777)); err != nil {
+		if err := errors.Join(fspath.RemoveAll(dir), os.Mkdir(dir, 0o777)); err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +100,7 @@ func (s *Store) clearStrays(ctx context.Context, dir string, want *listing) (map
 				case mark.Changed != 0 && s.memory.Checkout.Files[at] == placed:
 					right[at] = placed
 				default:
-					err = removeAll(filepath.Join(dir, at))
+					err = fspath.RemoveAll(filepath.Join(dir, at))
 				}
 				if err != nil {
 					return nil, err
@@ -107,20 +109,6 @@ func (s *Store) clearStrays(ctx context.Context, dir string, want *listing) (map
 		}
 	}
 	return right, nil
-}
-
-// removeAll also removes folders that were made unwritable. It follows no link.
-func removeAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // a failure shows below
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
 }
 
 // writeFiles has git write the missing files, and notes how each then looks.

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 const (
@@ -41,7 +43,7 @@ func (in *Inspector) Hazard(dir string) (string, error) {
 	root, found := Root(dir)
 	// Git also takes any folder with a HEAD in it for a bare repository.
 	for at := dir; at != root && at != filepath.Dir(at); at = filepath.Dir(at) {
-		if exists(filepath.Join(at, "HEAD")) {
+		if fspath.Exists(filepath.Join(at, "HEAD")) {
 			return at + " may be a repository with settings of its own", nil
 		}
 	}
@@ -101,7 +103,7 @@ func (in *Inspector) each(root string, depth int, visit func(*repo)) error {
 	}
 	visit(r)
 	for _, nested := range r.index.nested {
-		if exists(filepath.Join(nested, ".git")) {
+		if fspath.Exists(filepath.Join(nested, ".git")) {
 			if err := in.each(nested, depth+1, visit); err != nil {
 				return err
 			}
@@ -162,11 +164,6 @@ func readIndex(root, gitDir string, isSecret func(string) bool) (*index, error) 
 		}
 	}
 	return ix, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // stamps hold how files looked just before git read them; nil for a missing one.

@@ -6,9 +6,12 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // The modes of a tree's entries.
@@ -82,11 +85,7 @@ func validPath(path string) bool {
 
 // writeTree makes the tree of these files, whose blobs the store has.
 func (s *Store) writeTree(files map[string]entry) (*listing, error) {
-	paths := make([]string, 0, len(files))
-	for path := range files {
-		paths = append(paths, path)
-	}
-	slices.Sort(paths) // the order of full paths is also that of each tree's entries
+	paths := slices.Sorted(maps.Keys(files)) // the order of full paths is also that of each tree's entries
 	l := &listing{files: files, folders: map[string]string{}}
 	if _, err := s.writeFolder(l, "", paths); err != nil {
 		return nil, err
@@ -127,7 +126,7 @@ func (s *Store) writeFolder(l *listing, folder string, paths []string) (rest []s
 
 func (s *Store) writeLooseTree(id string, content []byte) error {
 	path := s.path("git", "objects", id[:2], id[2:])
-	if exists(path) {
+	if fspath.Exists(path) {
 		return nil
 	}
 	var file bytes.Buffer

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A nested is a folder that is, or should be, a repository of its own.
@@ -26,7 +28,7 @@ type submodule struct {
 }
 
 func (v *survey) hasDotGit(path string) bool {
-	return exists(filepath.Join(v.repository.Dir, path, ".git"))
+	return fspath.Exists(filepath.Join(v.repository.Dir, path, ".git"))
 }
 
 // addNested puts a nested repository into the tree, and reports whether the folder is one.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 const branchPrefix = "refs/heads/"
@@ -46,7 +48,7 @@ func (r Repository) headFromFiles() (commit, branch string, ok bool) {
 	if !ok || checkRefName(ref) != nil {
 		return "", "", false
 	}
-	if loose := filepath.Join(common, ref); exists(loose) {
+	if loose := filepath.Join(common, ref); fspath.Exists(loose) {
 		commit = strings.TrimSpace(readPlain(loose))
 	} else if before, _, found := strings.Cut(readPlain(filepath.Join(common, "packed-refs")), " "+ref+"\n"); found {
 		commit = before[strings.LastIndexByte(before, '\n')+1:]

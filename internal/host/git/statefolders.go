@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // StateFolders returns where git keeps a work tree's own HEAD and index, and the
@@ -24,7 +26,7 @@ func StateFolders(root string) (own, common string, ok bool) {
 		}
 		common = filepath.Dir(parent)
 	}
-	if own == "" || !exists(filepath.Join(common, "objects")) || !exists(filepath.Join(common, "config")) {
+	if own == "" || !fspath.Exists(filepath.Join(common, "objects")) || !fspath.Exists(filepath.Join(common, "config")) {
 		return dotGit, dotGit, false
 	}
 	return own, common, true

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A Store holds exact trees of one workspace, in a private git folder that takes
@@ -79,7 +81,7 @@ func locate(ctx context.Context, workspace string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if workspace, err = filepath.EvalSymlinks(workspace); err != nil || !exists(filepath.Join(workspace, ".git")) {
+	if workspace, err = filepath.EvalSymlinks(workspace); err != nil || !fspath.Exists(filepath.Join(workspace, ".git")) {
 		return nil, none
 	}
 	s := &Store{repository: Repository{Dir: workspace}, ids: 2 * sha1.Size, submodules: map[string]*submodule{}}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -12,7 +11,7 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/writ/writ/internal/host/sandbox/protect"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // ErrClosed is the error of a box that was closed or has died. Start another.
@@ -47,11 +46,11 @@ func Start(spec Spec) (*Box, error) {
 	}
 	engine, err := startEngine(spec)
 	if err != nil {
-		return nil, errors.Join(err, RemoveAll(spec.Dir))
+		return nil, errors.Join(err, fspath.RemoveAll(spec.Dir))
 	}
 	return &Box{spec, engine, sync.OnceValue(func() error {
 		engine.stop()
-		return RemoveAll(spec.Dir)
+		return fspath.RemoveAll(spec.Dir)
 	})}, nil
 }
 
@@ -110,14 +109,14 @@ func (s Spec) validate() error {
 	for _, mount := range s.Mounts {
 		source := mount.source()
 		paths = append(paths, mount.Path, source)
-		if mount.Access == Writable && source != mount.Path && (protect.Within(source, s.Workspace) || protect.Within(s.Workspace, source)) {
+		if mount.Access == Writable && source != mount.Path && (fspath.Within(s.Workspace, source) || fspath.Within(source, s.Workspace)) {
 			return fmt.Errorf("%s would be a way into the workspace that nothing protects", mount.Path)
 		}
 	}
 	if err := allClean(paths); err != nil {
 		return err
 	}
-	if s.GitDir != "" && !protect.Within(s.GitDir, s.GitCommonDir) {
+	if s.GitDir != "" && !fspath.Within(s.GitCommonDir, s.GitDir) {
 		return fmt.Errorf("the git folder %s is outside %s", s.GitDir, s.GitCommonDir)
 	}
 	// Protection goes by name, so the workspace must have only one.
@@ -138,18 +137,4 @@ func allClean(paths []string) error {
 		}
 	}
 	return nil
-}
-
-// RemoveAll also removes folders that a command left without permissions, as Go's module cache is.
-func RemoveAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // RemoveAll reports what is still in the way
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
 }

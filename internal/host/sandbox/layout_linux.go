@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/writ/writ/internal/host/sandbox/protect"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox/wire"
 )
 
@@ -153,7 +153,7 @@ func (l *layout) show(mount Mount) {
 // hide reports whether it made an empty folder, to be sealed once all is mounted in it.
 func (l *layout) hide(path string) bool {
 	_, shown := l.showing(filepath.Dir(path))
-	if (shown || protect.WithinAny(path, l.setup.Hidden)) && len(l.nested(path)) == 0 {
+	if (shown || fspath.WithinAny(l.setup.Hidden, path)) && len(l.nested(path)) == 0 {
 		// Init's mask follows links, needs no mount point, and comes back if the host replaces the file.
 		l.setup.Hidden = append(l.setup.Hidden, path)
 		return false
@@ -176,7 +176,7 @@ func (l *layout) overlay(mount Mount, id string, omitted []string) error {
 	l.add("--ro-bind", mount.source(), mount.Path, "--ro-bind", mount.source(), wire.Staging+lower)
 	l.setup.Overlays = append(l.setup.Overlays, wire.Overlay{
 		Path: mount.Path, Nested: l.nested(mount.Path), Needed: mount.Access == Layered,
-		Omitted: slices.DeleteFunc(slices.Clone(omitted), func(path string) bool { return !protect.Within(path, mount.Path) }),
+		Omitted: slices.DeleteFunc(slices.Clone(omitted), func(path string) bool { return !fspath.Within(mount.Path, path) }),
 		Lower:   wire.Staging + lower, Upper: wire.Staging + upper, Work: wire.Staging + work,
 	})
 	return nil
@@ -185,7 +185,7 @@ func (l *layout) overlay(mount Mount, id string, omitted []string) error {
 // showing returns the mount that decides a path, and whether it shows the host's files.
 func (l *layout) showing(path string) (Mount, bool) {
 	for _, mount := range slices.Backward(l.mounts) {
-		if protect.Within(path, mount.Path) {
+		if fspath.Within(mount.Path, path) {
 			return mount, mount.Access != Hidden
 		}
 	}
@@ -195,7 +195,7 @@ func (l *layout) showing(path string) (Mount, bool) {
 // nested lists the outermost mounts below dir, unless they only hide things.
 func (l *layout) nested(dir string) (paths []string) {
 	for _, mount := range l.mounts {
-		below := mount.Path != dir && protect.Within(mount.Path, dir) && !protect.WithinAny(mount.Path, paths)
+		below := mount.Path != dir && fspath.Within(dir, mount.Path) && !fspath.WithinAny(paths, mount.Path)
 		if below && (mount.Access != Hidden || len(l.nested(mount.Path)) > 0) {
 			paths = append(paths, mount.Path)
 		}

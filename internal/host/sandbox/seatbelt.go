@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox/protect"
 )
 
@@ -72,7 +73,7 @@ func seatbeltProfile(spec Spec, command Command, ports []int) (string, error) {
 	}
 	for _, file := range slices.Concat(spec.ProtectedPaths, command.Freeze, command.Mask, []string{spec.Workspace + "/HEAD"}) {
 		s.denyUnopened("file-write* file-link", s.regex("^"+anyCase(file)+"(/|$)"))
-		for dir := path.Dir(file); protect.Within(dir, spec.Workspace) && dir != "/"; dir = path.Dir(dir) {
+		for dir := path.Dir(file); fspath.Within(spec.Workspace, dir) && dir != "/"; dir = path.Dir(dir) {
 			s.rule("deny file-write-unlink", "(literal "+s.quote(dir)+")")
 		}
 	}

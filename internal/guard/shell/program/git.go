@@ -9,6 +9,7 @@ import (
 	"github.com/writ/writ/internal/guard/shell/flags"
 	"github.com/writ/writ/internal/guard/shell/trace"
 	"github.com/writ/writ/internal/guard/shell/value"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 var gitGlobalFlags = flags.List(`-P -C= -c=* --no-pager --no-optional-locks --no-replace-objects --literal-pathspecs
@@ -187,7 +188,7 @@ func (r *run) gitReaches(line *flags.Line, file string) bool {
 			return true
 		}
 		spec := r.enter(r.Dir, path)
-		return action.Within(spec, file) || value.Match(spec, file) != value.No || value.HasWildcard(r.Dir)
+		return fspath.Within(spec, file) || value.Match(spec, file) != value.No || value.HasWildcard(r.Dir)
 	})
 }
 

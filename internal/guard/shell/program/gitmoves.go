@@ -8,6 +8,7 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/flags"
 	"github.com/writ/writ/internal/guard/shell/value"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // gitMoves say which files of the work tree each subcommand would replace. The box keeps
@@ -41,7 +42,7 @@ type mover struct {
 
 func (r *run) gitMove(verb string, args []value.Value) {
 	row, listed := gitMoves[verb]
-	if !listed || !action.Within(r.trace.Scene.Workspace, r.enter(r.Dir, value.Of("."))) {
+	if !listed || !fspath.Within(r.trace.Scene.Workspace, r.enter(r.Dir, value.Of("."))) {
 		return
 	}
 	if line := row.flags.Parse(args); !line.Has("--dry-run", "--help", "--quit") {
@@ -51,7 +52,7 @@ func (r *run) gitMove(verb string, args []value.Value) {
 
 func (m mover) keeps(file string) bool {
 	workspace := m.trace.Scene.Workspace
-	if !action.Within(workspace, file) || !action.ProtectedPath(file[len(workspace):]) {
+	if !fspath.Within(workspace, file) || !action.ProtectedPath(file[len(workspace):]) {
 		return false
 	}
 	return len(m.pathspecs) == 0 || slices.ContainsFunc(m.pathspecs, func(spec value.Value) bool {
@@ -59,7 +60,7 @@ func (m mover) keeps(file string) bool {
 			return true
 		}
 		path := m.enter(m.Dir, spec)
-		return action.Within(path, file) || value.Match(path, file) == value.Yes
+		return fspath.Within(path, file) || value.Match(path, file) == value.Yes
 	})
 }
 

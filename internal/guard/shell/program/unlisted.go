@@ -7,6 +7,7 @@ import (
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/flags"
 	"github.com/writ/writ/internal/guard/shell/value"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 var (
@@ -60,7 +61,7 @@ func (r *run) mention(word value.Value) value.Taint {
 const maxMention = 1024
 
 func (r *run) isPrivate(path string) bool {
-	return slices.ContainsFunc(r.trace.Scene.Private, func(folder string) bool { return action.Within(folder, path) })
+	return fspath.WithinAny(r.trace.Scene.Private, path)
 }
 
 // viewer covers pagers, which read their operands and can be told to start programs.

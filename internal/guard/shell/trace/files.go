@@ -8,6 +8,7 @@ import (
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/value"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A Manner is how far a use of a path reaches.
@@ -117,7 +118,7 @@ func (t *Trace) Peek(dir string, path value.Value) value.Value {
 	content := t.stored[file]
 	t.Spend(len(t.stored) * bytesPerName)
 	for other, held := range t.stored {
-		if action.Within(file, other) {
+		if fspath.Within(file, other) {
 			content.Taint |= held.Taint
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/shell/value"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // Nothing outside the workspace can be proved harmless, so a walk there only
@@ -42,7 +43,7 @@ func (t *Trace) readListed(at Site, l *value.Listing, search *action.Search) (ta
 		switch path := value.Of(h.file); {
 		case search == nil && !t.IsDir("", path):
 			taint |= t.Read(at, path).Taint
-		case search != nil && (!action.Within(searched, h.file) || h.Type&fs.ModeSymlink != 0):
+		case search != nil && (!fspath.Within(searched, h.file) || h.Type&fs.ModeSymlink != 0):
 			taint |= t.Search(at, path, *search)
 			searched = h.file
 		}
@@ -51,7 +52,7 @@ func (t *Trace) readListed(at Site, l *value.Listing, search *action.Search) (ta
 }
 
 func (t *Trace) confidential(file string) bool {
-	return action.SecretPath(file) || slices.ContainsFunc(t.Scene.Private, func(folder string) bool { return action.Within(folder, file) })
+	return action.SecretPath(file) || fspath.WithinAny(t.Scene.Private, file)
 }
 
 // listListed records a look at each of a listing's paths.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/writ/writ/internal/host/sandbox/protect"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox/wire"
 )
 
@@ -82,7 +82,7 @@ func maskAll(paths []string) (err error) {
 // freeze makes a path read-only, all but the opened paths at or below it. A
 // mount point cannot be removed or renamed either.
 func freeze(path string, opened []string) error {
-	if protect.WithinAny(path, opened) {
+	if fspath.WithinAny(opened, path) {
 		return nil
 	}
 	fd, err := unix.Open(path, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
@@ -94,7 +94,7 @@ func freeze(path string, opened []string) error {
 	if err := unix.Fstatfs(fd, &system); err != nil || system.Flags&unix.ST_RDONLY != 0 {
 		return pathError("statfs", path, err)
 	}
-	if !protect.AnyWithin(opened, path) {
+	if !fspath.HoldsAny(path, opened) {
 		return unlessAbsent(bindReadOnly(path, path))
 	}
 	entries, err := os.ReadDir(path)

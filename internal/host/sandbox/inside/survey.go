@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox/protect"
 )
 
@@ -165,7 +166,7 @@ func (s *survey) linkTargets(path string, names ...string) (targets []string) {
 		targets = append(targets, filepath.Join(path, name))
 	}
 	return slices.DeleteFunc(targets, func(target string) bool {
-		return target == s.rules.Workspace || !protect.Within(target, s.rules.Workspace)
+		return target == s.rules.Workspace || !fspath.Within(s.rules.Workspace, target)
 	})
 }
 

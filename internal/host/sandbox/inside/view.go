@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/writ/writ/internal/host/sandbox/protect"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/sandbox/supervisor"
 	"github.com/writ/writ/internal/host/sandbox/wire"
 )
@@ -81,7 +81,7 @@ func (v *view) restrictWorkspace() error {
 		if err := makeReadOnly(v.box.setup.Workspace, unix.AT_RECURSIVE); err != nil {
 			return err
 		}
-	case protect.WithinAny(git, v.Opened):
+	case fspath.WithinAny(v.Opened, git):
 		return nil
 	default:
 		v.supervisor.Git = v.box.git
@@ -115,7 +115,7 @@ func (v *view) refresh(found findings) error {
 	return v.mounter.do(func() error {
 		frozen := slices.Concat(found.protected, v.Freeze, resolved(v.Freeze))
 		masks := slices.DeleteFunc(resolved(slices.Concat(found.sockets, v.Mask, v.late)), func(path string) bool {
-			return protect.WithinAny(path, v.Opened)
+			return fspath.WithinAny(v.Opened, path)
 		})
 		masks = append(masks, resolved(v.box.setup.Hidden)...)
 

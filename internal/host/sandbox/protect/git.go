@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 var (
@@ -30,19 +32,19 @@ func GitShared() []string { return slices.Clone(gitShared) }
 // InGit reports whether path is in the workspace's git folders.
 func (r Rules) InGit(path string) bool {
 	// A bare repository may hold its work trees.
-	inWorkTree := Within(r.Workspace, r.GitCommonDir) && Within(path, r.Workspace)
-	return Within(path, r.GitCommonDir) && !inWorkTree
+	inWorkTree := fspath.Within(r.GitCommonDir, r.Workspace) && fspath.Within(r.Workspace, path)
+	return fspath.Within(r.GitCommonDir, path) && !inWorkTree
 }
 
 func (r Rules) protectsInGit(path string) bool {
 	name, own := r.gitName(path)
-	return name == "" || WithinAny(fold(name), gitProtected) || !own && !WithinAny(name, gitShared)
+	return name == "" || fspath.WithinAny(gitProtected, fold(name)) || !own && !fspath.WithinAny(gitShared, name)
 }
 
 // gitName is path relative to its git folder, and whether that is this work tree's own.
 func (r Rules) gitName(path string) (name string, own bool) {
 	dir := r.GitCommonDir
-	if own = Within(path, r.GitDir); own {
+	if own = fspath.Within(r.GitDir, path); own {
 		dir = r.GitDir
 	}
 	return strings.TrimPrefix(path[len(dir):], "/"), own
@@ -50,7 +52,7 @@ func (r Rules) gitName(path string) (name string, own bool) {
 
 // InObjects reports whether a path is in git's object store.
 func (r Rules) InObjects(path string) bool {
-	return r.InGit(path) && Within(fold(path), fold(r.GitCommonDir)+"/objects")
+	return r.InGit(path) && fspath.Within(fold(r.GitCommonDir)+"/objects", fold(path))
 }
 
 // Keeps reports whether a file may be added but never changed or removed. That
@@ -78,7 +80,7 @@ var vetters = map[string]Vetter{
 // Vetter returns the check for a file that may be replaced whole, but only by
 // certain content, and nil for any other file.
 func (r Rules) Vetter(file string) Vetter {
-	if !r.InGit(file) || r.IsOpened(file) || WithinAny(fold(file), r.paths) {
+	if !r.InGit(file) || r.IsOpened(file) || fspath.WithinAny(r.paths, fold(file)) {
 		return nil
 	}
 	if name, own := r.gitName(file); own || name == "config" {

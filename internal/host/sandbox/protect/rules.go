@@ -5,6 +5,8 @@ package protect
 import (
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // Rules say what is protected. Case is dropped in whatever forbids, because
@@ -33,11 +35,11 @@ func (r Rules) Protects(path string) bool {
 	switch {
 	case r.IsOpened(path):
 		return false
-	case WithinAny(fold(path), r.paths):
+	case fspath.WithinAny(r.paths, fold(path)):
 		return true
 	case r.InGit(path):
 		return r.protectsInGit(path)
-	case !Within(path, r.Workspace):
+	case !fspath.Within(r.Workspace, path):
 		return false
 	}
 	names := path[len(r.Workspace):] + "/"
@@ -79,10 +81,10 @@ func (r Rules) Held(path string) (held []string) {
 // Pins reports whether moving path would carry a protected path, or the whole
 // workspace, away from the name by which it is known.
 func (r Rules) Pins(path string) bool {
-	if Within(r.Workspace, path) || Within(r.GitCommonDir, path) {
+	if fspath.Within(path, r.Workspace) || fspath.Within(path, r.GitCommonDir) {
 		return true
 	}
-	return !r.IsOpened(path) && AnyWithin(r.paths, fold(path))
+	return !r.IsOpened(path) && fspath.HoldsAny(fold(path), r.paths)
 }
 
 // Redirects reports whether a symbolic link at path would give a protected path other content.
@@ -92,7 +94,7 @@ func (r Rules) Redirects(path string) bool {
 
 // Watches reports whether path is in the workspace, and not in or at an unwatched folder.
 func (r Rules) Watches(path string) bool {
-	if !Within(path, r.Workspace) {
+	if !fspath.Within(r.Workspace, path) {
 		return false
 	}
 	names := path[len(r.Workspace):] + "/"
@@ -100,7 +102,7 @@ func (r Rules) Watches(path string) bool {
 }
 
 // IsOpened reports whether protection is lifted at path.
-func (r Rules) IsOpened(path string) bool { return WithinAny(path, r.Opened) }
+func (r Rules) IsOpened(path string) bool { return fspath.WithinAny(r.Opened, path) }
 
 // watchedPart cuts "/a/b/c/" short before its first unwatched folder.
 func (r Rules) watchedPart(names string) string {
@@ -110,22 +112,6 @@ func (r Rules) watchedPart(names string) string {
 		}
 	}
 	return names
-}
-
-// Within reports whether path is dir or lies below it. Nothing is within "".
-func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && dir != "" && (rest == "" || rest[0] == '/' || dir == "/")
-}
-
-// WithinAny reports whether path is within one of dirs.
-func WithinAny(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(path, dir) })
-}
-
-// AnyWithin reports whether one of paths is within dir.
-func AnyWithin(paths []string, dir string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return Within(path, dir) })
 }
 
 func fold(path string) string { return strings.ToLower(strings.ToUpper(path)) }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // gitMarks are the names by which git knows one of its folders, whatever that is called.
@@ -16,12 +18,12 @@ var gitMarks = []string{"head", "objects", "refs", "commondir", "config", "hooks
 // InStrayGit reports whether a file of the workspace would complete a git folder
 // not named .git, or is a protected part of one. This depends on what lies beside it.
 func (r Rules) InStrayGit(file string) bool {
-	if !Within(file, r.Workspace) || r.InGit(file) {
+	if !fspath.Within(r.Workspace, file) || r.InGit(file) {
 		return false
 	}
 	for at := file; at != r.Workspace; at = path.Dir(at) {
 		dir, name := path.Split(at)
-		part := WithinAny(fold(file[len(dir):]), gitProtected) || fold(name) == "info" && at == file
+		part := fspath.WithinAny(gitProtected, fold(file[len(dir):])) || fold(name) == "info" && at == file
 		mark := at == file && slices.Contains(gitMarks, fold(name))
 		if !part && !mark {
 			continue

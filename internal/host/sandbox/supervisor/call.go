@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/writ/writ/internal/host/sandbox/protect"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A call is one system call whose thread is waiting.
@@ -120,7 +120,7 @@ func (c *call) resolve(from int, file string) (e entry, err error) {
 	if e.dir, err = c.openFolder(from, folder+".", unix.RESOLVE_NO_MAGICLINKS); err != nil {
 		return e, err
 	}
-	if folder, err = readlink(unix.AT_FDCWD, descriptorPath(e.dir)); err != nil || !path.IsAbs(folder) || protect.Within(folder, "/proc") {
+	if folder, err = readlink(unix.AT_FDCWD, descriptorPath(e.dir)); err != nil || !path.IsAbs(folder) || fspath.Within("/proc", folder) {
 		return e, errKernel
 	}
 	e.name, e.path = name, path.Join(folder, name)

@@ -5,7 +5,7 @@ package supervisor
 import (
 	"golang.org/x/sys/unix"
 
-	"github.com/writ/writ/internal/host/sandbox/protect"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // permissions are the mode bits that a command may set.
@@ -16,7 +16,7 @@ func (c *call) mkdir(arg pathArg, mode uint64) error {
 	if err != nil {
 		return err
 	}
-	if c.Rules.Protects(e.path) && !protect.AnyWithin(c.Rules.Opened, e.path) {
+	if c.Rules.Protects(e.path) && !fspath.HoldsAny(e.path, c.Rules.Opened) {
 		return c.refuse(e.path)
 	}
 	if err := c.adoptUmask(); err != nil {
