@@ -26,7 +26,7 @@ func Find(db ledger.State, workspace, id string) (*Outcome, error) {
 	case len(found) > 0:
 		return found[0], nil
 	case id == "":
-		return nil, fmt.Errorf("%w: `writ outcome new` helps to write one", ErrNone)
+		return nil, fmt.Errorf("%w: `writ outcome new` helps to write one, and `writ outcome open` proposes it", ErrNone)
 	}
 	return nil, fmt.Errorf("%w: `writ outcome list` shows those that there are", ErrNone)
 }
