@@ -123,6 +123,10 @@ func (e Edit) Apply() error {
 }
 
 func (e Edit) write() error {
+	// Taking the hooks out is the way out of a full disk too.
+	if len(e.After) < len(e.Before) {
+		return durable.Shorten(e.File, e.After, 0o600)
+	}
 	if !e.managed {
 		return durable.WriteFile(e.File, e.After, 0o600)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 )
 
 // WriteFile replaces the content of path and syncs it. It keeps the mode of an
@@ -44,6 +45,25 @@ func Write(path string, mode fs.FileMode, write func(io.Writer) error) error {
 		return err
 	}
 	return syncFolder(dir)
+}
+
+// IsFull reports whether an error is for want of room on a disk.
+func IsFull(err error) bool { return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) }
+
+// Shorten is [WriteFile] for content that is no longer than the file's. On a full
+// disk it writes in place, which needs no room, and which a crash can leave half done.
+func Shorten(path string, data []byte, mode fs.FileMode) error {
+	if err := WriteFile(path, data, mode); !IsFull(err) {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(data); err == nil {
+		err = file.Truncate(int64(len(data)))
+	}
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 func syncFolder(path string) error {
