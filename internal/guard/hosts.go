@@ -9,6 +9,7 @@ import (
 	"github.com/writ/writ/internal/config"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/host/proxy"
 	"github.com/writ/writ/verify/format"
@@ -25,9 +26,10 @@ func (g *Guard) OpenHosts(open HostsRecord) error {
 		if c.Policy != nil {
 			return &mandate.Refusal{Why: "under a team's policy only its own needs open the box, or the approval of one command"}
 		}
+		since := format.TimeOf(tx.Now.Add(-approval.ClockSlack))
 		_, err := tx.Append(open)
 		for _, host := range open.Hosts {
-			err = errors.Join(err, tx.Exec("INSERT OR REPLACE INTO open_hosts VALUES (?, ?, ?)", open.Workspace, host, open.Until))
+			err = errors.Join(err, tx.Exec("INSERT OR REPLACE INTO open_hosts VALUES (?, ?, ?, ?)", open.Workspace, host, open.Until, string(since)))
 		}
 		return errors.Join(err, tx.Exec("DELETE FROM open_hosts WHERE until <= ?", tx.Now.Format(format.TimeLayout)))
 	})
@@ -38,7 +40,7 @@ func (a *Assessor) Hosts(workspace string) []string {
 	if c, err := a.Charter(); a.State == nil || err != nil || c.Policy != nil {
 		return nil
 	}
-	hosts, err := ledger.Column[string](a.State, "SELECT host FROM open_hosts WHERE workspace = ? AND until > ?", workspace, string(format.TimeOf(a.Now())))
+	hosts, err := ledger.Column[string](a.State, "SELECT host FROM open_hosts WHERE workspace = ?1 AND since <= ?2 AND until > ?2", workspace, string(format.TimeOf(a.Now())))
 	if err != nil {
 		return nil
 	}

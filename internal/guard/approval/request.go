@@ -40,6 +40,7 @@ type Request struct {
 
 	State   State     `json:"state"`
 	Created time.Time `json:"created"`
+	Since   time.Time `json:"since,omitzero"` // when Expires was set
 	Expires time.Time `json:"expires"`
 	Note    string    `json:"note,omitempty"`
 	Told    bool      `json:"told,omitzero"` // the agent has heard the answer

@@ -37,7 +37,7 @@ func NewID(db ledger.State) (string, error) {
 
 // Ask puts a new request to the operator.
 func (r *Request) Ask(tx *ledger.Tx, sealedPreview []byte, lifetime time.Duration) error {
-	r.State, r.Created, r.Expires = Open, tx.Now, tx.Now.Add(lifetime)
+	r.State, r.Created, r.Since, r.Expires = Open, tx.Now, tx.Now, tx.Now.Add(lifetime)
 	var err error
 	r.Asked, err = r.recordAsking(tx)
 	return errors.Join(err, r.insert(tx, sealedPreview))
@@ -53,8 +53,14 @@ func (r *Request) recordAsking(tx *ledger.Tx) (uint64, error) {
 	return tx.Append(RequestRecord{Subject: r.Subject(), Policy: r.Policy, Risk: r.Risk, Expires: r.Expires.Format(format.TimeLayout)})
 }
 
+// ClockSlack is how far the clock may be set back before what was granted for a time ends.
+// Otherwise half an hour, given under a clock that was years ahead, would last for years.
+const ClockSlack = 5 * time.Minute
+
 // Live reports whether the request, or its answer, still stands.
-func (r *Request) Live(now time.Time) bool { return now.Before(r.Expires) }
+func (r *Request) Live(now time.Time) bool {
+	return now.Before(r.Expires) && now.After(r.Since.Add(-ClockSlack))
+}
 
 // Grants reports whether the request lets this run make the call.
 func (r *Request) Grants(run string) bool {
@@ -118,7 +124,7 @@ func (r *Request) Answer(tx *ledger.Tx, c *mandate.Charter, a Answer, rule strin
 
 func (r *Request) settle(tx *ledger.Tx, record AnswerRecord, lifetime time.Duration) error {
 	r.State = map[Choice]State{Once: Granted, Always: Granted, ForRun: RunGranted, Reject: Rejected}[record.Answer]
-	r.Expires, r.Note, r.Told, r.Mandate = tx.Now.Add(lifetime), record.Note, false, record.Mandate
+	r.Since, r.Expires, r.Note, r.Told, r.Mandate = tx.Now, tx.Now.Add(lifetime), record.Note, false, record.Mandate
 	if r.State == Rejected {
 		r.Yeses = nil
 	}

@@ -145,9 +145,16 @@ func (w *workspace) fitting(steps []*Step, now time.Time) (int, *snapshot.Keep, 
 		return 0, nil, err
 	}
 	limit, latest := keep.Size+maxHistory, slices.IndexFunc(steps, (*Step).mayHaveChanged)
+	// A step is no older than one that came before it, whatever a wrong clock said then.
+	var lastRecent int
 	for i, step := range steps {
-		age := now.Sub(step.Time)
-		if age > maxAge {
+		if now.Sub(step.Time).Abs() <= maxAge {
+			lastRecent = i
+		}
+	}
+	for i, step := range steps {
+		age := now.Sub(step.Time).Abs()
+		if now.Sub(step.Time) > maxAge && i >= lastRecent {
 			return i, keep, nil
 		}
 		if err = keep.Add(step.before); err == nil && !step.Unfinished {
