@@ -11,8 +11,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -65,6 +63,7 @@ type server struct {
 
 	stopAccepting func()
 	failingToSign bool
+	scrubbed      time.Time
 }
 
 // NewAssessor returns the assessor that a daemon for dirs would use.
@@ -79,6 +78,12 @@ func NewAssessor(dirs home.Dirs) *guard.Assessor {
 // Run serves dirs until ctx ends or the daemon is stopped or replaced. It calls
 // ready once a daemon is serving, and returns at once if that is another one.
 func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
+	trimLog(dirs)
+	defer func() {
+		if ledger.IsDamage(err) {
+			err = fmt.Errorf("%w; %s", err, authority.AfterDamage)
+		}
+	}()
 	lock, err := claim(ctx, dirs)
 	if err != nil {
 		return err
@@ -99,7 +104,7 @@ func Run(ctx context.Context, dirs home.Dirs, ready func()) (err error) {
 		return err
 	}
 	if s.guard.Ledger, err = ledger.Open(dirs.Ledger(), time.Now); err != nil {
-		return fmt.Errorf("%w; if the file is damaged, put a backup in its place or move it away, and run `writ authority recover`", err)
+		return err
 	}
 	defer func() { err = errors.Join(err, s.guard.Ledger.Close()) }()
 	if err := s.startInstance(); err != nil {
@@ -130,6 +135,8 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 	s.council = &council.Council{Ledger: s.guard.Ledger, Key: s.guard.Key, Life: ctx}
 	s.console = &console.Console{Guard: s.guard, Gate: s.gate, Council: s.council, Instance: s.instance, Life: ctx, IsRefusal: isRefusal, Crashed: s.crashed}
 	defer s.console.Close()
+	var work sync.WaitGroup
+	s.scrub(ctx, &work)
 	operators, err := listen(s.dirs.OperatorSocket())
 	if err != nil {
 		return err
@@ -146,7 +153,6 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: ioTimeout,
 	}
-	var work sync.WaitGroup
 	work.Go(func() { _ = api.Serve(operators) })
 	work.Go(func() { s.serveAgents(ctx, agents, &work) })
 	work.Go(func() { s.gate.Repair(ctx) })
@@ -154,7 +160,7 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 	work.Go(func() { s.link.Run(ctx) })
 	ready()
 
-	s.keepHouse(ctx)
+	s.keepHouse(ctx, &work)
 	slog.Info("ending", "why", context.Cause(ctx))
 	grace, cancel := context.WithTimeout(context.Background(), ioTimeout)
 	defer cancel()
@@ -162,64 +168,6 @@ func (s *server) serve(ctx context.Context, ready func()) error {
 	err = api.Shutdown(grace)
 	work.Wait()
 	return err
-}
-
-// keepHouse does what nobody asks for, until the daemon must end.
-func (s *server) keepHouse(ctx context.Context) {
-	files := map[string]os.FileInfo{}
-	for _, path := range []string{s.dirs.AgentSocket(), s.dirs.OperatorSocket(), s.dirs.Ledger(), s.dirs.Key(), s.dirs.Credential()} {
-		files[path], _ = os.Stat(path)
-	}
-	tick := time.NewTicker(time.Second)
-	defer tick.Stop()
-	var seen, tidied uint64
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick.C:
-		}
-		if !stillThere(files) {
-			s.end(errOrphaned)
-		} else if err := s.guard.Ledger.Err(); err != nil {
-			s.end(err)
-		} else {
-			// A fault here meets the operator again at `writ pending`.
-			_ = s.guard.Refresh()
-			s.guard.Boxes.Tidy(time.Now())
-			s.guard.Journal.Tidy()
-			s.edge.Tidy(time.Now())
-			s.gate.Tidy()
-			s.console.Tidy()
-			s.tend()
-		}
-		// One large call would otherwise hold its memory for minutes.
-		if calls := s.calls.Load(); calls != seen {
-			seen = calls
-		} else if calls != tidied {
-			tidied = calls
-			runtime.GC() // pooled buffers outlive one collection
-			debug.FreeOSMemory()
-		}
-	}
-}
-
-// tend logs a fault once, and not at every tick.
-func (s *server) tend() {
-	err := s.instance.Tend()
-	if err != nil && !s.failingToSign {
-		slog.Error("cannot sign", "why", err)
-	}
-	s.failingToSign = err != nil
-}
-
-func stillThere(files map[string]os.FileInfo) bool {
-	for path, then := range files {
-		if now, err := os.Stat(path); then != nil && (err != nil || !os.SameFile(then, now)) {
-			return false
-		}
-	}
-	return true
 }
 
 func listen(path string) (listener *net.UnixListener, err error) {

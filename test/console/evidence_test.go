@@ -94,6 +94,7 @@ func TestABreachIsListedAndDamageIsNoZero(t *testing.T) {
 	r.shot("evidence-breach")
 
 	r.Writ("stop")
+	r.Writ("status") // a daemon that met the damage at its start would be held
 	db, err := sql.Open("sqlite", filepath.Join(r.State(), "ledger.db"))
 	r.must(err)
 	_, err = db.Exec(`DROP TRIGGER records_stay; UPDATE records SET body = replace(body, '"deny"', '"maybe"')`)

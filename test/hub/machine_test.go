@@ -68,11 +68,12 @@ func (s *site) machine(tenant format.Name) *machine {
 	return m
 }
 
-// start runs the machine on this ledger. Its owner has removed the checkpoint that would tell an older one.
+// start runs the machine on this ledger. Its owner has removed the files that would tell an older one.
 func (m *machine) start(file []byte) {
 	m.site.must(os.WriteFile(m.dirs.Ledger(), file, 0o600))
 	keyring := authority.Keyring(m.dirs.Authority())
 	m.site.must(os.RemoveAll(keyring.CheckpointFile()))
+	m.site.must(os.RemoveAll(keyring.MemoryFile()))
 	l, err := ledger.Open(m.dirs.Ledger(), time.Now)
 	m.site.must(err)
 	m.Link = &link.Link{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
 	"runtime"
 
 	"github.com/writ/writ/internal/evidence/authority"
@@ -19,6 +20,17 @@ type Daemon struct {
 }
 
 var restart = Finding{Fix: "End the daemon. The next call starts another.", Command: "writ stop"}
+
+func (e *exam) logIsWritable(context.Context) Finding {
+	log, err := os.OpenFile(e.Dirs.Log(), os.O_WRONLY|os.O_APPEND, 0)
+	if err == nil {
+		err = log.Close()
+	}
+	if err != nil && !absent(e.Dirs.Log()) {
+		return found(Fail, "No daemon can start: %v", err).fixedBy("Make it writable by this user, or set it aside.", e.setAside(word(e.Dirs.Log())))
+	}
+	return found(Pass, "The daemon can write to %s.", e.Dirs.Log())
+}
 
 func (e *exam) daemonAnswers(context.Context) Finding {
 	daemon, err := e.daemon()

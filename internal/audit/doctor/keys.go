@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -66,6 +67,8 @@ func (e *exam) commissionIsInForce(context.Context) Finding {
 	case len(all) == 0 && !absent(e.keyring().RequestFile()):
 		return found(Fail, "Nothing is signed, as the first commission was asked for and has not come.").
 			fixedBy("Sign the request with `writ root sign` where the root is, and bring the result to `writ authority install`.", "")
+	case len(all) == 0 && !(absent(e.keyring().CheckpointFile()) && absent(e.keyring().MemoryFile())):
+		return found(Skipped, "Not checked, as ledger.checkpoint failed.")
 	case len(all) == 0:
 		return found(Fail, "There is none, so nothing is signed.").fixedBy("Make a root.", "writ init")
 	}
@@ -98,11 +101,16 @@ func (e *exam) underCommission(look func(*format.Commission) Finding) func(conte
 func (e *exam) instanceKeyIsWhole(c *format.Commission) Finding {
 	err := e.keyring().CheckKey(c.Key.ID())
 	if hold, held := errors.AsType[*authority.Hold](err); held {
-		return found(Fail, "No new daemon can sign, as %s.", hold.Why).fixedBy("Go on under a new key.", holdCommands[hold.Kind])
+		return found(Fail, "No new daemon can sign, as %s.", hold.Why).fixedBy("Go on under a new key.", e.rotation(c))
 	} else if err != nil {
 		return closed(err)
 	}
 	return found(Pass, "The key %.16s is the commission's.", c.Key.ID())
+}
+
+// rotation is the command that gives a new key, and a new root too if the old one cannot sign for it.
+func (e *exam) rotation(c *format.Commission) string {
+	return cmp.Or(e.rootIsWhole(c).Command, holdCommands[authority.NoKey])
 }
 
 var errLocked = errors.New("it needs a passphrase")
@@ -131,6 +139,7 @@ var holdCommands = map[authority.HoldKind]string{
 	authority.NoKey:       "writ authority rotate",
 	authority.ChangedCode: "writ authority upgrade",
 	authority.NotValid:    "writ authority renew",
+	authority.Damaged:     "writ salvage && writ authority recover",
 }
 
 func (e *exam) isNotHeld(context.Context) Finding {

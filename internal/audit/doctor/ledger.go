@@ -15,9 +15,7 @@ import (
 )
 
 const (
-	// SQLite's quick check reads every page, so a ledger over this size has it only when asked.
-	quickSize     = 128 << 20
-	newestRecords = 10_000
+	newestRecords = 10_000 // are read of a ledger that is too large to scrub unasked
 
 	diskFull = 32 << 20
 	diskLow  = 1 << 30
@@ -34,7 +32,10 @@ func openLedger(ctx context.Context, dirs home.Dirs) (*ledger.Reader, error) {
 
 // afterLoss is the command that goes on without the old ledger.
 func (e *exam) afterLoss() string {
-	if absent(e.keyring().CheckpointFile()) {
+	switch k := e.keyring(); {
+	case k.CheckMemory() != nil:
+		return e.setAside(word(k.MemoryFile())) + " && " + holdCommands[authority.LostRecords]
+	case absent(k.CheckpointFile()) && absent(k.MemoryFile()):
 		return "writ init"
 	}
 	return holdCommands[authority.LostRecords]
@@ -46,9 +47,9 @@ func (e *exam) setAside(files string) string {
 }
 
 func (e *exam) damagedLedger(err error) Finding {
-	return found(Fail, "The ledger is damaged: %v", err).fixedBy(
-		"Run `writ stop` and put a backup in its place. With none, set it aside and start a new one; the root signs that records were lost.",
-		"writ stop && "+e.setAside(word(e.Dirs.Ledger())+"*")+" && "+e.afterLoss())
+	return found(Fail, "The ledger is damaged: %s", strings.Replace(err.Error(), "the ledger is damaged: ", "", 1)).fixedBy(
+		"Set it aside with the evidence that is left. Go on from a backup, or a new ledger; the root signs that records were lost.",
+		"writ salvage && "+e.afterLoss())
 }
 
 // ledgerOpens offers to set a ledger aside only if SQLite calls it damaged: one that is newer, locked or another user's is not.
@@ -67,27 +68,25 @@ func (e *exam) ledgerOpens(context.Context) Finding {
 	}
 	head, err := db.Head()
 	if err != nil {
-		return e.damagedLedger(err)
+		return e.unreadableLedger(err)
 	}
 	return found(Pass, "It opens, and has %d records.", head.Size)
 }
 
 func (e *exam) unreadableLedger(err error) Finding {
-	const corrupt, notADatabase = 11, 26 // SQLite's result codes
-	var coded interface{ Code() int }
-	if errors.As(err, &coded) && (coded.Code()&0xff == corrupt || coded.Code()&0xff == notADatabase) {
+	if ledger.IsDamage(err) {
 		return e.damagedLedger(err)
 	}
-	return found(Fail, "It cannot be read: %v", err).fixedBy("Correct that. This user must be able to read and write "+e.Dirs.Ledger()+" and its folder.", "")
+	return found(Fail, "It cannot be read: %v", err).fixedBy("Correct that. This user must be able to read and write "+e.Dirs.Ledger()+" and its folder, on a disk that has room.", "")
 }
 
-func (e *exam) pagesAreSound(context.Context) Finding {
+func (e *exam) pagesAreSound(ctx context.Context) Finding {
 	db, _ := e.ledger()
 	info, err := os.Stat(e.Dirs.Ledger())
 	if err != nil {
 		return e.unreadableLedger(err)
 	}
-	if info.Size() > quickSize && !e.Full {
+	if info.Size() > ledger.ScrubLimit && !e.Full {
 		var bytes int64
 		if err := db.Row("SELECT sum(length(body)) FROM (SELECT body FROM records ORDER BY idx DESC LIMIT ?)", newestRecords).Scan(&bytes); err != nil {
 			return e.unreadableLedger(err)
@@ -95,27 +94,31 @@ func (e *exam) pagesAreSound(context.Context) Finding {
 		return found(Skipped, "The ledger has %d MB, so only its newest %d records were read.", info.Size()>>20, newestRecords).
 			fixedBy("Read all of it.", "writ doctor --full")
 	}
-	var verdict string
-	if err := db.Row("PRAGMA quick_check(1)").Scan(&verdict); err != nil {
+	if err := authority.Scrub(ctx, db); err != nil {
 		return e.unreadableLedger(err)
-	} else if verdict != "ok" {
-		return e.damagedLedger(errors.New(strings.Join(strings.Fields(verdict), " ")))
 	}
-	return found(Pass, "SQLite's quick check finds no damage.")
+	return found(Pass, "SQLite's quick check finds no damage, and each record has its hash.")
 }
 
+const putBack = "Run `writ stop` and put the newer ledger.db back, or admit the loss."
+
 func (e *exam) agreesWithCheckpoint(context.Context) Finding {
-	const signAgain = "writ checkpoint > /dev/null"
+	all, _ := e.commissions()
+	signAgain := "writ checkpoint > /dev/null"
+	if len(all) > 0 && e.keyring().CheckKey(all[len(all)-1].Key.ID()) != nil {
+		signAgain = e.rotation(&all[len(all)-1].Commission)
+	}
 	damaged := func(err error) Finding {
 		return found(Fail, "%v", err).fixedBy("If you kept none, sign the ledger as it now is.", e.setAside(word(e.keyring().CheckpointFile()))+" && "+signAgain)
 	}
 	last, err := e.keyring().LastCheckpoint()
-	all, _ := e.commissions()
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		return closed(err)
 	case err != nil:
 		return damaged(err)
+	case last == nil && len(all) == 0 && !absent(e.keyring().MemoryFile()):
+		return found(Fail, "The ledger has lost its commission, and %s is gone too.", e.keyring().CheckpointFile()).fixedBy(putBack, "writ stop && "+e.afterLoss())
 	case last == nil && len(all) == 0:
 		return found(Skipped, "Not checked, as nothing has been signed yet.")
 	case last == nil:
@@ -125,10 +128,10 @@ func (e *exam) agreesWithCheckpoint(context.Context) Finding {
 	db, _ := e.ledger()
 	switch reached, err := db.Reaches(last.Head); {
 	case err != nil:
-		return e.damagedLedger(err)
+		return e.unreadableLedger(err)
 	case !reached:
 		return found(Fail, "The ledger does not hold the %d records that were signed at %.19s UTC.", last.Size, last.Time).
-			fixedBy("Run `writ stop` and put the newer ledger.db back, or admit the loss.", "writ stop && "+e.afterLoss())
+			fixedBy(putBack, "writ stop && "+e.afterLoss())
 	case !last.SignedBy(e.signer(last.Commission)):
 		return damaged(fmt.Errorf("%s is not signed by a key of this ledger: put a checkpoint that you kept in its place", e.keyring().CheckpointFile()))
 	}

@@ -8,16 +8,18 @@ import (
 	"os"
 
 	"github.com/writ/writ/internal/evidence/ledger"
-	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
 )
 
 // Tend does the instance's background work: it signs a checkpoint if the ledger has grown, and renews a commission that is due.
-func (i *Instance) Tend() error {
+func (i *Instance) Tend() (err error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	return errors.Join(i.renewIfDue(), i.checkpoint())
+	if i.unsettled {
+		_, err = i.settle(i.Commission())
+	}
+	return errors.Join(err, i.renewIfDue(), i.checkpoint())
 }
 
 // Checkpoint signs the ledger as it stands, if it has grown and the instance may.
@@ -56,7 +58,7 @@ func (s *standing) describe(head format.Head, now format.Time) format.Checkpoint
 // sign also keeps the checkpoint, before anyone else can have it.
 func (i *Instance) sign(s *standing, c format.Checkpoint) (verify.SignedCheckpoint, error) {
 	signed := s.key.signCheckpoint(c)
-	err := durable.WriteFile(i.Keyring.CheckpointFile(), signed.File(), 0o600)
+	err := writeFile(i.Keyring.CheckpointFile(), signed.File())
 	if err == nil {
 		i.signed = c.Head
 	}
@@ -128,7 +130,7 @@ func (k Keyring) LastCheckpoint() (*verify.SignedCheckpoint, error) {
 	defer file.Close()
 	last, err := verify.ReadCheckpoint(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged, so a rollback would not show: put a checkpoint that you kept in its place, or remove it", k.CheckpointFile())
+		return nil, fmt.Errorf("%s is damaged, so a rollback would not show: put a checkpoint that you kept in its place, or move it away", k.CheckpointFile())
 	}
 	return last, nil
 }
@@ -136,8 +138,11 @@ func (k Keyring) LastCheckpoint() (*verify.SignedCheckpoint, error) {
 // findLoss compares the ledger with its last checkpoint.
 func (i *Instance) findLoss(current *format.Signed) (*format.Loss, *Hold, error) {
 	last, err := i.Keyring.LastCheckpoint()
-	if last == nil {
+	if err != nil {
 		return nil, nil, err
+	} else if last == nil {
+		lost, hold := i.Keyring.findLostCommission(current)
+		return lost, hold, nil
 	}
 	if reached, err := i.Ledger.Reaches(last.Head); reached || err != nil {
 		return nil, nil, err
@@ -149,4 +154,17 @@ func (i *Instance) findLoss(current *format.Signed) (*format.Loss, *Hold, error)
 	}
 	size, err := ledger.Size(i.Ledger)
 	return lost, holdForLoss(size, last.Checkpoint), err
+}
+
+// findLostCommission is the weaker witness that is left when the checkpoint is gone as well.
+func (k Keyring) findLostCommission(current *format.Signed) (*format.Loss, *Hold) {
+	kept, _ := k.recall()
+	if kept == nil {
+		return nil, nil
+	}
+	lost := &format.Loss{Ledger: kept.Commission.Ledger, Head: kept.Commission.Head}
+	if current != nil && (current.Serial >= kept.Commission.Serial || sameLoss(current.Lost, lost)) {
+		return nil, nil
+	}
+	return lost, &Hold{LostRecords, fmt.Sprintf("the ledger lacks commission %d, and its last checkpoint is gone", kept.Commission.Serial), afterLoss}
 }

@@ -11,7 +11,6 @@ import (
 	"filippo.io/age/armor"
 	"github.com/go-json-experiment/json"
 
-	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -35,7 +34,7 @@ func (r *Root) Save(path, passphrase string) error {
 	if err != nil {
 		return err
 	}
-	return durable.WriteFile(path, file, 0o600)
+	return writeFile(path, file)
 }
 
 // File returns a root's file. With a passphrase it is an age file, which the age command can also open.

@@ -23,6 +23,7 @@ const (
 	NoKey       HoldKind = "no-key"
 	ChangedCode HoldKind = "changed-code"
 	NotValid    HoldKind = "not-valid"
+	Damaged     HoldKind = "damaged"
 )
 
 func (h *Hold) Error() string { return h.Why + "; " + h.Fix }
@@ -32,8 +33,13 @@ func holdForLoss(size uint64, last format.Checkpoint) *Hold {
 	if size >= last.Size {
 		why = fmt.Sprintf("the ledger is not the one that its last checkpoint, of %.19s UTC, signed", last.Time)
 	}
-	return &Hold{LostRecords, why, "the operator can run `writ stop` and put the newer ledger.db back, or admit the loss with `writ authority recover`"}
+	return &Hold{LostRecords, why, afterLoss}
 }
+
+const afterLoss = "the operator can run `writ stop` and put the newer ledger.db back, or admit the loss with `writ authority recover`"
+
+// AfterDamage is the way on from a ledger that is damaged.
+const AfterDamage = "the operator can run `writ salvage`, which keeps what is left of it and says how to go on"
 
 func holdForKey(why string) *Hold {
 	return &Hold{NoKey, why, "the operator can go on here under a new key with `writ authority rotate`"}

@@ -53,10 +53,20 @@ func (i *Instance) install(file []byte) (record CommissionRecord, err error) {
 	}
 	i.standing.Store(next)
 	i.announced, i.signed = true, format.Head{}
-	if record.NewAnchor, err = i.Keyring.remember(i.Ledger, &c.Commission); err != nil {
-		return record, err
+	record.NewAnchor, err = i.settle(c)
+	if err = errors.Join(err, i.checkpoint()); err != nil {
+		err = fmt.Errorf("commission %d is in force, but the files beside the ledger are not yet up to date, which the daemon tries again: %w", c.Serial, err)
 	}
-	return record, errors.Join(i.checkpoint(), i.Keyring.keepOnly(&c.Commission))
+	return record, err
+}
+
+// settle brings the keyring in line with a commission that the ledger has.
+func (i *Instance) settle(c *format.Signed) (newAnchor bool, err error) {
+	if err = i.Keyring.keepOnly(i.Ledger, &c.Commission); err == nil {
+		newAnchor, err = i.Keyring.remember(i.Ledger, &c.Commission)
+	}
+	i.unsettled = err != nil
+	return newAnchor, err
 }
 
 func (r CommissionRecord) write(tx *ledger.Tx, line []byte) error {
@@ -66,7 +76,9 @@ func (r CommissionRecord) write(tx *ledger.Tx, line []byte) error {
 
 // expects refuses any commission but the one that was asked for, however well it is signed.
 func (i *Instance) expects(c *format.Signed, s *standing) error {
-	if s.commission != nil && s.commission.ID == c.ID {
+	if s.isDamaged() {
+		return Refusal(s.hold.Error())
+	} else if s.commission != nil && s.commission.ID == c.ID {
 		return refuse("that commission is in force already")
 	}
 	request, err := i.Keyring.waiting()

@@ -10,9 +10,9 @@
 package authority
 
 import (
+	"bytes"
 	"database/sql"
 	"errors"
-	"fmt"
 	"maps"
 	"sync"
 	"sync/atomic"
@@ -37,6 +37,7 @@ type Instance struct {
 	mu           sync.Mutex  // held across a change of standing, and while signing under one
 	announced    bool        // this instance's start is recorded
 	signed       format.Head // in the last checkpoint
+	unsettled    bool        // the keyring is behind the commission in force
 	nextRenewing time.Time
 }
 
@@ -49,6 +50,8 @@ type standing struct {
 }
 
 func (s *standing) signs() bool { return s.commission != nil && s.hold == nil }
+
+func (s *standing) isDamaged() bool { return s.hold != nil && s.hold.Kind == Damaged }
 
 // admit is the standing's [ledger.Licence].
 func (s *standing) admit(now format.Time) (format.Name, error) {
@@ -80,8 +83,8 @@ func (i *Instance) Start() error {
 		s.lost, s.hold = lost, hold
 	}
 	// A crash may have come between a commission and its memory.
-	if kept, _ := i.Keyring.recall(); commission != nil && s.lost == nil && (kept == nil || kept.Commission.Serial != commission.Serial) {
-		if _, err := i.Keyring.remember(i.Ledger, &commission.Commission); err != nil {
+	if kept, _ := i.Keyring.recall(); commission != nil && s.lost == nil && (kept == nil || !bytes.Equal(format.Encode(kept.Commission), format.Encode(commission.Commission))) {
+		if _, err := i.settle(commission); err != nil {
 			return err
 		}
 	}
@@ -143,7 +146,7 @@ func lastCommission(db ledger.State) (*format.Signed, error) {
 	}
 	c, err := CheckCommission(line)
 	if err != nil {
-		return nil, fmt.Errorf("the ledger's last commission is damaged: %w", err)
+		return nil, ledger.Damagef("its last commission is refused, as %w", err)
 	}
 	return c, nil
 }

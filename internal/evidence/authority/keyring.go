@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/verify/format"
 )
@@ -17,6 +19,9 @@ import (
 type Keyring string
 
 func (k Keyring) file(name string) string { return filepath.Join(string(k), name) }
+
+// writeFile is the one way into a keyring. Tests put one that fails in its place.
+var writeFile = func(path string, data []byte) error { return durable.WriteFile(path, data, 0o600) }
 
 // RootFile is where a root that is kept here would be.
 func (k Keyring) RootFile(id format.Hash) string { return k.file(fmt.Sprintf("root-%.16s.key", id)) }
@@ -85,7 +90,7 @@ func (k Keyring) newInstanceKey() (format.InstanceKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return key.public, durable.WriteFile(k.instanceFile(key.public.ID()), format.Encode(secrets), 0o600)
+	return key.public, writeFile(k.instanceFile(key.public.ID()), format.Encode(secrets))
 }
 
 // instanceKey returns the private half of a key, or the [Hold] that stands for want of it.
@@ -108,12 +113,24 @@ func (k Keyring) instanceKey(id format.Hash) (mldsaKey, error) {
 	return key, nil
 }
 
-// keepOnly removes every key that the commission in force does not need.
-func (k Keyring) keepOnly(c *format.Commission) error {
+// keepOnly removes the request and the keys that the commission in force has replaced.
+// A root of which nothing is known stays: it may be that of a ledger that is lost.
+func (k Keyring) keepOnly(db ledger.State, c *format.Commission) error {
+	if request, _ := k.waiting(); request != nil && request.Commission.Serial > c.Serial {
+		return nil
+	}
+	anchor, err := Anchor(db)
+	if err != nil {
+		return err
+	}
+	if kept, _ := k.recall(); kept != nil {
+		anchor.Roots = append(anchor.Roots, kept.Commission.Root)
+	}
 	entries, err := os.ReadDir(string(k))
 	for _, entry := range entries {
 		path := k.file(entry.Name())
-		isOurs := strings.HasSuffix(path, ".key") && (strings.HasPrefix(entry.Name(), "root-") || strings.HasPrefix(entry.Name(), "instance-"))
+		isOurs := strings.HasSuffix(path, ".key") && strings.HasPrefix(entry.Name(), "instance-") ||
+			slices.ContainsFunc(anchor.Roots, func(root format.Root) bool { return path == k.RootFile(root.ID()) })
 		if path == k.RequestFile() || isOurs && path != k.RootFile(c.Root.ID()) && path != k.instanceFile(c.Key.ID()) {
 			err = errors.Join(err, os.Remove(path))
 		}

@@ -35,7 +35,7 @@ func (i *Instance) CommissionBy(root *Root, change Change, terms Terms) error {
 }
 
 // renewalRetry spaces the attempts at a renewal that fails.
-const renewalRetry = time.Hour
+const renewalRetry = time.Minute
 
 // renewIfDue extends, with no other change, a commission that is half spent, if that needs no person.
 func (i *Instance) renewIfDue() error {
@@ -53,8 +53,11 @@ func (i *Instance) renewIfDue() error {
 	if _, err := os.Stat(i.Keyring.RequestFile()); err == nil && s.commission.Covers(format.TimeOf(now.Add(validity/10))) && now.After(from) {
 		return nil
 	}
-	i.nextRenewing = now.Add(renewalRetry)
-	return i.commissionLocally(validity)
+	err := i.commissionLocally(validity)
+	if err != nil {
+		i.nextRenewing = now.Add(renewalRetry)
+	}
+	return err
 }
 
 func (i *Instance) commissionLocally(validity time.Duration) error {

@@ -3,11 +3,11 @@ package authority
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
 	"github.com/writ/writ/internal/evidence/ledger"
-	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -17,7 +17,8 @@ type memory struct {
 	Revoked    format.List[format.Revocation] `json:"revoked"`
 }
 
-func (k Keyring) memoryFile() string { return k.file("memory.json") }
+// MemoryFile holds it.
+func (k Keyring) MemoryFile() string { return k.file("memory.json") }
 
 // remember reports whether the anchor differs from the one remembered before.
 func (k Keyring) remember(db ledger.State, c *format.Commission) (newAnchor bool, err error) {
@@ -27,19 +28,22 @@ func (k Keyring) remember(db ledger.State, c *format.Commission) (newAnchor bool
 		return false, err
 	}
 	newAnchor = beforeErr != nil || before == nil || before.Commission.Root.ID() != c.Root.ID() || len(before.Revoked) != len(anchor.Revoked)
-	return newAnchor, durable.WriteFile(k.memoryFile(), format.Encode(memory{*c, anchor.Revoked}), 0o600)
+	return newAnchor, writeFile(k.MemoryFile(), format.Encode(memory{*c, anchor.Revoked}))
 }
 
 // recall returns nil before the first commission.
 func (k Keyring) recall() (*memory, error) {
-	file, err := os.ReadFile(k.memoryFile())
+	file, err := os.ReadFile(k.MemoryFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
 	m := new(memory)
-	return m, decodeFile(file, m)
+	if decodeFile(file, m) != nil {
+		return nil, fmt.Errorf("%s is damaged: put your copy back, or move it away to go on under a new root", k.MemoryFile())
+	}
+	return m, nil
 }
 
 // waiting returns the request that has no commission yet, or nil.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/evidence/canon"
-	"github.com/writ/writ/internal/host/durable"
 	"github.com/writ/writ/verify/format"
 )
 
@@ -102,13 +101,13 @@ func (i *Instance) draft(change Change) (r Request, err error) {
 		return r, err
 	}
 	r = Request{Format: requestFormat, NewRoot: newRoot, Commission: c}
-	return r, durable.WriteFile(i.Keyring.RequestFile(), r.File(), 0o600)
+	return r, writeFile(i.Keyring.RequestFile(), r.File())
 }
 
 // permits refuses a change that would let something pass unsaid.
 func (s *standing) permits(change Change, was *format.Commission) error {
 	switch {
-	case s.lost != nil && !change.AcceptLoss:
+	case s.isDamaged(), s.lost != nil && !change.AcceptLoss:
 		return Refusal(s.hold.Error())
 	case s.lost == nil && change.AcceptLoss:
 		return refuse("the ledger reaches its last checkpoint, so there is no loss to admit")

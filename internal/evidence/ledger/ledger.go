@@ -5,6 +5,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -28,19 +29,28 @@ type Ledger struct {
 	mu      sync.Mutex
 	pool    *sql.DB
 	conn    connection
+	store   Store // conn, or what stands in front of it
 	memory  memory
 	licence Licence
 }
 
 // Open opens the ledger at path for writing, creating or migrating it as needed.
 // The caller must be its only writer.
-func Open(path string, now func() time.Time) (_ *Ledger, err error) {
+func Open(path string, now func() time.Time) (*Ledger, error) {
+	return OpenThrough(path, now, func(direct Store) Store { return direct })
+}
+
+// OpenThrough is [Open] with each statement of a write passed through another store, such as one that fails.
+func OpenThrough(path string, now func() time.Time, through func(Store) Store) (_ *Ledger, err error) {
 	l := &Ledger{now: now, conn: connection{statements: map[string]*sql.Stmt{}}}
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("open %s: %w", path, errors.Join(err, l.Close()))
 		}
 	}()
+	if err = checkLog(path); err != nil {
+		return nil, err
+	}
 	// At NORMAL a commit reaches the kernel, which outlives this process. The syncer does the rest.
 	if l.pool, err = openDatabase(path, "_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)"); err != nil {
 		return nil, err
@@ -48,10 +58,11 @@ func Open(path string, now func() time.Time) (_ *Ledger, err error) {
 	if l.conn.Conn, err = l.pool.Conn(context.Background()); err != nil {
 		return nil, err
 	}
+	l.store = through(l.conn)
 	if err = migrate(l.conn.Conn); err != nil {
 		return nil, err
 	}
-	if l.syncer, err = newSyncer(path + "-wal"); err != nil {
+	if l.syncer, err = newSyncer(LogOf(path)); err != nil {
 		return nil, err
 	}
 	l.Reader, err = OpenReader(path)
@@ -81,8 +92,8 @@ func (l *Ledger) Close() error {
 	return errors.Join(errs...)
 }
 
-// Err reports a failed sync. After one, nobody knows what the disk holds, so
-// every write fails until the ledger is opened again.
+// Err reports a write that failed and may yet be stored. After one, what callers remember may
+// differ from what the disk holds, so every write fails until the ledger is opened again.
 func (l *Ledger) Err() error { return l.syncer.err() }
 
 func openDatabase(path, options string) (*sql.DB, error) {
@@ -92,7 +103,8 @@ func openDatabase(path, options string) (*sql.DB, error) {
 
 // OpenReader opens an existing ledger for reading, beside its writer or without one.
 func OpenReader(path string) (*Reader, error) {
-	if _, err := os.Stat(path); err != nil {
+	_, err := os.Stat(path)
+	if err = cmp.Or(checkLog(path), err); err != nil {
 		return nil, err
 	}
 	db, err := openDatabase(path, "mode=rw&_pragma=query_only(true)")

@@ -41,9 +41,8 @@ func (s *syncer) now() error {
 	if s.synced < needed && s.err() == nil {
 		covered := s.committed.Load()
 		if err := durable.SyncData(s.log); err != nil {
-			err = fmt.Errorf("sync the ledger: %w", err)
-			s.failure.Store(&err)
-			return err
+			s.fail(fmt.Errorf("sync the ledger: %w", err))
+			return s.err()
 		}
 		s.synced = covered
 	}
@@ -59,6 +58,8 @@ func (s *syncer) soon() {
 		})
 	}
 }
+
+func (s *syncer) fail(err error) { s.failure.CompareAndSwap(nil, &err) }
 
 func (s *syncer) err() error {
 	if err := s.failure.Load(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"crypto"
 	_ "crypto/sha3" // registers the hash
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -75,8 +76,10 @@ func (t *Tree) Head() (format.Head, error) {
 }
 
 // Grow appends a record, and returns the hashes to store with it.
-func (t *Tree) Grow(record []byte) (stored []byte, err error) {
-	err = t.edge.Append(hasher.HashLeaf(record), func(_ compact.NodeID, hash []byte) { stored = append(stored, hash...) })
+func (t *Tree) Grow(record []byte) ([]byte, error) { return t.growBy(hasher.HashLeaf(record)) }
+
+func (t *Tree) growBy(leaf []byte) (stored []byte, err error) {
+	err = t.edge.Append(leaf, func(_ compact.NodeID, hash []byte) { stored = append(stored, hash...) })
 	return stored, err
 }
 
@@ -94,11 +97,10 @@ func Subtrees(db State, begin, end uint64) (subtrees []Subtree, err error) {
 		var hash []byte
 		err := db.Row("SELECT substr(hashes, ?, ?) FROM records WHERE idx = ?",
 			int(id.Level)*hasher.Size()+1, hasher.Size(), after-1).Scan(&hash)
-		if err == nil && len(hash) != hasher.Size() {
-			err = sql.ErrNoRows
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the ledger is damaged at record %d: %w", after-1, err)
+		if errors.Is(err, sql.ErrNoRows) || err == nil && len(hash) != hasher.Size() {
+			return nil, Damagef("record %d is missing", after-1)
+		} else if err != nil {
+			return nil, fmt.Errorf("read record %d: %w", after-1, err)
 		}
 		subtrees = append(subtrees, Subtree{id.Level, hash})
 	}

@@ -90,6 +90,8 @@ func (tx *Tx) Record(fact Fact, mereRead bool) error {
 	return err
 }
 
+const insertRecord = "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''))"
+
 // AppendLazily adds a record that will survive the death of this process at
 // once, and the loss of power after 100 ms. That is enough for a mere read.
 func (tx *Tx) AppendLazily(fact Fact) (index uint64, err error) {
@@ -112,8 +114,7 @@ func (tx *Tx) AppendLazily(fact Fact) (index uint64, err error) {
 		return 0, err
 	}
 	tx.appended = true
-	return h.Index, tx.store.Exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''))",
-		int64(h.Index), tx.Now.UnixMicro(), topic.Type, topic.Run, topic.Verdict, hashes, string(body), topic.Outcome)
+	return h.Index, tx.store.Exec(insertRecord, int64(h.Index), tx.Now.UnixMicro(), topic.Type, topic.Run, topic.Verdict, hashes, string(body), topic.Outcome)
 }
 
 // Exec changes state.

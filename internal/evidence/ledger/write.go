@@ -11,9 +11,6 @@ import (
 // been synced to disk, unless all came from [Tx.AppendLazily]. State cannot
 // change without a record. On an error the records may or may not be stored.
 func (l *Ledger) Write(change func(*Tx) error) error {
-	if err := l.Err(); err != nil {
-		return err
-	}
 	tx := l.newTx()
 	if err := l.commit(tx, change); err != nil || !tx.appended {
 		return err
@@ -32,32 +29,43 @@ func (l *Ledger) View(look func(*Tx) error) error {
 	return look(l.newTx())
 }
 
-func (l *Ledger) newTx() *Tx { return &Tx{store: l.conn, memory: &l.memory} }
+func (l *Ledger) newTx() *Tx { return &Tx{store: l.store, memory: &l.memory} }
 
 func (l *Ledger) commit(tx *Tx, change func(*Tx) error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if err := l.Err(); err != nil {
+		return err
+	}
 	tx.Now, tx.licence = l.now().UTC().Truncate(time.Microsecond), l.licence
-	if err := l.conn.Exec("BEGIN IMMEDIATE"); err != nil {
+	if err := l.store.Exec("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
 	committed := false
 	defer func() {
 		if !committed {
-			// SQLite has often rolled back already, as on a full disk.
-			_ = l.conn.Exec("ROLLBACK")
-			l.memory = memory{}
+			l.rollBack()
 		}
 	}()
 	if err := tx.run(change); err != nil {
 		return err
 	}
-	if err := l.conn.Exec("COMMIT"); err != nil {
+	if err := l.store.Exec("COMMIT"); err != nil {
+		tree := tx.tree
+		l.rollBack()
+		if size, sizeErr := Size(l.conn); tx.appended && (sizeErr != nil || size >= tree.Size()) {
+			l.syncer.fail(err)
+		}
 		return err
 	}
 	committed, l.licence = true, tx.licence
 	l.syncer.committed.Add(1)
 	return nil
+}
+
+func (l *Ledger) rollBack() {
+	_ = l.conn.Exec("ROLLBACK") // SQLite has often done so already, as on a full disk
+	l.memory = memory{}
 }
 
 // Sync returns once every record so far is on disk.
