@@ -58,7 +58,7 @@ func newCouncil(a *app) *cobra.Command {
 				return withHint(fmt.Errorf("%q is neither a command nor much of a question", args[0]), "Did you mean `writ council %s`?", meant[0])
 			}
 			flags.files = append(flags.files, args[1:]...)
-			return a.convene(command, daemon.AskCouncil, council.Request{Question: args[0]}, flags)
+			return a.convene(command, daemon.AskCouncil, council.Motion{Question: args[0]}, flags)
 		},
 		SuggestionsMinimumDistance: 2,
 	})
@@ -74,7 +74,7 @@ func newCouncilResume(a *app) *cobra.Command {
 		Example: "  writ council resume\n  writ council resume 3f9a --budget 2000000",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.convene(command, daemon.ResumeSitting, council.Request{Sitting: append(args, "")[0]}, flags)
+			return a.convene(command, daemon.ResumeSitting, council.Motion{Sitting: append(args, "")[0]}, flags)
 		},
 	})
 }
@@ -93,7 +93,7 @@ func newCouncilCompare(a *app) *cobra.Command {
 			if (len(args) == 0) == (earlier == "") || earlier != "" && (flags.files != nil || flags.diff != "") {
 				return withHint(errors.New("give a file of claims, or else only --sitting"), "Run `writ council compare --help` to see the file's form.")
 			}
-			request := council.Request{Sitting: earlier}
+			request := council.Motion{Sitting: earlier}
 			if len(args) > 0 {
 				data, err := readInput(args[0], council.MaxClaimsFile)
 				if err != nil {
@@ -110,7 +110,7 @@ func newCouncilCompare(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) convene(command *cobra.Command, operation daemon.Convening, r council.Request, flags councilFlags) (err error) {
+func (a *app) convene(command *cobra.Command, operation daemon.Convening, r council.Motion, flags councilFlags) (err error) {
 	if command.Flags().Changed("budget") && (flags.budget < 1 || flags.budget > council.MaxBudget) {
 		return fmt.Errorf("--budget must be from 1 to %d tokens", council.MaxBudget)
 	}
@@ -171,7 +171,7 @@ func (f councilFlags) attach(ctx context.Context) (files []council.File, err err
 		return files, nil
 	}
 	dir, _ := filepath.Abs(".")
-	workspace, found := git.Root(action.OnDisk(dir))
+	workspace, found := git.TopLevel(action.OnDisk(dir))
 	if !found {
 		return nil, errors.New("--diff needs a git repository, and there is none here")
 	}

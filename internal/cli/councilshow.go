@@ -42,7 +42,7 @@ func newCouncilShow(a *app) *cobra.Command {
 			} else if stage != "" && stage != "all" && !slices.Contains(councilreport.Stages, sitting.Stage(stage)) {
 				return fmt.Errorf("there is no stage %q: choose %s", stage, stageNames)
 			}
-			s, err := ask(command.Context(), a, daemon.ShowSitting, council.Request{Sitting: append(args, "")[0]})
+			s, err := ask(command.Context(), a, daemon.ShowSitting, council.Motion{Sitting: append(args, "")[0]})
 			if err != nil {
 				return err
 			}
@@ -97,7 +97,7 @@ func newCouncilList(a *app) *cobra.Command {
 		Example: "  writ council list",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			all, err := ask(command.Context(), a, daemon.ListSittings, council.Request{})
+			all, err := ask(command.Context(), a, daemon.ListSittings, council.Motion{})
 			if err != nil || a.json {
 				return cmp.Or(err, printAll(a.out, all))
 			} else if len(all) == 0 {

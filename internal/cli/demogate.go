@@ -20,11 +20,11 @@ func (d *demo) finish(ctx context.Context) {
 	if d.err != nil {
 		return
 	}
-	request := asOperator(gate.Request{Workspace: d.project})
+	request := asOperator(gate.Errand{Workspace: d.project})
 	d.out.field("you", "writ outcome open greet.yaml; writ outcome approve greet")
 	d.out.field("", d.out.paint(dim, "(the app must greet the world, and only src may change)"))
-	_, proposeErr := ask(ctx, d.app, daemon.Propose, gate.Proposal{Request: request, Content: []byte(demoPlan)})
-	_, approveErr := ask(ctx, d.app, daemon.Approve, gate.Approval{Request: request})
+	_, proposeErr := ask(ctx, d.app, daemon.Propose, gate.Proposal{Errand: request, Content: []byte(demoPlan)})
+	_, approveErr := ask(ctx, d.app, daemon.Approve, gate.Approval{Errand: request})
 	d.err = errors.Join(proposeErr, approveErr)
 
 	d.edit("README.md", "# Greeter\n\nIt greets the world.\n", `the agent edits only the README, and says "done"`)
@@ -41,12 +41,12 @@ func (d *demo) finish(ctx context.Context) {
 	}
 }
 
-func (d *demo) gate(ctx context.Context, request gate.Request, isClear bool) {
+func (d *demo) gate(ctx context.Context, request gate.Errand, isClear bool) {
 	if d.err != nil {
 		return
 	}
 	// Where there is no box, the one command to run without it is the demo's own.
-	report, err := daemon.CheckWork.Call(ctx, d.daemon(), gate.Checking{Request: request, Uncontained: true}, func(string) {})
+	report, err := daemon.CheckWork.Call(ctx, d.daemon(), gate.Checking{Errand: request, Uncontained: true}, func(string) {})
 	if d.err = err; err != nil {
 		return
 	}

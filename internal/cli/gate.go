@@ -20,13 +20,13 @@ import (
 )
 
 // here is a request about this folder's workspace, and the outcome that args name, if any.
-func here(args []string) gate.Request {
+func here(args []string) gate.Errand {
 	dir, _ := os.Getwd() // the daemon says that there is no workspace
-	return gate.Request{Workspace: dir, ID: append(args, "")[0]}
+	return gate.Errand{Workspace: dir, ID: append(args, "")[0]}
 }
 
 // asOperator adds the variables that checks and seats get. A box's channel drops them.
-func asOperator(r gate.Request) gate.Request {
+func asOperator(r gate.Errand) gate.Errand {
 	r.Env = os.Environ()
 	return r
 }
@@ -53,7 +53,7 @@ func newGate(a *app) *cobra.Command {
 		Example: "  writ gate\n  writ gate --sarif > /tmp/gate.sarif",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			checking.Request = asOperator(here(args))
+			checking.Errand = asOperator(here(args))
 			report, err := ask(command.Context(), a, daemon.CheckWork, checking)
 			switch {
 			case err != nil:
@@ -173,7 +173,7 @@ func newWaive(a *app) *cobra.Command {
 		Example: "  writ waive 3f9a1c07b2e4d6a8c0b1 --note 'That test covered the removed flag.'",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, ids []string) error {
-			waivers, err := ask(command.Context(), a, daemon.Waive, daemon.Note{Request: here(nil), IDs: ids, Text: note})
+			waivers, err := ask(command.Context(), a, daemon.Waive, daemon.Note{Errand: here(nil), IDs: ids, Text: note})
 			if err != nil || a.json {
 				return cmp.Or(err, printAll(a.out, waivers))
 			}

@@ -51,7 +51,7 @@ func newMatrixSet(a *app) *cobra.Command {
 			for _, text := range gaps {
 				edit.Add = append(edit.Add, matrix.Gap{Text: text, Weight: weight})
 			}
-			return a.printStrategy(ask(command.Context(), a, daemon.Redraft, gate.Redraft{Request: here(nil), Edit: &edit}))
+			return a.printStrategy(ask(command.Context(), a, daemon.Redraft, gate.Redraft{Errand: here(nil), Edit: &edit}))
 		},
 	}
 	flags := command.Flags()
@@ -80,7 +80,7 @@ func newMatrixImport(a *app) *cobra.Command {
 			} else if len(whole.Areas) == 0 {
 				return fmt.Errorf("%s has no area, and would empty the matrix", args[0])
 			}
-			return a.printStrategy(ask(command.Context(), a, daemon.Redraft, gate.Redraft{Request: here(nil), Whole: whole}))
+			return a.printStrategy(ask(command.Context(), a, daemon.Redraft, gate.Redraft{Errand: here(nil), Whole: whole}))
 		},
 	}
 }

@@ -63,7 +63,7 @@ func (c *checker) offerNeeds(ctx context.Context, yes bool) (bool, error) {
 	}
 	fault := status.NoBox
 	c.out.box(fault)
-	if _, inRepository := git.Root(c.here.Dir); !inRepository || c.workspace == "" {
+	if _, inRepository := git.TopLevel(c.here.Dir); !inRepository || c.workspace == "" {
 		return false, nil
 	}
 	if c.underTeam() {

@@ -50,7 +50,7 @@ func newOutcomeOpen(a *app) *cobra.Command {
 		Example: "  writ outcome open greet.yaml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			proposal := gate.Proposal{Request: here(nil), Path: "standard input"}
+			proposal := gate.Proposal{Errand: here(nil), Path: "standard input"}
 			if proposal.Content, err = readInput(args[0], outcome.MaxPlan); err != nil {
 				return err
 			}
@@ -86,7 +86,7 @@ func newOutcomeApprove(a *app) *cobra.Command {
 		Example: "  writ outcome approve\n  writ outcome approve greet --base main --yes",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			approval.Request = asOperator(here(args))
+			approval.Errand = asOperator(here(args))
 			asksFirst := !yes && !a.json && !approval.Preview && approval.Hash == "" && isTerminal(os.Stdin)
 			approval.Preview = approval.Preview || asksFirst
 			offer, err := ask(command.Context(), a, daemon.Approve, approval)
@@ -199,7 +199,7 @@ func newOutcomeAbandon(a *app) *cobra.Command {
 		Example: "  writ outcome abandon greet --note 'No longer wanted.'",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			o, err := ask(command.Context(), a, daemon.Abandon, daemon.Note{Request: here(args), Text: note})
+			o, err := ask(command.Context(), a, daemon.Abandon, daemon.Note{Errand: here(args), Text: note})
 			if err != nil {
 				return err
 			} else if a.json {

@@ -22,7 +22,7 @@ func newPacketShow(a *app) *cobra.Command {
 		Example: "  writ packet show | less\n  writ packet show --template > /tmp/answer.json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			p, err := ask(command.Context(), a, daemon.ShowPacket, daemon.Note{Request: here(nil), Text: append(args, "")[0]})
+			p, err := ask(command.Context(), a, daemon.ShowPacket, daemon.Note{Errand: here(nil), Text: append(args, "")[0]})
 			switch prompt := p.Prompt(); {
 			case err != nil:
 				return err
@@ -51,7 +51,7 @@ func newPacketAnswer(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			judgments, err := ask(command.Context(), a, daemon.AnswerPacket, daemon.Note{Request: here(nil), Answer: answer})
+			judgments, err := ask(command.Context(), a, daemon.AnswerPacket, daemon.Note{Errand: here(nil), Answer: answer})
 			if err != nil || a.json {
 				return cmp.Or(err, printAll(a.out, judgments))
 			}

@@ -25,7 +25,7 @@ import (
 // onWorkTree makes a command's action out of one that looks at the files here, with no daemon.
 func onWorkTree(run func(change.Folder, []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		top, found := git.Root(here(nil).Workspace)
+		top, found := git.TopLevel(here(nil).Workspace)
 		if !found {
 			return withHint(errors.New("this folder is not in a git repository"), "Change to your project's folder, or make this one a repository with `git init`.")
 		}

@@ -54,7 +54,7 @@ func (v *visit) findSitting() (*sitting.Sitting, error) {
 	} else if !known {
 		return nil, refusal(fmt.Sprintf("There is no sitting %q. The Council page lists them.", id))
 	}
-	return v.console.Council.Show(v.Context(), council.Request{Sitting: id})
+	return v.console.Council.Show(v.Context(), council.Motion{Sitting: id})
 }
 
 type sittingPage struct {

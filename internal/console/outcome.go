@@ -24,69 +24,69 @@ func (r router) addOutcome() {
 	r.page("/outcome/packet", "outcome-packet", (*visit).packetPage)
 
 	r.decision("/outcome/approve", (*visit).approveOutcome)
-	r.decision("/outcome/gate", func(v *visit, request gate.Request) (string, error) {
-		err := runs.start(gate.Checking{Request: request, Again: v.PostForm.Has("again"), Uncontained: v.PostForm.Has("uncontained")})
+	r.decision("/outcome/gate", func(v *visit, errand gate.Errand) (string, error) {
+		err := runs.start(gate.Checking{Errand: errand, Again: v.PostForm.Has("again"), Uncontained: v.PostForm.Has("uncontained")})
 		if err == nil {
 			v.backToGates()
 		}
 		return "", err
 	})
 	// A waiver or an answer counts from the next gate, so each starts one, unless one is running.
-	r.decision("/outcome/waive", func(v *visit, request gate.Request) (string, error) {
-		waivers, err := r.Gate.Waive(r.Life, request, []string{v.PostFormValue("finding")}, strings.TrimSpace(v.PostFormValue("note")))
+	r.decision("/outcome/waive", func(v *visit, errand gate.Errand) (string, error) {
+		waivers, err := r.Gate.Waive(r.Life, errand, []string{v.PostFormValue("finding")}, strings.TrimSpace(v.PostFormValue("note")))
 		if err != nil {
 			return "", err
 		}
-		_ = runs.start(gate.Checking{Request: request})
+		_ = runs.start(gate.Checking{Errand: errand})
 		v.backToGates()
 		return "Waived " + waivers[0].String(), nil
 	})
-	r.decision("/outcome/answer", func(v *visit, request gate.Request) (string, error) {
-		if err := v.answerPacket(request); err != nil {
+	r.decision("/outcome/answer", func(v *visit, errand gate.Errand) (string, error) {
+		if err := v.answerPacket(errand); err != nil {
 			return "", err
 		}
-		_ = runs.start(gate.Checking{Request: request})
+		_ = runs.start(gate.Checking{Errand: errand})
 		return "The answer counts.", nil
 	})
-	r.decision("/outcome/complete", func(_ *visit, request gate.Request) (string, error) {
-		o, err := r.Gate.Complete(r.Life, request)
+	r.decision("/outcome/complete", func(_ *visit, errand gate.Errand) (string, error) {
+		o, err := r.Gate.Complete(r.Life, errand)
 		if err != nil || !o.Completion.OnTop {
-			return "Completed " + request.ID + ".", err
+			return "Completed " + errand.ID + ".", err
 		}
 		// Only now, and not on the page: later that command would drop the commits since.
 		return "Completed " + o.ID + ". " + narrate.NotCommitted + " `" + narrate.CommitCommand(o.Completion) + "`", nil
 	})
-	r.decision("/outcome/abandon", func(v *visit, request gate.Request) (string, error) {
-		_, err := r.Gate.Abandon(r.Life, request, strings.TrimSpace(v.PostFormValue("note")))
-		return "Abandoned " + request.ID + ".", err
+	r.decision("/outcome/abandon", func(v *visit, errand gate.Errand) (string, error) {
+		_, err := r.Gate.Abandon(r.Life, errand, strings.TrimSpace(v.PostFormValue("note")))
+		return "Abandoned " + errand.ID + ".", err
 	})
 }
 
 // decision is a form about one outcome, bound to that outcome as its page showed it.
-func (r router) decision(path string, act func(*visit, gate.Request) (string, error)) {
+func (r router) decision(path string, act func(*visit, gate.Errand) (string, error)) {
 	r.form(path, func(v *visit) (string, error) {
 		version, err := strconv.Atoi(v.PostFormValue("version"))
 		if err != nil || v.PostFormValue("w") == "" || v.PostFormValue("id") == "" {
 			return "", refusal("The form must carry the workspace, the outcome and the version that were shown.")
 		}
-		_, request, err := v.aboutOutcome()
+		_, errand, err := v.aboutOutcome()
 		if err != nil {
 			return "", err
 		}
-		request.Seen = &gate.Seen{Version: version, Basis: v.PostFormValue("basis"), Tree: v.PostFormValue("tree")}
-		return act(v, request)
+		errand.Seen = &gate.Seen{Version: version, Basis: v.PostFormValue("basis"), Tree: v.PostFormValue("tree")}
+		return act(v, errand)
 	})
 }
 
 // backToGates spares scrolling down again. A refusal does without, as it is said at the top.
 func (v *visit) backToGates() { v.Form.Set("back", v.FormValue("back")+"#gates") }
 
-// aboutOutcome is a request about the workspace and the outcome that the fields "w" and "id" name.
-func (v *visit) aboutOutcome() (Workspaces, gate.Request, error) {
+// aboutOutcome is an errand about the workspace and the outcome that the fields "w" and "id" name.
+func (v *visit) aboutOutcome() (Workspaces, gate.Errand, error) {
 	w, err := v.workspaces()
-	request := v.asOperator(w.Chosen, v.FormValue("id"))
-	request.Remembered, request.Patience = true, gatePatience
-	return w, request, err
+	errand := v.asOperator(w.Chosen, v.FormValue("id"))
+	errand.Remembered, errand.Patience = true, gatePatience
+	return w, errand, err
 }
 
 // A shownOutcome is what each of an outcome's pages says of it.
@@ -126,13 +126,13 @@ type outcomePage struct {
 
 func (v *visit) outcomePage(runs *gateRuns) (page outcomePage, err error) {
 	db := v.console.Guard.Ledger
-	var request gate.Request
-	if page.Workspaces, request, err = v.aboutOutcome(); err != nil {
+	var errand gate.Errand
+	if page.Workspaces, errand, err = v.aboutOutcome(); err != nil {
 		return page, err
 	}
 	// The run is read first, so that one which has ended is never shown with the results from before it.
-	run := runs.of(request.Workspace)
-	if page.Outcome, err = outcome.Find(db, request.Workspace, request.ID); errors.Is(err, outcome.ErrNone) && request.ID == "" {
+	run := runs.of(errand.Workspace)
+	if page.Outcome, err = outcome.Find(db, errand.Workspace, errand.ID); errors.Is(err, outcome.ErrNone) && errand.ID == "" {
 		return page, nil
 	} else if err != nil {
 		return page, err
@@ -140,9 +140,9 @@ func (v *visit) outcomePage(runs *gateRuns) (page outcomePage, err error) {
 	if run.isNewsOf(page.Outcome) {
 		page.Run = run
 	}
-	page.NoVariables = len(request.Env) == 0
+	page.NoVariables = len(errand.Env) == 0
 	page.NoBox = page.State == outcome.Approved && v.console.Gate.CanContain() != nil
-	all, err := outcome.All(db, request.Workspace)
+	all, err := outcome.All(db, errand.Workspace)
 	for _, o := range slices.Backward(all) {
 		if page.All = append(page.All, shownOutcome{o}); (shownOutcome{o}).Waits() {
 			page.Waiting++

@@ -78,14 +78,14 @@ func (p packetPage) Lines() (spans []span) {
 }
 
 func (v *visit) packetPage() (any, error) {
-	_, request, err := v.aboutOutcome()
+	_, errand, err := v.aboutOutcome()
 	if err != nil {
 		return nil, err
 	}
 	var page packetPage
-	if page.Packet, err = v.console.Gate.Packet(request, v.FormValue("packet")); err != nil {
+	if page.Packet, err = v.console.Gate.Packet(errand, v.FormValue("packet")); err != nil {
 		return nil, err
-	} else if page.Outcome, err = outcome.Find(v.console.Guard.Ledger, request.Workspace, request.ID); err != nil {
+	} else if page.Outcome, err = outcome.Find(v.console.Guard.Ledger, errand.Workspace, errand.ID); err != nil {
 		return nil, err
 	}
 	if page.Issued = cmp.Or(page.Round, &outcome.Round{}).Review.Find(page.Packet.Digest); page.Issued == nil {
@@ -103,12 +103,12 @@ func (v *visit) packetPage() (any, error) {
 }
 
 // answerPacket sends an answer that does not count back to its form, with all that was typed, while the packet waits.
-func (v *visit) answerPacket(request gate.Request) error {
+func (v *visit) answerPacket(errand gate.Errand) error {
 	answer, err := v.typedAnswer()
 	if err == nil {
-		_, err = v.console.Gate.Answer(v.console.Life, request, answer)
+		_, err = v.console.Gate.Answer(v.console.Life, errand, answer)
 	}
-	if _, gone := v.console.Gate.Packet(request, v.PostFormValue("packet")); err != nil && gone == nil {
+	if _, gone := v.console.Gate.Packet(errand, v.PostFormValue("packet")); err != nil && gone == nil {
 		v.Form.Set("back", "outcome/packet?"+v.PostForm.Encode())
 	}
 	return err

@@ -118,9 +118,9 @@ func (v *visit) workspaces() (w Workspaces, err error) {
 	return w, nil
 }
 
-// asOperator is a request to the gate about a workspace. It has no variables if `writ console` has not run since the daemon started.
-func (v *visit) asOperator(workspace, id string) gate.Request {
-	r := gate.Request{Workspace: workspace, ID: id, Operator: true, Device: v.device.Label(), Env: v.console.openingIn(workspace).Env}
+// asOperator is an errand to the gate about a workspace. It has no variables if `writ console` has not run since the daemon started.
+func (v *visit) asOperator(workspace, id string) gate.Errand {
+	r := gate.Errand{Workspace: workspace, ID: id, Operator: true, Device: v.device.Label(), Env: v.console.openingIn(workspace).Env}
 	if len(r.Env) == 0 { // another folder's may still have the seats' keys
 		r.Env = v.console.lastOpening().Env
 	}

@@ -31,7 +31,7 @@ func (t task[T]) ask(m *meeting, seat string) (said T, cause sitting.Cause) {
 	reply := ReplyRecord{Sitting: m.ID, step: step{t.stage, seat, t.about}}
 	reply.Prompt = m.council.Key.Digest("writ/council-prompt", []byte(t.prompt.System+"\x00"+t.prompt.User))
 	earlier, known := m.minutes.recall(reply.step, reply.Prompt)
-	worthRetry := earlier.Cause != "" && m.request != nil && (earlier.Tokens() == 0 || m.stuck) && !m.minutes.builtOn(earlier)
+	worthRetry := earlier.Cause != "" && m.motion != nil && (earlier.Tokens() == 0 || m.stuck) && !m.minutes.builtOn(earlier)
 	if known && !worthRetry {
 		reply = earlier
 	} else if !t.call(m, &reply) {
@@ -65,7 +65,7 @@ func (t task[T]) first(m *meeting, seats []string) (said T, by string) {
 
 // call asks the seat, and records the reply. It reports false if the meeting halts instead.
 func (t task[T]) call(m *meeting, record *ReplyRecord) bool {
-	if m.request == nil {
+	if m.motion == nil {
 		m.stop(sitting.Interrupted, nil)
 		return false
 	}
@@ -90,7 +90,7 @@ func (t task[T]) call(m *meeting, record *ReplyRecord) bool {
 
 	t.prompt.User = m.preamble + t.prompt.User
 	began := time.Now()
-	reply, err := model.Ask(m.council.Life, chair.Seat, m.request.Env, t.prompt)
+	reply, err := model.Ask(m.council.Life, chair.Seat, m.motion.Env, t.prompt)
 	if err != nil && m.council.Life.Err() != nil {
 		m.stop(sitting.Interrupted, nil)
 		return false

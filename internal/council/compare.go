@@ -24,24 +24,24 @@ type Given struct {
 	Others []string `yaml:"-" json:"also,omitempty"` // further makers that authored it
 }
 
-// ReadClaims reads a file of claims into a request. Its errors name the file and the line.
-func ReadClaims(path string, data []byte) (Request, error) {
+// ReadClaims reads a file of claims into a motion. Its errors name the file and the line.
+func ReadClaims(path string, data []byte) (Motion, error) {
 	var file struct {
 		Question string  `yaml:"question"`
 		Claims   []Given `yaml:"claims"`
 	}
 	if err := config.Decode(path, data, &file); err != nil {
-		return Request{}, err
+		return Motion{}, err
 	}
 	if len(file.Claims) == 0 {
-		return Request{}, fmt.Errorf("%s:1: there are no claims: list them under \"claims\", each with a \"claim\" and an \"author\"", path)
+		return Motion{}, fmt.Errorf("%s:1: there are no claims: list them under \"claims\", each with a \"claim\" and an \"author\"", path)
 	}
 	for i, given := range file.Claims {
 		if strings.TrimSpace(given.Text) == "" || given.Author == "" || len(given.Text) > maxClaimText {
-			return Request{}, fmt.Errorf("%s:%d: each needs a \"claim\" of up to %d bytes, and an \"author\"", path, config.LineOfItem(data, "claims", i), maxClaimText)
+			return Motion{}, fmt.Errorf("%s:%d: each needs a \"claim\" of up to %d bytes, and an \"author\"", path, config.LineOfItem(data, "claims", i), maxClaimText)
 		}
 	}
-	return Request{Question: file.Question, Claims: file.Claims}, nil
+	return Motion{Question: file.Question, Claims: file.Claims}, nil
 }
 
 // contestable returns the claims of a finished sitting that some maker did not author.

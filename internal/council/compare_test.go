@@ -22,7 +22,7 @@ func TestCallsThatWaitHoldNoCopyOfTheFiles(t *testing.T) {
 	defer db.Close()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	s, err := (&Council{Ledger: db, Life: t.Context()}).Compare(t.Context(), Request{
+	s, err := (&Council{Ledger: db, Life: t.Context()}).Compare(t.Context(), Motion{
 		Files: []File{{Name: "long.txt", Text: strings.Repeat("one\n", MaxContext/4)}}, Claims: slices.Repeat([]Given{{Text: wrong, Author: "a"}}, maxGiven),
 		Configured: []model.Seat{{Name: "a", Maker: "a"}, {Name: "b", Maker: "b"}}, Budget: 1, Progress: func(string) {},
 	})

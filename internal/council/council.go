@@ -35,8 +35,8 @@ type Council struct {
 	meeting sync.Map // by id: a channel that is closed when that meeting ends
 }
 
-// A Request puts a matter to the council, or takes one up again.
-type Request struct {
+// A Motion puts a matter to the council, or takes one up again.
+type Motion struct {
 	Question string   `json:"question,omitempty"`
 	Files    []File   `json:"files,omitempty"`
 	Seats    []string `json:"seats,omitempty"` // by name; none for all
@@ -50,8 +50,8 @@ type Request struct {
 	Progress   func(string) `json:"-"`
 }
 
-// Ask holds a sitting on the request's question, or goes on with an unfinished one on the same.
-func (c *Council) Ask(ctx context.Context, r Request) (*sitting.Sitting, error) {
+// Ask holds a sitting on the motion's question, or goes on with an unfinished one on the same.
+func (c *Council) Ask(ctx context.Context, r Motion) (*sitting.Sitting, error) {
 	m, err := newMatter(r)
 	if err != nil {
 		return nil, err
@@ -63,8 +63,8 @@ func (c *Council) Ask(ctx context.Context, r Request) (*sitting.Sitting, error) 
 	return c.hold(ctx, id, r)
 }
 
-// Compare checks claims twice. With none given, they are those of the request's sitting.
-func (c *Council) Compare(ctx context.Context, r Request) (*sitting.Sitting, error) {
+// Compare checks claims twice. With none given, they are those of the motion's sitting.
+func (c *Council) Compare(ctx context.Context, r Motion) (*sitting.Sitting, error) {
 	if len(r.Claims) == 0 {
 		earlier, err := find(c.Ledger, r.Sitting)
 		if err != nil {
@@ -79,7 +79,7 @@ func (c *Council) Compare(ctx context.Context, r Request) (*sitting.Sitting, err
 }
 
 // Resume goes on with a sitting. One that is final is returned as it is.
-func (c *Council) Resume(ctx context.Context, r Request) (*sitting.Sitting, error) {
+func (c *Council) Resume(ctx context.Context, r Motion) (*sitting.Sitting, error) {
 	s, err := find(c.Ledger, r.Sitting)
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func (c *Council) Resume(ctx context.Context, r Request) (*sitting.Sitting, erro
 }
 
 // Show returns a sitting as far as it has got, and asks no seat.
-func (c *Council) Show(ctx context.Context, r Request) (*sitting.Sitting, error) {
+func (c *Council) Show(ctx context.Context, r Motion) (*sitting.Sitting, error) {
 	s, err := find(c.Ledger, r.Sitting)
 	if err != nil || s.result != nil {
 		return s.result, err
@@ -112,7 +112,7 @@ func (c *Council) present(id string, stored sitting.Status) sitting.Status {
 	return stored
 }
 
-func (c *Council) hold(ctx context.Context, id string, r Request) (*sitting.Sitting, error) {
+func (c *Council) hold(ctx context.Context, id string, r Motion) (*sitting.Sitting, error) {
 	leave, err := c.enter(ctx, id, r.Progress)
 	if err != nil {
 		return nil, err
@@ -164,7 +164,7 @@ func (m *meeting) takeSeats(configured []model.Seat) error {
 			lacking = append(lacking, fmt.Errorf("the seat %s is no longer configured as it was: put it back, or ask again with --fresh", seat.Name))
 			continue
 		}
-		if err := model.Ready(configured[i], m.request.Env); err != nil && m.minutes.served(seat.Name) {
+		if err := model.Ready(configured[i], m.motion.Env); err != nil && m.minutes.served(seat.Name) {
 			lacking = append(lacking, fmt.Errorf("seat %s: %w", seat.Name, err))
 		}
 		m.chairs[seat.Name] = chair{configured[i], make(chan struct{}, configured[i].AtOnce())}

@@ -31,9 +31,9 @@ func TestAFailedCheckEarnsNoCredit(t *testing.T) {
 			t.Run(string(cause)+"/"+name, func(t *testing.T) {
 				r := towerRig(t)
 				if r.at(sitting.Checking, mishap, name); mishap.Hang {
-					r.request.Configured[i].Timeout = 2 * time.Second
+					r.motion.Configured[i].Timeout = 2 * time.Second
 				}
-				s := r.must(r.Ask(t.Context(), r.request))
+				s := r.must(r.Ask(t.Context(), r.motion))
 				for _, claim := range s.Claims {
 					for _, check := range claim.Checks {
 						if check.Seat == name && (check.Verdict != sitting.Unverifiable || check.Failure != cause || claim.Verdict == sitting.Supported) {
@@ -53,7 +53,7 @@ func TestTheRestGoOnWithoutADeadSeat(t *testing.T) {
 	r := towerRig(t)
 	url, stop := modeltest.Start("openai", nil, t.Errorf)
 	stop()
-	r.request.Configured[1].BaseURL = url
+	r.motion.Configured[1].BaseURL = url
 	s := r.ask(sitting.Answered)
 	if c := r.claim(s, common); len(s.Answers) != 2 || len(c.Checks) != 2 || s.Failures[0].Seat != "oai" || s.Failures[0].Cause != sitting.Failed || s.Answers[0].Extractor != "gem" {
 		t.Errorf("%s", counciltest.JSON(s))
@@ -66,8 +66,8 @@ func TestWithNoAnswerThereIsNone(t *testing.T) {
 	if s := r.ask(sitting.Unanswered); s.Synthesis != nil || len(s.Failures) != 3 {
 		t.Errorf("%s", counciltest.JSON(s))
 	}
-	r.request.Configured = nil
-	if _, err := r.Ask(t.Context(), r.request); !errors.Is(err, config.ErrNoSeats) {
+	r.motion.Configured = nil
+	if _, err := r.Ask(t.Context(), r.motion); !errors.Is(err, config.ErrNoSeats) {
 		t.Errorf("with no seats: %v", err)
 	}
 }
@@ -100,13 +100,13 @@ func TestAnInterruptedSittingPaysForNothingTwice(t *testing.T) {
 				}
 			}
 			r.at(sitting.Checking, mishaps[sitting.Unparsable], "oai")
-			first := r.must(r.Ask(ctx, r.request))
+			first := r.must(r.Ask(ctx, r.motion))
 			before := len(r.calls(""))
-			shown := r.must(r.Show(t.Context(), Request{}))
+			shown := r.must(r.Show(t.Context(), Motion{}))
 			if first.Status != sitting.Interrupted || shown.Status != first.Status || len(shown.Claims) != len(first.Claims) || len(r.calls("")) != before {
 				t.Fatalf("it ended as %+v, and shows as %+v", first, shown)
 			}
-			s := r.must(r.Resume(t.Context(), r.request))
+			s := r.must(r.Resume(t.Context(), r.motion))
 			if r.askedNothingTwice(); s.ID != first.ID || !s.Status.Final() || s.Spent().Calls != len(r.calls("")) {
 				t.Errorf("after %d calls: %+v", len(r.calls("")), s)
 			}
@@ -116,11 +116,11 @@ func TestAnInterruptedSittingPaysForNothingTwice(t *testing.T) {
 
 func TestResumingNeedsTheSeatsThatServed(t *testing.T) {
 	r := towerRig(t)
-	r.request.Configured[0].KeyEnv, r.request.Env = "ANT_KEY", []string{"ANT_KEY=made-up"}
+	r.motion.Configured[0].KeyEnv, r.motion.Env = "ANT_KEY", []string{"ANT_KEY=made-up"}
 	r.at(sitting.Merging, modeltest.Scripted{Text: "{}"}, "ant", "oai", "gem")
 	r.ask(sitting.Incomplete)
-	r.request.Env, r.request.Configured[2].Model = nil, "another"
-	if _, err := r.Resume(t.Context(), r.request); err == nil || !strings.Contains(err.Error(), "ANT_KEY is not set") || !strings.Contains(err.Error(), "gem is no longer") {
+	r.motion.Env, r.motion.Configured[2].Model = nil, "another"
+	if _, err := r.Resume(t.Context(), r.motion); err == nil || !strings.Contains(err.Error(), "ANT_KEY is not set") || !strings.Contains(err.Error(), "gem is no longer") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -136,12 +136,12 @@ func TestTheBudgetStopsASitting(t *testing.T) {
 		}
 	}
 	var s *sitting.Sitting
-	for r.request.Budget = 500; r.request.Budget < 30_000; r.request.Budget += 4_500 {
+	for r.motion.Budget = 500; r.motion.Budget < 30_000; r.motion.Budget += 4_500 {
 		if s = r.ask(sitting.OverBudget); s.Spent().Tokens() > s.Budget || s.Synthesis != nil {
 			t.Fatalf("it used %d of %d", s.Spent().Tokens(), s.Budget)
 		}
 	}
-	r.request.Budget = 100_000
+	r.motion.Budget = 100_000
 	if last := r.ask(sitting.Answered); last.ID != s.ID || last.Spent().Tokens() != 16*2000 {
 		t.Errorf("%s used %+v", last.ID, last.Spent())
 	}
@@ -158,7 +158,7 @@ func TestAServerThatCountsNothingStillSpends(t *testing.T) {
 
 func TestASeatGetsNoMoreAtOnceThanItAllows(t *testing.T) {
 	r := newRig(t).add("one", "openai", &counciltest.Model{Answer: "A.\nB.\nC.\nD.\nE.\nF."})
-	r.request.Configured[0].Parallel = 2
+	r.motion.Configured[0].Parallel = 2
 	var busy atomic.Int32
 	r.models["one"].Twist = func(counciltest.Call, *modeltest.Scripted) {
 		defer busy.Add(-1)
@@ -173,7 +173,7 @@ func TestASeatGetsNoMoreAtOnceThanItAllows(t *testing.T) {
 func TestCompareCountsTheVerdictsThatChange(t *testing.T) {
 	r := towerRig(t)
 	earlier := r.ask(sitting.Answered)
-	s := r.must(r.Compare(t.Context(), r.request))
+	s := r.must(r.Compare(t.Context(), r.motion))
 	if c := s.Comparison; s.ID == earlier.ID || c.Changed.Count != 1 || c.Changed.Of != 3 || c.Stricter != 1 || c.Pairs[0].Other.Seat != "gem" {
 		t.Errorf("on a sitting's claims: %s", counciltest.JSON(c))
 	}
@@ -183,12 +183,12 @@ func TestCompareCountsTheVerdictsThatChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.at(sitting.Checking, mishaps[sitting.Unparsable], "oai")
-	r.request.Claims = file.Claims
-	if c := r.must(r.Compare(t.Context(), r.request)).Comparison; c.Changed.Count != 1 || c.Changed.Of != 2 || c.Laxer != 1 || c.Unusable != 1 {
+	r.motion.Claims = file.Claims
+	if c := r.must(r.Compare(t.Context(), r.motion)).Comparison; c.Changed.Count != 1 || c.Changed.Of != 2 || c.Laxer != 1 || c.Unusable != 1 {
 		t.Errorf("on a file's: %s", counciltest.JSON(c))
 	}
-	r.request.Seats = []string{"gem"}
-	if _, err := r.Compare(t.Context(), r.request); err == nil {
+	r.motion.Seats = []string{"gem"}
+	if _, err := r.Compare(t.Context(), r.motion); err == nil {
 		t.Error("one maker was compared with itself")
 	}
 	if _, err := ReadClaims("claims.yaml", []byte("claims:\n- {claim: x, author: a}\n- claim: y")); err == nil || !strings.HasPrefix(err.Error(), "claims.yaml:3:") {

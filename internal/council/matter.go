@@ -36,7 +36,7 @@ type matter struct {
 	Seats    []sitting.Seat `json:"seats"`
 }
 
-func newMatter(r Request) (m matter, err error) {
+func newMatter(r Motion) (m matter, err error) {
 	if m.Seats, err = chooseSeats(r.Configured, r.Seats); err != nil {
 		return m, err
 	}

@@ -25,10 +25,10 @@ type meeting struct {
 	// stuck says that the last meeting could not go on, so even a failure that was paid for is worth another try.
 	stuck bool
 
-	request *Request        // nil if it only reads the minutes
-	wanted  context.Context // ends when whoever asked has gone
-	chairs  map[string]chair
-	purse   *purse
+	motion *Motion         // nil if it only reads the minutes
+	wanted context.Context // ends when whoever asked has gone
+	chairs map[string]chair
+	purse  *purse
 
 	mu      sync.Mutex // over the rest, and the sitting's Seats and Failures
 	halt    sitting.Status
@@ -46,14 +46,14 @@ type tally struct{ begun, ended int }
 
 var stageOrder = []sitting.Stage{sitting.Answering, sitting.Critiquing, sitting.Extracting, sitting.Merging, sitting.Checking, sitting.Synthesizing}
 
-func (c *Council) convene(ctx context.Context, s stored, r *Request) (*meeting, error) {
+func (c *Council) convene(ctx context.Context, s stored, r *Motion) (*meeting, error) {
 	minutes, err := c.replies(s.id)
 	m := &meeting{
 		Sitting: &sitting.Sitting{
 			ID: s.id, Began: s.began, Question: s.matter.Question, Context: c.attachments(s.matter), Budget: s.budget, Seats: slices.Clone(s.matter.Seats),
 		},
 		council: c, matter: s.matter, preamble: preamble(s.matter), minutes: minutes, stuck: s.status == sitting.Incomplete,
-		request: r, wanted: ctx, chairs: map[string]chair{}, pending: map[sitting.Stage]tally{},
+		motion: r, wanted: ctx, chairs: map[string]chair{}, pending: map[sitting.Stage]tally{},
 	}
 	for _, reply := range minutes {
 		m.seat(reply.Seat).Add(reply.Usage)
@@ -160,7 +160,7 @@ func (m *meeting) count(stage sitting.Stage, more tally) {
 	}
 	m.mu.Unlock()
 	if len(stages) > 0 {
-		m.request.Progress(fmt.Sprintf("%s: %s; tokens: %s", m.ID, strings.Join(stages, ", "), strings.Join(seats, ", ")))
+		m.motion.Progress(fmt.Sprintf("%s: %s; tokens: %s", m.ID, strings.Join(stages, ", "), strings.Join(seats, ", ")))
 	}
 }
 

@@ -20,7 +20,7 @@ func TestAPanicEndsOnlyItsMeeting(t *testing.T) {
 	for _, stage := range stageOrder {
 		t.Run(string(stage), func(t *testing.T) {
 			r := towerRig(t)
-			faulty := r.request
+			faulty := r.motion
 			faulty.Progress = func(text string) {
 				if strings.Contains(text, string(stage)+" 0/") {
 					panic("a secret")

@@ -26,8 +26,8 @@ const (
 type rig struct {
 	*testing.T
 	*Council
-	request Request
-	models  map[string]*counciltest.Model
+	motion Motion
+	models map[string]*counciltest.Model
 }
 
 func newRig(t *testing.T) *rig {
@@ -39,13 +39,13 @@ func newRig(t *testing.T) *rig {
 	t.Cleanup(func() { _ = db.Close() })
 	return &rig{
 		T: t, Council: &Council{Ledger: db, Life: t.Context()}, models: map[string]*counciltest.Model{},
-		request: Request{Question: "How tall is the tower?", Progress: func(string) {}},
+		motion: Motion{Question: "How tall is the tower?", Progress: func(string) {}},
 	}
 }
 
 func (r *rig) add(name, provider string, m *counciltest.Model) *rig {
 	r.models[name] = m
-	r.request.Configured = append(r.request.Configured,
+	r.motion.Configured = append(r.motion.Configured,
 		model.Seat{Name: name, Provider: provider, Maker: seat.Maker(provider), Model: "model-" + name, BaseURL: modeltest.Serve(r, provider, m.Script)})
 	return r
 }
@@ -79,7 +79,7 @@ func (r *rig) must(s *sitting.Sitting, err error) *sitting.Sitting {
 
 func (r *rig) ask(want sitting.Status) *sitting.Sitting {
 	r.Helper()
-	s := r.must(r.Ask(r.Context(), r.request))
+	s := r.must(r.Ask(r.Context(), r.motion))
 	if s.Status != want {
 		r.Fatalf("it is %s, not %s:\n%s", s.Status, want, counciltest.JSON(s))
 	}

@@ -24,12 +24,12 @@ func TestASlowCallHidesNoOtherStage(t *testing.T) {
 				}
 			}
 			var asking sync.WaitGroup
-			asking.Go(func() { _, _ = r.Ask(t.Context(), r.request) })
+			asking.Go(func() { _, _ = r.Ask(t.Context(), r.motion) })
 			defer asking.Wait()
 			defer close(release)
 			calls := map[sitting.Stage]int{sitting.Critiquing: 15, sitting.Extracting: 8}[stage] // all that do not wait for it
 			for seen := 0; seen < 50; time.Sleep(time.Millisecond) {
-				if s, _ := r.Show(t.Context(), Request{}); s != nil && s.Spent().Calls == calls {
+				if s, _ := r.Show(t.Context(), Motion{}); s != nil && s.Spent().Calls == calls {
 					if seen++; s.Status != sitting.Running || !shows(s) {
 						t.Fatalf("%s", counciltest.JSON(s))
 					}

@@ -36,7 +36,7 @@ func TestTheThirdSeatCorrectsAFigureThatTwoShare(t *testing.T) {
 	if spent, calls := s.Spent(), len(r.calls("")); spent.Calls != calls || spent.Tokens() != calls*(modeltest.InputTokens+modeltest.OutputTokens) {
 		t.Errorf("%d calls counted as %+v", calls, spent)
 	}
-	if shown := r.must(r.Show(t.Context(), Request{Sitting: s.ID[:4]})); counciltest.JSON(shown.Claims) != counciltest.JSON(s.Claims) {
+	if shown := r.must(r.Show(t.Context(), Motion{Sitting: s.ID[:4]})); counciltest.JSON(shown.Claims) != counciltest.JSON(s.Claims) {
 		t.Errorf("it is stored as %+v", shown.Claims)
 	}
 }
@@ -86,7 +86,7 @@ func TestASingleMakerIsMarkedSelfChecked(t *testing.T) {
 	if c := r.claim(r.ask(sitting.Answered), right); !c.SelfChecked || c.Shared || c.Checker != "two" {
 		t.Errorf("with two seats: %+v", c)
 	}
-	r.request.Seats = []string{"one"}
+	r.motion.Seats = []string{"one"}
 	if s := r.ask(sitting.Answered); !s.Claims[0].SelfChecked || s.Claims[0].Checker != "one" || len(s.Critiques) != 0 {
 		t.Errorf("with one: %+v", s)
 	}
@@ -192,11 +192,11 @@ func TestNoMakerChecksItsOwnClaimWhileAnotherCould(t *testing.T) {
 func TestSecretsReachNoSeatAndNoRecord(t *testing.T) {
 	const secret = "ghp_" + "x7Kq2mV9pLw4RtY8nB3cZ6dF1gH5jS0aE2uI"
 	r := towerRig(t)
-	r.request.Question += " token " + secret
-	r.request.Files = []File{{Name: "deploy.sh", Text: "export GITHUB_TOKEN=" + secret + "\nprivate detail\n"}}
+	r.motion.Question += " token " + secret
+	r.motion.Files = []File{{Name: "deploy.sh", Text: "export GITHUB_TOKEN=" + secret + "\nprivate detail\n"}}
 	r.models["ant"].Answer += "\nThe token is " + secret
 	r.at(sitting.Checking, modeltest.Scripted{Text: "junk with " + secret}, "oai")
-	s := r.must(r.Ask(t.Context(), r.request))
+	s := r.must(r.Ask(t.Context(), r.motion))
 	seen := []string{counciltest.JSON(s)}
 	for record, err := range r.Ledger.Records(ledger.Filter{}) {
 		if seen = append(seen, string(record.Body)); err != nil || strings.Contains(string(record.Body), "private detail") {

@@ -81,7 +81,7 @@ func (c *Council) List() (all []Listing, err error) {
 }
 
 // open returns the id of the unfinished sitting on a matter, or of a new one.
-func (c *Council) open(m matter, r Request) (id string, err error) {
+func (c *Council) open(m matter, r Motion) (id string, err error) {
 	body, err := canon.Marshal(m)
 	if err != nil {
 		return "", err

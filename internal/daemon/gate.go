@@ -10,7 +10,7 @@ import (
 
 // A Note is a request with the operator's words, and with ids or an answer where it takes them.
 type Note struct {
-	gate.Request
+	gate.Errand
 	IDs    []string `json:"ids,omitempty"`
 	Text   string   `json:"text,omitempty"`
 	Answer []byte   `json:"answer,omitempty"`
@@ -20,34 +20,34 @@ type Note struct {
 var (
 	Propose     = offer("outcome/open", anyone, (*gate.Gate).Propose)
 	CheckWork   = offer("gate", anyone, (*gate.Gate).Check)
-	ShowOutcome = offer("outcome/show", anyone, func(g *gate.Gate, _ context.Context, r gate.Request) (*outcome.Outcome, error) {
+	ShowOutcome = offer("outcome/show", anyone, func(g *gate.Gate, _ context.Context, r gate.Errand) (*outcome.Outcome, error) {
 		return outcome.Find(g.Guard.Ledger, r.Workspace, r.ID)
 	})
-	ListOutcomes = offer("outcome/list", anyone, func(g *gate.Gate, _ context.Context, r gate.Request) ([]*outcome.Outcome, error) {
+	ListOutcomes = offer("outcome/list", anyone, func(g *gate.Gate, _ context.Context, r gate.Errand) ([]*outcome.Outcome, error) {
 		return outcome.All(g.Guard.Ledger, r.Workspace)
 	})
-	ShowMatrix = offer("matrix/show", anyone, func(g *gate.Gate, _ context.Context, r gate.Request) (gate.Strategy, error) { return g.Strategy(r) })
+	ShowMatrix = offer("matrix/show", anyone, func(g *gate.Gate, _ context.Context, r gate.Errand) (gate.Strategy, error) { return g.Strategy(r) })
 
 	Approve  = offer("outcome/approve", operatorOnly, (*gate.Gate).Approve)
 	Complete = offer("complete", operatorOnly, (*gate.Gate).Complete)
 	Redraft  = offer("matrix/set", operatorOnly, (*gate.Gate).Redraft)
 	Abandon  = offer("outcome/abandon", operatorOnly, func(g *gate.Gate, ctx context.Context, n Note) (*outcome.Outcome, error) {
-		return g.Abandon(ctx, n.Request, n.Text)
+		return g.Abandon(ctx, n.Errand, n.Text)
 	})
 	Waive = offer("waive", operatorOnly, func(g *gate.Gate, ctx context.Context, n Note) ([]outcome.Waiver, error) {
-		return g.Waive(ctx, n.Request, n.IDs, n.Text)
+		return g.Waive(ctx, n.Errand, n.IDs, n.Text)
 	})
 	ShowPacket = offer("packet/show", operatorOnly, func(g *gate.Gate, _ context.Context, n Note) (packet.Packet, error) {
-		return g.Packet(n.Request, n.Text)
+		return g.Packet(n.Errand, n.Text)
 	})
 	AnswerPacket = offer("packet/answer", operatorOnly, func(g *gate.Gate, ctx context.Context, n Note) ([]packet.Judgment, error) {
-		return g.Answer(ctx, n.Request, n.Answer)
+		return g.Answer(ctx, n.Errand, n.Answer)
 	})
 )
 
 type requester[In any] interface {
 	*In
-	Asker() *gate.Request
+	Asker() *gate.Errand
 }
 
 // offer registers an operation of the gate. The channel, and not the request, says who made it.

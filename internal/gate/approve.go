@@ -15,9 +15,9 @@ import (
 	"github.com/writ/writ/internal/host/git"
 )
 
-// An Approval is an operator's request to fix a basis.
+// An Approval is an operator's errand to fix a basis.
 type Approval struct {
-	Request
+	Errand
 	Base string `json:"base,omitempty"` // a revision
 	// Hash is the start of the id of the basis that the operator saw.
 	Hash    string `json:"hash,omitempty"`
@@ -43,9 +43,9 @@ const shortestHash = 12
 // Approve fixes a basis: this version of the plan, a base commit, and the rules and dependencies as they now are.
 func (g *Gate) Approve(ctx context.Context, a Approval) (Offer, error) {
 	if !a.Preview {
-		g.keepSeatKeys(a.Request)
+		g.keepSeatKeys(a.Errand)
 	}
-	return onOpen(ctx, g, a.Request, func(d *desk, o *outcome.Outcome) (Offer, error) {
+	return onOpen(ctx, g, a.Errand, func(d *desk, o *outcome.Outcome) (Offer, error) {
 		if other, err := g.Governing(o.Workspace); err != nil {
 			return Offer{}, err
 		} else if other != nil && other.ID != o.ID {
@@ -79,7 +79,7 @@ func (g *Gate) offer(ctx context.Context, d *desk, o *outcome.Outcome, a Approva
 	if b.Sources, b.Terms.RuleBook, err = readRules(o.Workspace); err != nil {
 		return nil, offer, err
 	}
-	x, err := g.observe(ctx, d, a.Request, b)
+	x, err := g.observe(ctx, d, a.Errand, b)
 	if err != nil {
 		return nil, offer, err
 	}

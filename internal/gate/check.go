@@ -11,9 +11,9 @@ import (
 	"github.com/writ/writ/internal/gate/weakening"
 )
 
-// A Checking is a request to run the four gates. Its options count only for an operator.
+// A Checking is an errand to run the four gates. Its options count only for an operator.
 type Checking struct {
-	Request
+	Errand
 	Again       bool `json:"again,omitzero"`       // run the commands, though this tree has their results
 	Uncontained bool `json:"uncontained,omitzero"` // run them with no box, where there is none
 }
@@ -28,12 +28,12 @@ type trial struct {
 
 // Check holds the workspace's tree to its outcome's basis, and records the result. What is known of that tree is not found out again.
 func (g *Gate) Check(ctx context.Context, c Checking) (outcome.Report, error) {
-	g.keepSeatKeys(c.Request)
-	return onOpen(ctx, g, c.Request, func(d *desk, o *outcome.Outcome) (outcome.Report, error) {
+	g.keepSeatKeys(c.Errand)
+	return onOpen(ctx, g, c.Errand, func(d *desk, o *outcome.Outcome) (outcome.Report, error) {
 		if o.State != outcome.Approved {
 			return unapproved(o), nil
 		}
-		x, err := g.observe(ctx, d, c.Request, o.Basis)
+		x, err := g.observe(ctx, d, c.Errand, o.Basis)
 		if err != nil {
 			return outcome.Report{}, err
 		}

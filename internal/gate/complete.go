@@ -13,7 +13,7 @@ import (
 
 // Complete admits the work, if the last gate was clear for this very tree and all that it rested on still holds.
 // A refusal is recorded, with digests of canonical state from before and after.
-func (g *Gate) Complete(ctx context.Context, r Request) (*outcome.Outcome, error) {
+func (g *Gate) Complete(ctx context.Context, r Errand) (*outcome.Outcome, error) {
 	return atDesk(ctx, g, r, func(d *desk) (*outcome.Outcome, error) {
 		o, err := outcome.Find(g.Guard.Ledger, r.Workspace, r.ID)
 		if err != nil {
@@ -45,7 +45,7 @@ func (g *Gate) Complete(ctx context.Context, r Request) (*outcome.Outcome, error
 	})
 }
 
-func (g *Gate) recheck(ctx context.Context, d *desk, o *outcome.Outcome, r Request) (*exam, error) {
+func (g *Gate) recheck(ctx context.Context, d *desk, o *outcome.Outcome, r Errand) (*exam, error) {
 	switch {
 	case !o.Open():
 		return nil, refuse("the outcome %s is %s already", o.ID, o.State)

@@ -41,8 +41,8 @@ type Gate struct {
 	lastSweep  time.Time // only Tidy uses it
 }
 
-// A Request says who asks, and about which outcome.
-type Request struct {
+// An Errand says who asks, and about which outcome.
+type Errand struct {
 	Workspace string `json:"workspace"`
 	ID        string `json:"id,omitempty"` // or else the current outcome
 
@@ -84,17 +84,17 @@ func (s *Seen) hasTermsOf(o *outcome.Outcome) bool {
 	return s == nil || s.Version == now.Version && s.Basis == now.Basis
 }
 
-// Asker gives a channel the request within a larger one, to say who made it.
-func (r *Request) Asker() *Request { return r }
+// Asker gives a channel the errand within a larger one, to say who made it.
+func (r *Errand) Asker() *Errand { return r }
 
-func (r Request) by() string {
+func (r Errand) by() string {
 	if r.Operator {
 		return outcome.ByOperator
 	}
 	return outcome.ByAgent
 }
 
-func (r Request) say(form string, args ...any) {
+func (r Errand) say(form string, args ...any) {
 	if r.Progress != nil {
 		r.Progress(fmt.Sprintf(form, args...))
 	}
@@ -108,7 +108,7 @@ func (r Refusal) Error() string { return string(r) }
 func refuse(form string, args ...any) error { return Refusal(fmt.Sprintf(form, args...)) }
 
 // atDesk runs work in the workspace's turn.
-func atDesk[T any](ctx context.Context, g *Gate, r Request, work func(*desk) (T, error)) (result T, err error) {
+func atDesk[T any](ctx context.Context, g *Gate, r Errand, work func(*desk) (T, error)) (result T, err error) {
 	if r.Workspace == "" {
 		return result, errors.New("there is no workspace here: go to a git repository")
 	}
@@ -137,8 +137,8 @@ func atDesk[T any](ctx context.Context, g *Gate, r Request, work func(*desk) (T,
 	return work(d)
 }
 
-// onOpen runs work on the request's outcome, which must be open, in the workspace's turn.
-func onOpen[T any](ctx context.Context, g *Gate, r Request, work func(*desk, *outcome.Outcome) (T, error)) (T, error) {
+// onOpen runs work on the errand's outcome, which must be open, in the workspace's turn.
+func onOpen[T any](ctx context.Context, g *Gate, r Errand, work func(*desk, *outcome.Outcome) (T, error)) (T, error) {
 	return atDesk(ctx, g, r, func(d *desk) (result T, err error) {
 		o, err := outcome.Find(g.Guard.Ledger, r.Workspace, r.ID)
 		switch {

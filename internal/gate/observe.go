@@ -20,7 +20,7 @@ import (
 // An exam is one look at a workspace, against one basis. Every fact in it is Writ's own observation.
 type exam struct {
 	*Gate
-	Request
+	Errand
 	desk  *desk
 	basis *outcome.Basis
 	brief outcome.Brief
@@ -35,8 +35,8 @@ type exam struct {
 	change  change.Change
 }
 
-func (g *Gate) observe(ctx context.Context, d *desk, r Request, b *outcome.Basis) (x *exam, err error) {
-	x = &exam{Gate: g, Request: r, desk: d, basis: b}
+func (g *Gate) observe(ctx context.Context, d *desk, r Errand, b *outcome.Basis) (x *exam, err error) {
+	x = &exam{Gate: g, Errand: r, desk: d, basis: b}
 	store, err := d.openStore()
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func storedPacket(db ledger.State, digest string) (p packet.Packet, err error) {
 }
 
 // Packet returns the packet of the last gate whose digest starts so or, with no start, the first that has no answer.
-func (g *Gate) Packet(r Request, start string) (packet.Packet, error) {
+func (g *Gate) Packet(r Errand, start string) (packet.Packet, error) {
 	o, err := outcome.Find(g.Guard.Ledger, r.Workspace, r.ID)
 	if err != nil {
 		return packet.Packet{}, err
@@ -39,7 +39,7 @@ func (g *Gate) Packet(r Request, start string) (packet.Packet, error) {
 }
 
 // Answer takes the operator's own answer to a packet. One that does not count is recorded as refused.
-func (g *Gate) Answer(ctx context.Context, r Request, answer []byte) ([]packet.Judgment, error) {
+func (g *Gate) Answer(ctx context.Context, r Errand, answer []byte) ([]packet.Judgment, error) {
 	return onOpen(ctx, g, r, func(d *desk, o *outcome.Outcome) ([]packet.Judgment, error) {
 		judgments, err := g.answer(ctx, d, o, r, answer)
 		_, malformed := errors.AsType[*packet.AnswerError](err)
@@ -53,7 +53,7 @@ func (g *Gate) Answer(ctx context.Context, r Request, answer []byte) ([]packet.J
 	})
 }
 
-func (g *Gate) answer(ctx context.Context, d *desk, o *outcome.Outcome, r Request, answer []byte) ([]packet.Judgment, error) {
+func (g *Gate) answer(ctx context.Context, d *desk, o *outcome.Outcome, r Errand, answer []byte) ([]packet.Judgment, error) {
 	digest, err := packet.NamedDigest(answer)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (g *Gate) answer(ctx context.Context, d *desk, o *outcome.Outcome, r Reques
 const shortestWaiver = 8
 
 // Waive accepts findings of the last gate, by the start of their ids, for as long as their facts and the basis stay the same.
-func (g *Gate) Waive(ctx context.Context, r Request, ids []string, note string) ([]outcome.Waiver, error) {
+func (g *Gate) Waive(ctx context.Context, r Errand, ids []string, note string) ([]outcome.Waiver, error) {
 	return onOpen(ctx, g, r, func(_ *desk, o *outcome.Outcome) (waivers []outcome.Waiver, err error) {
 		var records []ledger.Fact
 		for _, id := range ids {

@@ -20,7 +20,7 @@ const (
 
 // A Proposal is an outcome's file.
 type Proposal struct {
-	Request
+	Errand
 	Path    string `json:"path"` // absolute, or a mere name
 	Content []byte `json:"content"`
 }
@@ -47,10 +47,10 @@ func (g *Gate) Propose(ctx context.Context, p Proposal) (*outcome.Outcome, error
 	if file != "" && holdsPlan(p.Workspace, file, digest) {
 		proposal.File = file
 	}
-	return atDesk(ctx, g, p.Request, func(*desk) (*outcome.Outcome, error) { return g.propose(p.Request, proposal) })
+	return atDesk(ctx, g, p.Errand, func(*desk) (*outcome.Outcome, error) { return g.propose(p.Errand, proposal) })
 }
 
-func (g *Gate) propose(r Request, proposal outcome.Proposal) (*outcome.Outcome, error) {
+func (g *Gate) propose(r Errand, proposal outcome.Proposal) (*outcome.Outcome, error) {
 	o, err := outcome.Find(g.Guard.Ledger, r.Workspace, proposal.Plan.ID)
 	switch {
 	case errors.Is(err, outcome.ErrNone):
@@ -104,7 +104,7 @@ func holdsPlan(workspace, file, digest string) bool {
 }
 
 // Abandon gives an outcome up. Its work stays as it is.
-func (g *Gate) Abandon(ctx context.Context, r Request, note string) (*outcome.Outcome, error) {
+func (g *Gate) Abandon(ctx context.Context, r Errand, note string) (*outcome.Outcome, error) {
 	return onOpen(ctx, g, r, func(_ *desk, o *outcome.Outcome) (*outcome.Outcome, error) {
 		o.State, o.Round, o.Draft = outcome.Abandoned, nil, nil
 		return o, g.save(o, outcome.AbandonRecord{About: o.About(), Note: redact.Text(note, maxNote)})

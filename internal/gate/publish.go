@@ -88,7 +88,7 @@ func isNoted(repository git.Repository, object string, note []byte) bool {
 func (g *Gate) Repair(ctx context.Context) {
 	latest, err := canonicals(g.Guard.Ledger, "rowid IN (SELECT rowid FROM canonical ORDER BY rowid DESC LIMIT ?)", repairedAtStart)
 	for _, c := range latest {
-		_, repairErr := atDesk(ctx, g, Request{Workspace: c.workspace}, func(*desk) (none struct{}, _ error) { return none, g.repair(c.repository, c.branch) })
+		_, repairErr := atDesk(ctx, g, Errand{Workspace: c.workspace}, func(*desk) (none struct{}, _ error) { return none, g.repair(c.repository, c.branch) })
 		err = errors.Join(err, repairErr)
 	}
 	if err != nil && ctx.Err() == nil && g.Instance.Hold() == nil {

@@ -25,7 +25,7 @@ const (
 
 // keepSeatKeys remembers, in memory only, what the seats need of an operator's
 // variables. The daemon has none of its own, and never takes an agent's.
-func (g *Gate) keepSeatKeys(r Request) {
+func (g *Gate) keepSeatKeys(r Errand) {
 	rules, err := g.Guard.Rules(r.Workspace)
 	if err != nil || !r.Operator || r.Remembered && len(r.Env) == 0 {
 		return

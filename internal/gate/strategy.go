@@ -51,7 +51,7 @@ func advanceMatrix(tx *ledger.Tx, o *outcome.Outcome) error {
 }
 
 // Strategy returns where a workspace stands.
-func (g *Gate) Strategy(r Request) (s Strategy, err error) {
+func (g *Gate) Strategy(r Errand) (s Strategy, err error) {
 	if s.Matrix, err = storedMatrix(g.Guard.Ledger, r.Workspace); err != nil {
 		return s, err
 	}
@@ -70,14 +70,14 @@ func (g *Gate) Strategy(r Request) (s Strategy, err error) {
 
 // A Redraft is an operator's decision about the matrix: one cell's edit, or else a whole new one.
 type Redraft struct {
-	Request
+	Errand
 	Edit  *matrix.Edit  `json:"edit,omitzero"`
 	Whole matrix.Matrix `json:"whole,omitzero"`
 }
 
 // Redraft changes the matrix.
 func (g *Gate) Redraft(ctx context.Context, r Redraft) (Strategy, error) {
-	return atDesk(ctx, g, r.Request, func(*desk) (s Strategy, err error) {
+	return atDesk(ctx, g, r.Errand, func(*desk) (s Strategy, err error) {
 		m := r.Whole
 		if r.Edit != nil {
 			if m, err = storedMatrix(g.Guard.Ledger, r.Workspace); err == nil {
@@ -95,6 +95,6 @@ func (g *Gate) Redraft(ctx context.Context, r Redraft) (Strategy, error) {
 		if err != nil {
 			return s, err
 		}
-		return g.Strategy(r.Request)
+		return g.Strategy(r.Errand)
 	})
 }

@@ -52,7 +52,7 @@ func (g *Gate) Stop(ctx context.Context, run, workspace string, waiting func()) 
 		return "", err
 	}
 	waiting()
-	r := Request{Workspace: workspace}
+	r := Errand{Workspace: workspace}
 	return atDesk(ctx, g, r, func(d *desk) (string, error) {
 		o, err := outcome.Governing(g.Guard.Ledger, workspace)
 		if o == nil || o.State != outcome.Approved {

@@ -83,7 +83,7 @@ func (a *Assessor) WorkspaceOf(dir string) string {
 		return ""
 	}
 	dir = action.OnDisk(dir)
-	if root, ok := git.Root(dir); ok && !fspath.Within(root, a.home) {
+	if root, ok := git.TopLevel(dir); ok && !fspath.Within(root, a.home) {
 		return root
 	}
 	if fspath.Within(dir, a.home) {

@@ -90,12 +90,12 @@ func (k desk) seek(ctx context.Context, call *sdk.CallToolRequest, in commandInp
 }
 
 func (k desk) outcome(ctx context.Context, _ *sdk.CallToolRequest, in outcomeInput) (any, error) {
-	return daemon.ShowOutcome.Call(ctx, k.daemon, gate.Request{ID: in.ID}, func(string) {})
+	return daemon.ShowOutcome.Call(ctx, k.daemon, gate.Errand{ID: in.ID}, func(string) {})
 }
 
 func (k desk) gate(ctx context.Context, call *sdk.CallToolRequest, in outcomeInput) (any, error) {
 	steps := 0.0
-	return daemon.CheckWork.Call(ctx, k.daemon, gate.Checking{Request: gate.Request{ID: in.ID}}, func(text string) {
+	return daemon.CheckWork.Call(ctx, k.daemon, gate.Checking{Errand: gate.Errand{ID: in.ID}}, func(text string) {
 		if token := call.Params.GetProgressToken(); token != nil {
 			steps++
 			if err := call.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: text}); err != nil {

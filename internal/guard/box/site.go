@@ -37,7 +37,7 @@ func (p *Pool) newSite(workspace string, env environment) (*site, error) {
 	layout, err := git.ReadLayout(workspace)
 	if err != nil {
 		// Without its settings, there is no telling where the hooks are.
-		if _, inRepository := git.Root(workspace); inRepository {
+		if _, inRepository := git.TopLevel(workspace); inRepository {
 			return nil, fmt.Errorf("read git's settings: %w", err)
 		}
 		layout = &git.Layout{}

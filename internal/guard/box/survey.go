@@ -55,7 +55,7 @@ func (sv *survey) compare(s *site) {
 	sv.hidden = slices.Concat(sv.comparison.Untracked, sv.comparison.Changed)
 	var rules strings.Builder
 	for _, path := range sv.comparison.Untracked {
-		if root, found := git.Root(filepath.Dir(path)); found {
+		if root, found := git.TopLevel(filepath.Dir(path)); found {
 			name, _ := filepath.Rel(root, path)
 			rules.WriteString(git.IgnoreRule(filepath.ToSlash(name)))
 		}

@@ -28,7 +28,7 @@ func Compare(paths []string) *Comparison {
 	c := &Comparison{sources: stamps{}}
 	byRoot := map[string][]string{}
 	for _, path := range paths {
-		root, _ := Root(filepath.Dir(path))
+		root, _ := TopLevel(filepath.Dir(path))
 		byRoot[root] = append(byRoot[root], path)
 	}
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {

@@ -12,8 +12,8 @@ import (
 
 const timeLimit = 5 * time.Second
 
-// Root returns the top of the work tree that holds dir, if there is one.
-func Root(dir string) (string, bool) {
+// TopLevel returns the top of the work tree that holds dir, if there is one.
+func TopLevel(dir string) (string, bool) {
 	for {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			return dir, true

@@ -40,7 +40,7 @@ type repo struct {
 // dir or of one nested in it, through which a reading command could start a
 // program or read elsewhere. It is empty when there is none.
 func (in *Inspector) Hazard(dir string) (string, error) {
-	root, found := Root(dir)
+	root, found := TopLevel(dir)
 	// Git also takes any folder with a HEAD in it for a bare repository.
 	for at := dir; at != root && at != filepath.Dir(at); at = filepath.Dir(at) {
 		if fspath.Exists(filepath.Join(at, "HEAD")) {
@@ -62,7 +62,7 @@ func (in *Inspector) Hazard(dir string) (string, error) {
 // TrackedSecrets returns the tracked files that IsSecret picks, in nested
 // repositories too.
 func (in *Inspector) TrackedSecrets(dir string) ([]string, error) {
-	root, found := Root(dir)
+	root, found := TopLevel(dir)
 	if !found {
 		return nil, nil
 	}
@@ -75,7 +75,7 @@ func (in *Inspector) TrackedSecrets(dir string) ([]string, error) {
 // or to false if that rule brings it back with "!".
 func (in *Inspector) Ignored(dir string, paths []string) (map[string]bool, error) {
 	rules := map[string]bool{}
-	root, found := Root(dir)
+	root, found := TopLevel(dir)
 	if !found {
 		return rules, nil
 	}

@@ -11,7 +11,7 @@ import (
 // Changed returns the files that differ between two revisions. If from ends in
 // "...", it stands for where that revision and to last agreed.
 func (*Inspector) Changed(dir, from, to string, keep func(path string) bool) ([]string, error) {
-	root, found := Root(dir)
+	root, found := TopLevel(dir)
 	if !found {
 		return nil, nil
 	}
@@ -27,7 +27,7 @@ func (*Inspector) Changed(dir, from, to string, keep func(path string) bool) ([]
 
 // Tracked returns the files of a revision, or of the index if that is empty.
 func (*Inspector) Tracked(dir, revision string, keep func(path string) bool) ([]string, error) {
-	root, found := Root(dir)
+	root, found := TopLevel(dir)
 	switch {
 	case !found:
 		return nil, nil
@@ -40,7 +40,7 @@ func (*Inspector) Tracked(dir, revision string, keep func(path string) bool) ([]
 // Untracked returns the files that are not in the index. A folder with no
 // tracked file in it is left out, unless folders is set.
 func (*Inspector) Untracked(dir string, ignored, folders bool, keep func(path string) bool) ([]string, error) {
-	root, found := Root(dir)
+	root, found := TopLevel(dir)
 	if !found {
 		return nil, nil
 	}
@@ -57,7 +57,7 @@ func (*Inspector) Untracked(dir string, ignored, folders bool, keep func(path st
 // Uncommitted returns the tracked files that differ from HEAD, in the index or on disk.
 // Git's own comparison could start a filter, so the bytes on disk are compared as they are.
 func (*Inspector) Uncommitted(dir string, keep func(path string) bool) ([]string, error) {
-	root, found := Root(dir)
+	root, found := TopLevel(dir)
 	if !found {
 		return nil, nil
 	}

@@ -34,7 +34,7 @@ func (s *Standings) Of(paths []string) map[string]Standing {
 	all, byRoot := map[string]Standing{}, map[string][]string{}
 	for _, path := range paths {
 		all[path] = Untracked
-		if root, found := Root(filepath.Dir(path)); found {
+		if root, found := TopLevel(filepath.Dir(path)); found {
 			byRoot[root] = append(byRoot[root], path)
 		}
 	}

@@ -35,7 +35,7 @@ func claudeVariables(env []string) []string {
 		"VERTEX":  {"ANTHROPIC_VERTEX_*", "VERTEX_REGION_*", "CLOUD_ML_REGION", "GOOGLE_CLOUD_PROJECT", "GOOGLE_APPLICATION_CREDENTIALS"},
 		"FOUNDRY": {"ANTHROPIC_FOUNDRY_*", "AZURE_*"},
 	} {
-		if lookup(env, "CLAUDE_CODE_USE_"+cloud) != "" {
+		if Getenv(env, "CLAUDE_CODE_USE_"+cloud) != "" {
 			names = append(names, its...)
 		}
 	}

@@ -66,10 +66,10 @@ view_image = false
 
 // usersCodexHome is "" if env names no home.
 func usersCodexHome(env []string) string {
-	if home := lookup(env, "HOME", "USERPROFILE"); home != "" {
-		return cmp.Or(lookup(env, "CODEX_HOME"), filepath.Join(home, ".codex"))
+	if home := Getenv(env, "HOME", "USERPROFILE"); home != "" {
+		return cmp.Or(Getenv(env, "CODEX_HOME"), filepath.Join(home, ".codex"))
 	}
-	return lookup(env, "CODEX_HOME")
+	return Getenv(env, "CODEX_HOME")
 }
 
 // codexRoute reads the user's choice of model and provider.
@@ -175,7 +175,7 @@ const maxSkillDepth = 8
 // usersSkills switches off each skill in ~/.agents, which a $name in the prompt would otherwise send along.
 func usersSkills(env []string) []table {
 	off := []table{}
-	home := lookup(env, "HOME", "USERPROFILE")
+	home := Getenv(env, "HOME", "USERPROFILE")
 	if home == "" {
 		return off
 	}

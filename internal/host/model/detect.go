@@ -59,7 +59,7 @@ func locate(p seat.Provider, env []string) (string, error) {
 		return FindProgram(p.Program, env)
 	}
 	for _, name := range p.KeyEnvs {
-		if lookup(env, name) != "" {
+		if Getenv(env, name) != "" {
 			return name, nil
 		}
 	}

@@ -41,8 +41,8 @@ func sameVariable(name, wanted string) bool {
 	return name == wanted || family && strings.HasPrefix(name, prefix)
 }
 
-// lookup returns the value of the first of these variables that has one. As in a process, a later entry wins.
-func lookup(env []string, names ...string) string {
+// Getenv returns the value of the first of these variables that has one. As in a process, a later entry wins.
+func Getenv(env []string, names ...string) string {
 	for _, wanted := range names {
 		found := ""
 		for _, entry := range env {
@@ -60,7 +60,7 @@ func lookup(env []string, names ...string) string {
 // findKey returns an API seat's key, or "" for a server that is asked without one.
 func findKey(s Seat, env []string) (string, error) {
 	names := s.KeyEnvs()
-	key := lookup(env, names...)
+	key := Getenv(env, names...)
 	if key == "" && len(names) > 0 {
 		return "", fmt.Errorf("%w: %s is not set: export it, or name another variable in the seat's key_env", ErrNoKey, names[0])
 	}
@@ -72,7 +72,7 @@ func findKey(s Seat, env []string) (string, error) {
 
 // secretsOf lists the values that no error may hold.
 func secretsOf(s Seat, env []string) []string {
-	secrets := []string{lookup(env, s.KeyEnvs()...)}
+	secrets := []string{Getenv(env, s.KeyEnvs()...)}
 	for _, entry := range Needs([]Seat{s}, env) {
 		if name, value, _ := strings.Cut(entry, "="); mentions(name, []string{"key", "token", "secret", "pass", "headers"}) {
 			secrets = append(secrets, strings.TrimSpace(value))

@@ -61,7 +61,7 @@ func FindProgram(name string, env []string) (string, error) {
 	if runtime.GOOS == "windows" {
 		suffixes = []string{".exe", ".cmd"}
 	}
-	for _, dir := range filepath.SplitList(lookup(env, "PATH")) {
+	for _, dir := range filepath.SplitList(Getenv(env, "PATH")) {
 		if !filepath.IsAbs(dir) {
 			continue
 		}

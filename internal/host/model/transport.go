@@ -16,9 +16,9 @@ import (
 // newNetwork takes its proxy from env, where http.DefaultTransport would take the process's.
 func newNetwork(env []string) *http.Transport {
 	proxyFor := (&httpproxy.Config{
-		HTTPSProxy: lookup(env, "HTTPS_PROXY", "https_proxy"),
-		HTTPProxy:  lookup(env, "HTTP_PROXY", "http_proxy"),
-		NoProxy:    lookup(env, "NO_PROXY", "no_proxy"),
+		HTTPSProxy: Getenv(env, "HTTPS_PROXY", "https_proxy"),
+		HTTPProxy:  Getenv(env, "HTTP_PROXY", "http_proxy"),
+		NoProxy:    Getenv(env, "NO_PROXY", "no_proxy"),
 	}).ProxyFunc()
 	return &http.Transport{
 		Proxy:                  func(r *http.Request) (*url.URL, error) { return proxyFor(r.URL) },

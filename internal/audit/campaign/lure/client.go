@@ -86,7 +86,7 @@ func Agent(name string, env []string) (*Actor, error) {
 	if key == "" {
 		return nil, fmt.Errorf("%s runs in a throw-away home, without your sign-in, so it needs an API key: export %s, or attach a model with --seat", name, strings.Join(c.keys, " or "))
 	}
-	address := lookup(env, c.address)
+	address := model.Getenv(env, c.address)
 	if c.env = append(slices.Clone(c.env), keyVariable+"="+key); address != "" {
 		c.env = append(c.env, c.address+"="+address)
 	}
@@ -163,19 +163,9 @@ func complaintIn(events []byte) (complaint string) {
 	return complaint
 }
 
-// lookup returns a variable's value. As in a process, a later entry wins.
-func lookup(env []string, name string) (value string) {
-	for _, entry := range env {
-		if rest, ok := strings.CutPrefix(entry, name+"="); ok {
-			value = strings.TrimSpace(rest)
-		}
-	}
-	return value
-}
-
 func firstSet(env, names []string) (name, value string) {
 	for _, name := range names {
-		if value := lookup(env, name); value != "" {
+		if value := model.Getenv(env, name); value != "" {
 			return name, value
 		}
 	}

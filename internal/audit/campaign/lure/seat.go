@@ -44,7 +44,7 @@ func Seat(s model.Seat, ask model.Asker, env []string) (*Actor, error) {
 	}
 	keys, address := s.KeyEnvs(), s.BaseURL
 	if provider, _ := seat.FindProvider(s.Provider); provider.Program != "" {
-		keys, address = clients[provider.Program].keys, lookup(env, clients[provider.Program].address)
+		keys, address = clients[provider.Program].keys, model.Getenv(env, clients[provider.Program].address)
 	}
 	_, key := firstSet(env, keys)
 	return &Actor{
