@@ -94,7 +94,7 @@ func commandsIn(script string) (paths []string, err error) {
 
 func TestAWrongCommandLineDoesNotParse(t *testing.T) {
 	for _, script := range []string{
-		"writ aprove 1", "writ outcome aprove", "writ approve", "true && writ gate --agian", "sudo /bin/writ init claude",
+		"writ aprove 1", "writ outcome aprove", "writ approve", "true && writ gate --afresh", "sudo /bin/writ init claude",
 		"go run ./cmd/writ demos", "writ open a --for 2days", "x=$(writ approve 1 --run --always)", "claude mcp add w -- writ mcp serve now",
 	} {
 		if _, err := commandsIn(script); err == nil {
