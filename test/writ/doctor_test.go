@@ -129,6 +129,8 @@ func TestEachFailureComesWithAFixThatWorks(t *testing.T) {
 				{check: "authority.root", cause: `rm "$STATE"/authority/root-*`},
 			},
 			{{check: "authority.key", cause: `for key in "$STATE"/authority/instance-*; do echo junk > "$key"; done`}},
+			{{check: "ledger.checkpoint", cause: `writ stop && rm "$STATE"/authority/*`}},
+			{{check: "daemon.log", cause: `writ stop && rm "$STATE/daemon.log" && mkdir "$STATE/daemon.log"`, skips: "daemon"}},
 			{{check: "authority.hold", cause: `writ stop && cp "$BIN/writ-hook" new && echo >> new && mv new "$BIN/writ-hook"`, skips: "claude.fires"}},
 		},
 		"ledger": {
@@ -138,6 +140,7 @@ func TestEachFailureComesWithAFixThatWorks(t *testing.T) {
 			{{check: "ledger.checkpoint", cause: `writ stop && cp "$STATE/ledger.db" old && writ checkpoint && writ stop && cp old "$STATE/ledger.db"`}},
 			{{check: "ledger", cause: `writ stop && : > "$STATE/ledger.db"`}},
 			{{check: "ledger", cause: `writ stop && echo "this is no database" > "$STATE/ledger.db"`, skips: "daemon"}},
+			{{check: "ledger", cause: `writ stop && rm "$STATE/ledger.db" && echo junk > "$STATE/authority/memory.json"`, keeps: "memory.json"}},
 			// The third page is the root of an index.
 			{{check: "ledger.pages", cause: `writ stop && dd if=/dev/zero of="$STATE/ledger.db" bs=4096 seek=2 count=1 conv=notrunc`, skips: "daemon"}},
 		},

@@ -34,7 +34,7 @@ func refused(t *testing.T, out writtest.Output, cause string) {
 // allowed accepts silence, or the rewrite that sends a command to the edge.
 func allowed(t *testing.T, out writtest.Output) {
 	t.Helper()
-	if out != (writtest.Output{}) && (out.Exit != 0 || !strings.Contains(out.Stdout, "writ-hook exec")) {
+	if out != (writtest.Output{}) && (out.Exit != 0 || !strings.Contains(strings.ReplaceAll(out.Stdout, "'", ""), "writ-hook exec")) {
 		t.Fatalf("want no objection, got %+v", out)
 	}
 }

@@ -26,6 +26,7 @@ type machine struct {
 	t     *testing.T
 	dir   string
 	ahead time.Duration
+	disk  authority.Disk // if set, it stands in front of the commit of a commission
 }
 
 func identity(build string) authority.Identity {
@@ -42,10 +43,12 @@ func newMachine(t *testing.T) *machine {
 
 func (m *machine) start(build string) {
 	if m.Instance != nil {
-		writtest.Must(m.t, m.Ledger.Close())
+		if err := m.Ledger.Close(); !errors.Is(err, errFault) {
+			writtest.Must(m.t, err)
+		}
 	}
 	now := func() time.Time { return time.Now().Add(m.ahead) }
-	l, err := ledger.Open(filepath.Join(m.dir, "ledger.db"), now)
+	l, err := ledger.OpenThrough(filepath.Join(m.dir, "ledger.db"), now, func(direct ledger.Store) ledger.Store { return &store{Store: direct, m: m} })
 	writtest.Must(m.t, err)
 	m.Instance = &authority.Instance{Ledger: l, Keyring: authority.Keyring(filepath.Join(m.dir, "keys")), Identity: identity(build), Now: now}
 	writtest.Must(m.t, m.Start())

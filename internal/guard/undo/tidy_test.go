@@ -72,3 +72,14 @@ func TestIdleWorkspaceIsReleased(t *testing.T) {
 	}
 	f.undo(Request{})
 }
+
+func TestAStepUnderAClockThatWasBehindExpiresNoOther(t *testing.T) {
+	f := newFixture(t)
+	before := f.act("rm a")
+	f.skew.Store(int64(-100 * maxAge))
+	f.act("rm src/b")
+	f.wait(100*maxAge + time.Hour)
+	f.undo(Request{})
+	f.undo(Request{ID: before})
+	f.prints("cat a", "one")
+}
