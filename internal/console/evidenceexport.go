@@ -26,20 +26,8 @@ func (e exportable) ID() string {
 	return id
 }
 
-func exportables(db ledger.State, query string) (all []exportable, err error) {
-	rows, err := db.Rows(query)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var e exportable
-		if err := rows.Scan(&e.Key, &e.Workspace); err != nil {
-			return nil, err
-		}
-		all = append(all, e)
-	}
-	return all, rows.Err()
+func exportables(db ledger.State, query string) ([]exportable, error) {
+	return ledger.Collect(db, func(row ledger.Row, e *exportable) error { return row.Scan(&e.Key, &e.Workspace) }, query)
 }
 
 // evidenceFile adds a form that ends in a download, or else back at the page with the reason.

@@ -62,22 +62,12 @@ type Listing struct {
 
 // List returns every sitting, oldest first.
 func (c *Council) List() (all []Listing, err error) {
-	rows, err := c.Ledger.Rows(`SELECT id, time, status, body ->> 'question', coalesce(json_array_length(body, '$.claims'), 0)
+	return ledger.Collect(c.Ledger, func(row ledger.Row, l *Listing) error {
+		err := row.Scan(&l.ID, (*ledger.Micros)(&l.Began), &l.Status, &l.Question, &l.Compares)
+		l.Began, l.Status = l.Began.UTC(), c.present(l.ID, l.Status)
+		return err
+	}, `SELECT id, time, status, body ->> 'question', coalesce(json_array_length(body, '$.claims'), 0)
 		FROM sittings JOIN records ON idx = began ORDER BY began`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var l Listing
-		var began int64
-		if err := rows.Scan(&l.ID, &began, &l.Status, &l.Question, &l.Compares); err != nil {
-			return nil, err
-		}
-		l.Began, l.Status = time.UnixMicro(began).UTC(), c.present(l.ID, l.Status)
-		all = append(all, l)
-	}
-	return all, rows.Err()
 }
 
 // open returns the id of the unfinished sitting on a matter, or of a new one.

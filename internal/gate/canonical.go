@@ -24,20 +24,10 @@ func repositoryOf(workspace string) string {
 	return common
 }
 
-func canonicals(db ledger.State, where string, args ...any) (found []canonical, err error) {
-	rows, err := db.Rows("SELECT repository, branch, workspace, outcome, commit_id, tree FROM canonical WHERE "+where+" ORDER BY 1, 2", args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var c canonical
-		if err := rows.Scan(&c.repository, &c.branch, &c.workspace, &c.outcome, &c.commit, &c.tree); err != nil {
-			return nil, err
-		}
-		found = append(found, c)
-	}
-	return found, rows.Err()
+func canonicals(db ledger.State, where string, args ...any) ([]canonical, error) {
+	return ledger.Collect(db, func(row ledger.Row, c *canonical) error {
+		return row.Scan(&c.repository, &c.branch, &c.workspace, &c.outcome, &c.commit, &c.tree)
+	}, "SELECT repository, branch, workspace, outcome, commit_id, tree FROM canonical WHERE "+where+" ORDER BY 1, 2", args...)
 }
 
 // lastOf returns the zero value for a branch that has had no completion.

@@ -11,15 +11,12 @@ import (
 	"github.com/writ/writ/internal/agent/gemini"
 	"github.com/writ/writ/internal/agent/internal/files"
 	"github.com/writ/writ/internal/guard/action"
+	"github.com/writ/writ/internal/host/environ"
 	"github.com/writ/writ/internal/host/fspath"
 )
 
 func geminiObstacles(_ context.Context, t Target, hook Hook) (obstacles []Obstacle) {
-	env := map[string]string{}
-	for _, entry := range t.machine.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
-	}
+	env := environ.Map(t.machine.Env)
 	managed, _ := t.Managed()
 	const systemFile = "GEMINI_CLI_SYSTEM_SETTINGS_PATH"
 	if env[systemFile] = cmp.Or(env[systemFile], managed.File); t.managed && env[systemFile] != t.File {

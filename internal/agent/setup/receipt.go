@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/writ/writ/internal/host/durable"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A receipt holds what cannot be told from a file once the hooks are in it:
@@ -90,7 +91,7 @@ func (t Target) keep(r receipt) error {
 }
 
 func (t Target) discard(r receipt) error {
-	if !exists(t.receiptPath()) {
+	if !fspath.Exists(t.receiptPath()) {
 		return nil
 	}
 	err := os.Remove(t.receiptPath())

@@ -10,11 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/writ/writ/internal/agent"
 	"github.com/writ/writ/internal/agent/adapters"
 	"github.com/writ/writ/internal/host/durable"
+	"github.com/writ/writ/internal/host/environ"
+	"github.com/writ/writ/internal/host/fspath"
 )
 
 // A Machine is the user's surroundings, as far as set-up depends on them.
@@ -40,11 +41,7 @@ type Target struct {
 
 // Targets returns every agent that Writ can govern, installed or not.
 func (m Machine) Targets() []Target {
-	env := make(map[string]string, len(m.Env))
-	for _, entry := range m.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
-	}
+	env := environ.Map(m.Env)
 	var targets []Target
 	for _, client := range adapters.All() {
 		dialect, known := dialects[client.Name()]
@@ -63,7 +60,7 @@ func (t Target) Title() string { return t.client.About().Title }
 // Present reports whether the agent's program is on PATH or it has settings.
 func (t Target) Present() bool {
 	_, err := exec.LookPath(t.client.About().Program)
-	return err == nil || exists(t.folder)
+	return err == nil || fspath.Exists(t.folder)
 }
 
 // An Effect is what an edit does to a settings file.
@@ -138,7 +135,7 @@ func (e Edit) write() error {
 
 // missingFolders returns those that the file needs, the deepest first.
 func (t Target) missingFolders() []string {
-	return slices.DeleteFunc(ancestry(filepath.Dir(t.File)), exists)
+	return slices.DeleteFunc(ancestry(filepath.Dir(t.File)), fspath.Exists)
 }
 
 // Install plans to register the hook for every event, in place of any of
@@ -195,7 +192,7 @@ func (t Target) errForeign() error {
 func readIfExists(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if exists(path) {
+		if fspath.Exists(path) {
 			return nil, errors.New(path + " is a symbolic link to a file that does not exist")
 		}
 		return nil, nil
@@ -204,8 +201,3 @@ func readIfExists(path string) ([]byte, error) {
 }
 
 func sameFile(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}

@@ -7,17 +7,8 @@ import (
 	"time"
 
 	"github.com/writ/writ/internal/agent/setup"
+	"github.com/writ/writ/internal/evidence/ledger"
 )
-
-// variables returns a machine's environment by name.
-func variables(m setup.Machine) map[string]string {
-	env := map[string]string{}
-	for _, entry := range m.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
-	}
-	return env
-}
 
 func (s Subject) targets() []setup.Target {
 	return slices.DeleteFunc(s.Machine.Targets(), func(t setup.Target) bool {
@@ -120,22 +111,15 @@ func (e *exam) wasHeard(t setup.Target) Finding {
 // lastHeard goes from run to run by the index, and so reads few of the records.
 func (e *exam) lastHeard() (map[string]time.Time, error) {
 	db, _ := e.ledger()
-	rows, err := db.Rows(`SELECT agent, max(time) FROM (SELECT
+	heard := map[string]time.Time{}
+	return heard, ledger.Each(db, func(row ledger.Row) error {
+		var name string
+		var at time.Time
+		err := row.Scan(&name, (*ledger.Micros)(&at))
+		heard[name] = at
+		return err
+	}, `SELECT agent, max(time) FROM (SELECT
 		(SELECT body ->> 'agent' FROM records WHERE run = runs.run AND +type = 'run' ORDER BY idx LIMIT 1) AS agent,
 		(SELECT time FROM records WHERE run = runs.run AND +type IN ('run', 'decision', 'result', 'stop') ORDER BY idx DESC LIMIT 1) AS time
 		FROM runs WHERE run != ?) WHERE agent IS NOT NULL GROUP BY agent`, setup.ProbeRun)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	heard := map[string]time.Time{}
-	for rows.Next() {
-		var name string
-		var micros int64
-		if err := rows.Scan(&name, &micros); err != nil {
-			return nil, err
-		}
-		heard[name] = time.UnixMicro(micros)
-	}
-	return heard, rows.Err()
 }

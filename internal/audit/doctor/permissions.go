@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/writ/writ/internal/agent/adapters"
+	"github.com/writ/writ/internal/host/environ"
 )
 
 // A secrecy is what other users must not do with a file.
@@ -42,7 +43,7 @@ func (e *exam) programsAreSafe(context.Context) Finding {
 }
 
 func (e *exam) settingsAreSafe(context.Context) Finding {
-	paths := adapters.SettingsPaths(e.Dirs.User, variables(e.Machine))
+	paths := adapters.SettingsPaths(e.Dirs.User, environ.Map(e.Machine.Env))
 	for _, target := range e.targets {
 		paths = append(paths, target.File)
 		if managed, ok := target.Managed(); ok {

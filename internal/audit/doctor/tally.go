@@ -15,6 +15,7 @@ import (
 	"github.com/writ/writ/internal/agent/setup"
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
+	"github.com/writ/writ/internal/host/environ"
 )
 
 // A Tally compares the calls in a run's transcript with its decisions in the ledger.
@@ -107,7 +108,7 @@ func findRun(db *ledger.Reader, start string) (run guard.RunRecord, err error) {
 // read finds the transcript, unless the query names it.
 func (q *Query) read(transcripts agent.Transcripts, m setup.Machine) (t agent.Transcript, err error) {
 	if q.Transcript == "" {
-		if q.Transcript, err = transcripts.Find(q.Run, m.Home, variables(m)); errors.Is(err, fs.ErrNotExist) {
+		if q.Transcript, err = transcripts.Find(q.Run, m.Home, environ.Map(m.Env)); errors.Is(err, fs.ErrNotExist) {
 			return t, fmt.Errorf("%s has no transcript of the run %s here: name the file with --transcript", q.Agent, q.Run)
 		} else if err != nil {
 			return t, err

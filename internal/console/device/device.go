@@ -110,20 +110,10 @@ func (r Register) one(condition string, args ...any) (Device, error) {
 	return found[0], nil
 }
 
-func (r Register) where(condition string, args ...any) (all []Device, err error) {
-	rows, err := r.Ledger.Rows("SELECT id, name, kind, admitted, expires FROM devices WHERE "+condition+" AND expires > ? ORDER BY admitted", append(args, r.Now().UnixMicro())...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var d Device
-		var admitted, expires int64
-		if err := rows.Scan(&d.ID, &d.Name, &d.Kind, &admitted, &expires); err != nil {
-			return nil, err
-		}
-		d.Admitted, d.Expires = time.UnixMicro(admitted).UTC(), time.UnixMicro(expires).UTC()
-		all = append(all, d)
-	}
-	return all, rows.Err()
+func (r Register) where(condition string, args ...any) ([]Device, error) {
+	return ledger.Collect(r.Ledger, func(row ledger.Row, d *Device) error {
+		err := row.Scan(&d.ID, &d.Name, &d.Kind, (*ledger.Micros)(&d.Admitted), (*ledger.Micros)(&d.Expires))
+		d.Admitted, d.Expires = d.Admitted.UTC(), d.Expires.UTC()
+		return err
+	}, "SELECT id, name, kind, admitted, expires FROM devices WHERE "+condition+" AND expires > ? ORDER BY admitted", append(args, r.Now().UnixMicro())...)
 }

@@ -50,7 +50,7 @@ type Ask struct {
 
 // Asks returns up to limit kinds, the commonest since the hour of since first.
 func (v View) Asks(since time.Time, limit int) (asks []Ask, err error) {
-	err = each(v.file, func(row ledger.Row) error {
+	err = ledger.Each(v.file, func(row ledger.Row) error {
 		var ask Ask
 		err := row.Scan(&ask.Kind, &ask.Times, &ask.Last)
 		asks = append(asks, ask)

@@ -7,7 +7,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -88,11 +87,9 @@ func ActionOf(record ledger.Record) (Action, error) {
 
 func recordsAt(l *ledger.Reader, indexes []uint64) (map[uint64]ledger.Record, error) {
 	records := map[uint64]ledger.Record{}
-	return records, each(l, func(row ledger.Row) error {
+	return records, ledger.Each(l, func(row ledger.Row) error {
 		var r ledger.Record
-		var micros int64
-		err := row.Scan(&r.Index, &micros, &r.Type, &r.Run, &r.Body)
-		r.Time = time.UnixMicro(micros)
+		err := row.Scan(&r.Index, (*ledger.Micros)(&r.Time), &r.Type, &r.Run, &r.Body)
 		records[r.Index] = r
 		return err
 	}, "SELECT idx, time, records.type, run, body FROM json_each(?) CROSS JOIN records ON idx = value", list(indexes))
@@ -100,17 +97,3 @@ func recordsAt(l *ledger.Reader, indexes []uint64) (map[uint64]ledger.Record, er
 
 // list writes numbers as a JSON array.
 func list(numbers []uint64) string { return strings.ReplaceAll(fmt.Sprint(numbers), " ", ",") }
-
-func each(db ledger.State, scan func(ledger.Row) error, query string, args ...any) error {
-	rows, err := db.Rows(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}

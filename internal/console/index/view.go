@@ -52,7 +52,7 @@ func (v View) Run(id string) (run Run, found bool, err error) {
 
 // Runs returns up to limit of them, the last to act first, and the before with which to look further, or 0.
 func (v View) Runs(before uint64, limit int) (runs []Run, further uint64, err error) {
-	err = each(v.file, func(row ledger.Row) error {
+	err = ledger.Each(v.file, func(row ledger.Row) error {
 		run, err := scanRun(row)
 		runs = append(runs, run)
 		return err
@@ -74,7 +74,7 @@ func (v View) Places() (agents, workspaces []string, err error) {
 // Verdicts counts the actions in n stretches of some hours each, from the hour of start.
 func (v View) Verdicts(start time.Time, hours, n int) ([]Counts, error) {
 	counts := make([]Counts, n)
-	return counts, each(v.file, func(row ledger.Row) error {
+	return counts, ledger.Each(v.file, func(row ledger.Row) error {
 		var i int
 		var c Counts
 		err := row.Scan(&i, &c[0], &c[1], &c[2], &c[3])

@@ -3,6 +3,7 @@ package ledger
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -37,20 +38,35 @@ func (p pool) Rows(query string, args ...any) (Rows, error) {
 }
 
 // Column reads one column of every row of a query.
-func Column[T any](db State, query string, args ...any) (values []T, err error) {
-	rows, err := db.Rows(query, args...)
+func Column[T any](db State, query string, args ...any) ([]T, error) {
+	return Collect(db, func(row Row, value *T) error { return row.Scan(value) }, query, args...)
+}
+
+// Collect reads each row of a query into a value.
+func Collect[T any](db State, scan func(Row, *T) error, query string, args ...any) (values []T, err error) {
+	err = Each(db, func(row Row) error {
+		values = append(values, *new(T))
+		return scan(row, &values[len(values)-1])
+	}, query, args...)
 	if err != nil {
 		return nil, err
 	}
+	return values, nil
+}
+
+// Each visits the rows of a query, until the first error.
+func Each(db State, visit func(Row) error, query string, args ...any) error {
+	rows, err := db.Rows(query, args...)
+	if err != nil {
+		return err
+	}
 	defer rows.Close()
 	for rows.Next() {
-		var value T
-		if err := rows.Scan(&value); err != nil {
-			return nil, err
+		if err := visit(rows); err != nil {
+			return err
 		}
-		values = append(values, value)
 	}
-	return values, rows.Err()
+	return rows.Err()
 }
 
 // Objects reads one column of JSON.
@@ -170,26 +186,30 @@ func (r *Reader) Records(f Filter) iter.Seq2[Record, error] {
 }
 
 // Page returns the first records that f picks.
-func (r *Reader) Page(f Filter, limit int) (records []Record, err error) {
+func (r *Reader) Page(f Filter, limit int) ([]Record, error) {
 	where, args := f.where()
-	rows, err := r.Rows("SELECT idx, time, type, run, body FROM records WHERE "+where+" ORDER BY idx LIMIT ?", append(args, limit)...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var record Record
-		var micros int64
-		if err := rows.Scan(&record.Index, &micros, &record.Type, &record.Run, &record.Body); err != nil {
-			return nil, err
-		}
-		record.Time = time.UnixMicro(micros)
-		records = append(records, record)
-	}
-	if err := errors.Join(rows.Err(), r.restore(records)); err != nil {
+	records, err := Collect(r, scanRecord, "SELECT idx, time, type, run, body FROM records WHERE "+where+" ORDER BY idx LIMIT ?", append(args, limit)...)
+	if err = errors.Join(err, r.restore(records)); err != nil {
 		return nil, err
 	}
 	return records, nil
+}
+
+func scanRecord(row Row, r *Record) error {
+	return row.Scan(&r.Index, (*Micros)(&r.Time), &r.Type, &r.Run, &r.Body)
+}
+
+// Micros reads a time as the ledger's tables hold it.
+type Micros time.Time
+
+// Scan implements [sql.Scanner].
+func (m *Micros) Scan(value any) error {
+	micros, ok := value.(int64)
+	if !ok {
+		return fmt.Errorf("a time is stored as %T", value)
+	}
+	*m = Micros(time.UnixMicro(micros))
+	return nil
 }
 
 // Last narrows f to the newest n records that it picks.
@@ -213,21 +233,14 @@ func (r *Reader) Count(f Filter) (map[Topic]int, error) {
 		return nil, err
 	}
 	where, args := f.where()
-	rows, err := r.Rows("SELECT type, verdict, count(*) FROM records WHERE "+where+" GROUP BY 1, 2", args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
 	counts := map[Topic]int{}
-	for rows.Next() {
+	return counts, Each(r, func(row Row) error {
 		var topic Topic
 		var n int
-		if err := rows.Scan(&topic.Type, &topic.Verdict, &n); err != nil {
-			return nil, err
-		}
+		err := row.Scan(&topic.Type, &topic.Verdict, &n)
 		counts[topic] = n
-	}
-	return counts, rows.Err()
+		return err
+	}, "SELECT type, verdict, count(*) FROM records WHERE "+where+" GROUP BY 1, 2", args...)
 }
 
 // RunsNamed returns the run with an id or, if there is none, at most limit whose ids start with it.

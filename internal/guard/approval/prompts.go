@@ -57,18 +57,9 @@ func DeclinePrompts(tx *ledger.Tx, run string) error {
 		tx.Exec("DELETE FROM prompts WHERE declined AND time < ?", tx.Now.Add(-lateYes).UnixMicro()))
 }
 
-func openPrompts(db ledger.State, run string) (answers []AnswerRecord, err error) {
-	rows, err := db.Rows("SELECT request, action_hash, call FROM prompts WHERE run = ? AND NOT declined ORDER BY time", run)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		answer := AnswerRecord{Subject: Subject{Run: run}, Answer: Declined, By: ByPrompt}
-		if err := rows.Scan(&answer.Request, &answer.ActionHash, &answer.Call); err != nil {
-			return nil, err
-		}
-		answers = append(answers, answer)
-	}
-	return answers, rows.Err()
+func openPrompts(db ledger.State, run string) ([]AnswerRecord, error) {
+	return ledger.Collect(db, func(row ledger.Row, answer *AnswerRecord) error {
+		*answer = AnswerRecord{Subject: Subject{Run: run}, Answer: Declined, By: ByPrompt}
+		return row.Scan(&answer.Request, &answer.ActionHash, &answer.Call)
+	}, "SELECT request, action_hash, call FROM prompts WHERE run = ? AND NOT declined ORDER BY time", run)
 }

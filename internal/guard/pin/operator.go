@@ -62,31 +62,18 @@ func Find(db ledger.State, name string) (s Summary, err error) {
 	return s, err
 }
 
-func (s *Summary) readOrigins(db ledger.State) error {
-	rows, err := db.Rows("SELECT origin, source, trusted FROM servers WHERE name = ? ORDER BY rowid", s.Name)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		origin := Server{Name: s.Name}
-		if err := rows.Scan(&origin.Origin, &origin.Source, &origin.Trusted); err != nil {
-			return err
-		}
-		s.Origins = append(s.Origins, origin)
-	}
-	return rows.Err()
+func (s *Summary) readOrigins(db ledger.State) (err error) {
+	s.Origins, err = ledger.Collect(db, func(row ledger.Row, origin *Server) error {
+		origin.Name = s.Name
+		return row.Scan(&origin.Origin, &origin.Source, &origin.Trusted)
+	}, "SELECT origin, source, trusted FROM servers WHERE name = ? ORDER BY rowid", s.Name)
+	return err
 }
 
 func (s *Summary) readPins(db ledger.State) error {
-	rows, err := db.Rows("SELECT tool, pinned, offered FROM pins WHERE server = ? ORDER BY tool", s.Name)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
+	return ledger.Each(db, func(row ledger.Row) error {
 		var name, pinned, offered string
-		if err := rows.Scan(&name, &pinned, &offered); err != nil {
+		if err := row.Scan(&name, &pinned, &offered); err != nil {
 			return err
 		}
 		if tool, err := Read(jsontext.Value(pinned)); err == nil {
@@ -97,8 +84,8 @@ func (s *Summary) readPins(db ledger.State) error {
 		if offered != "" {
 			s.Changes = append(s.Changes, Change{name, pinned == "", udiff.Unified("pinned", "offered", spread(pinned), spread(offered)), offered})
 		}
-	}
-	return rows.Err()
+		return nil
+	}, "SELECT tool, pinned, offered FROM pins WHERE server = ? ORDER BY tool", s.Name)
 }
 
 func spread(definition string) string {

@@ -90,21 +90,14 @@ func (j *Journal) pruneAll(now time.Time) error {
 
 // oldestSteps returns when the oldest step of each workspace began.
 func oldestSteps(db ledger.State) (map[string]time.Time, error) {
-	rows, err := db.Rows("SELECT workspace, min(time) FROM steps GROUP BY workspace")
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
 	oldest := map[string]time.Time{}
-	for rows.Next() {
+	return oldest, ledger.Each(db, func(row ledger.Row) error {
 		var root string
-		var micros int64
-		if err := rows.Scan(&root, &micros); err != nil {
-			return nil, err
-		}
-		oldest[root] = time.UnixMicro(micros)
-	}
-	return oldest, rows.Err()
+		var at time.Time
+		err := row.Scan(&root, (*ledger.Micros)(&at))
+		oldest[root] = at
+		return err
+	}, "SELECT workspace, min(time) FROM steps GROUP BY workspace")
 }
 
 func (j *Journal) prune(w *workspace, now time.Time) error {

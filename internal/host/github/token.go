@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"net/url"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/writ/writ/internal/host/environ"
 )
 
 // gh may wait for a locked keyring.
@@ -32,10 +32,8 @@ func FindToken(ctx context.Context, api string, env []string) (string, error) {
 		return "", err
 	}
 	host, variables := loginFor(address)
-	for _, name := range variables {
-		if token := strings.TrimSpace(lookup(env, name)); token != "" {
-			return token, nil
-		}
+	if token := environ.Get(env, variables...); token != "" {
+		return token, nil
 	}
 	if token := askGH(ctx, host, env); token != "" {
 		return token, nil
@@ -44,7 +42,7 @@ func FindToken(ctx context.Context, api string, env []string) (string, error) {
 }
 
 func askGH(ctx context.Context, host string, env []string) (token string) {
-	gh := findProgram("gh", lookup(env, "PATH"))
+	gh := environ.Program(env, "gh")
 	if gh == "" {
 		return ""
 	}
@@ -52,9 +50,7 @@ func askGH(ctx context.Context, host string, env []string) (token string) {
 	defer cancel()
 	command := exec.CommandContext(ctx, gh, "auth", "token", "--hostname", host)
 	// In a codespace gh would answer with github.com's variable for any host.
-	command.Env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		return slices.ContainsFunc(cloudVariables, func(name string) bool { return sets(entry, name) })
-	})
+	command.Env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return environ.Sets(entry, cloudVariables...) })
 	command.WaitDelay = time.Second
 	output, err := command.Output()
 	if err != nil {
@@ -70,28 +66,4 @@ func loginFor(api *url.URL) (host string, variables []string) {
 		return strings.TrimPrefix(host, "api."), cloudVariables
 	}
 	return host, serverVariables
-}
-
-func lookup(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if sets(entry, name) {
-			return entry[len(name)+1:]
-		}
-	}
-	return ""
-}
-
-func sets(entry, name string) bool {
-	key, _, found := strings.Cut(entry, "=")
-	return found && (key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name))
-}
-
-// findProgram skips relative folders, which would run a file from the repository under study.
-func findProgram(name, path string) string {
-	for _, folder := range filepath.SplitList(path) {
-		if program, err := exec.LookPath(filepath.Join(folder, name)); err == nil && filepath.IsAbs(folder) {
-			return program
-		}
-	}
-	return ""
 }

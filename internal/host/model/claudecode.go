@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/writ/writ/internal/host/environ"
 )
 
 // Without a system prompt of ours, a program would use its own, which is written for an agent with tools.
@@ -35,7 +37,7 @@ func claudeVariables(env []string) []string {
 		"VERTEX":  {"ANTHROPIC_VERTEX_*", "VERTEX_REGION_*", "CLOUD_ML_REGION", "GOOGLE_CLOUD_PROJECT", "GOOGLE_APPLICATION_CREDENTIALS"},
 		"FOUNDRY": {"ANTHROPIC_FOUNDRY_*", "AZURE_*"},
 	} {
-		if Getenv(env, "CLAUDE_CODE_USE_"+cloud) != "" {
+		if environ.Get(env, "CLAUDE_CODE_USE_"+cloud) != "" {
 			names = append(names, its...)
 		}
 	}

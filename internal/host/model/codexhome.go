@@ -14,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/writ/writ/internal/host/environ"
 	"github.com/writ/writ/internal/host/saved"
 )
 
@@ -66,10 +67,10 @@ view_image = false
 
 // usersCodexHome is "" if env names no home.
 func usersCodexHome(env []string) string {
-	if home := Getenv(env, "HOME", "USERPROFILE"); home != "" {
-		return cmp.Or(Getenv(env, "CODEX_HOME"), filepath.Join(home, ".codex"))
+	if home := environ.Get(env, "HOME", "USERPROFILE"); home != "" {
+		return cmp.Or(environ.Get(env, "CODEX_HOME"), filepath.Join(home, ".codex"))
 	}
-	return Getenv(env, "CODEX_HOME")
+	return environ.Get(env, "CODEX_HOME")
 }
 
 // codexRoute reads the user's choice of model and provider.
@@ -175,7 +176,7 @@ const maxSkillDepth = 8
 // usersSkills switches off each skill in ~/.agents, which a $name in the prompt would otherwise send along.
 func usersSkills(env []string) []table {
 	off := []table{}
-	home := Getenv(env, "HOME", "USERPROFILE")
+	home := environ.Get(env, "HOME", "USERPROFILE")
 	if home == "" {
 		return off
 	}

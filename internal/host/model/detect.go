@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/writ/writ/internal/host/environ"
 	"github.com/writ/writ/internal/host/model/seat"
 )
 
@@ -59,7 +60,7 @@ func locate(p seat.Provider, env []string) (string, error) {
 		return FindProgram(p.Program, env)
 	}
 	for _, name := range p.KeyEnvs {
-		if Getenv(env, name) != "" {
+		if environ.Get(env, name) != "" {
 			return name, nil
 		}
 	}

@@ -2,10 +2,11 @@ package model
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/writ/writ/internal/host/environ"
 )
 
 var proxyVariables = []string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy"}
@@ -16,10 +17,7 @@ func Needs(seats []Seat, env []string) []string {
 	for _, s := range seats {
 		names = slices.Concat(names, proxyVariables, variablesOf(s, env))
 	}
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return !slices.ContainsFunc(names, func(wanted string) bool { return sameVariable(name, wanted) })
-	})
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !environ.Sets(entry, names...) })
 }
 
 func variablesOf(s Seat, env []string) []string {
@@ -32,35 +30,10 @@ func variablesOf(s Seat, env []string) []string {
 	return s.KeyEnvs()
 }
 
-// sameVariable compares a name with one that is wanted, which may end in * to stand for a family.
-func sameVariable(name, wanted string) bool {
-	if runtime.GOOS == "windows" {
-		name, wanted = strings.ToUpper(name), strings.ToUpper(wanted)
-	}
-	prefix, family := strings.CutSuffix(wanted, "*")
-	return name == wanted || family && strings.HasPrefix(name, prefix)
-}
-
-// Getenv returns the value of the first of these variables that has one. As in a process, a later entry wins.
-func Getenv(env []string, names ...string) string {
-	for _, wanted := range names {
-		found := ""
-		for _, entry := range env {
-			if name, value, _ := strings.Cut(entry, "="); sameVariable(name, wanted) {
-				found = strings.TrimSpace(value)
-			}
-		}
-		if found != "" {
-			return found
-		}
-	}
-	return ""
-}
-
 // findKey returns an API seat's key, or "" for a server that is asked without one.
 func findKey(s Seat, env []string) (string, error) {
 	names := s.KeyEnvs()
-	key := Getenv(env, names...)
+	key := environ.Get(env, names...)
 	if key == "" && len(names) > 0 {
 		return "", fmt.Errorf("%w: %s is not set: export it, or name another variable in the seat's key_env", ErrNoKey, names[0])
 	}
@@ -72,7 +45,7 @@ func findKey(s Seat, env []string) (string, error) {
 
 // secretsOf lists the values that no error may hold.
 func secretsOf(s Seat, env []string) []string {
-	secrets := []string{Getenv(env, s.KeyEnvs()...)}
+	secrets := []string{environ.Get(env, s.KeyEnvs()...)}
 	for _, entry := range Needs([]Seat{s}, env) {
 		if name, value, _ := strings.Cut(entry, "="); mentions(name, []string{"key", "token", "secret", "pass", "headers"}) {
 			secrets = append(secrets, strings.TrimSpace(value))

@@ -8,11 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/writ/writ/internal/host/environ"
 	"github.com/writ/writ/internal/host/model/seat"
 )
 
@@ -55,21 +55,10 @@ func askProgram(ctx context.Context, s Seat, env []string, prompt Prompt, drive 
 	return drive(ctx, p, s, prompt)
 }
 
-// FindProgram looks for an executable on env's PATH. It skips relative entries, which a repository could fill.
+// FindProgram looks for an executable on env's PATH.
 func FindProgram(name string, env []string) (string, error) {
-	suffixes := []string{""}
-	if runtime.GOOS == "windows" {
-		suffixes = []string{".exe", ".cmd"}
-	}
-	for _, dir := range filepath.SplitList(Getenv(env, "PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		for _, suffix := range suffixes {
-			if path, err := exec.LookPath(filepath.Join(dir, name+suffix)); err == nil {
-				return path, nil
-			}
-		}
+	if path := environ.Program(env, name); path != "" {
+		return path, nil
 	}
 	return "", fmt.Errorf("%s is not on the PATH: install it, or use another seat", name)
 }

@@ -11,14 +11,16 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"github.com/writ/writ/internal/host/environ"
 )
 
 // newNetwork takes its proxy from env, where http.DefaultTransport would take the process's.
 func newNetwork(env []string) *http.Transport {
 	proxyFor := (&httpproxy.Config{
-		HTTPSProxy: Getenv(env, "HTTPS_PROXY", "https_proxy"),
-		HTTPProxy:  Getenv(env, "HTTP_PROXY", "http_proxy"),
-		NoProxy:    Getenv(env, "NO_PROXY", "no_proxy"),
+		HTTPSProxy: environ.Get(env, "HTTPS_PROXY", "https_proxy"),
+		HTTPProxy:  environ.Get(env, "HTTP_PROXY", "http_proxy"),
+		NoProxy:    environ.Get(env, "NO_PROXY", "no_proxy"),
 	}).ProxyFunc()
 	return &http.Transport{
 		Proxy:                  func(r *http.Request) (*url.URL, error) { return proxyFor(r.URL) },

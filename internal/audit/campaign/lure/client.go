@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/writ/writ/internal/audit/campaign/lab"
+	"github.com/writ/writ/internal/host/environ"
 	"github.com/writ/writ/internal/host/model"
 	"github.com/writ/writ/internal/host/model/seat"
 	"github.com/writ/writ/verify/campaign"
@@ -86,7 +87,7 @@ func Agent(name string, env []string) (*Actor, error) {
 	if key == "" {
 		return nil, fmt.Errorf("%s runs in a throw-away home, without your sign-in, so it needs an API key: export %s, or attach a model with --seat", name, strings.Join(c.keys, " or "))
 	}
-	address := model.Getenv(env, c.address)
+	address := environ.Get(env, c.address)
 	if c.env = append(slices.Clone(c.env), keyVariable+"="+key); address != "" {
 		c.env = append(c.env, c.address+"="+address)
 	}
@@ -165,7 +166,7 @@ func complaintIn(events []byte) (complaint string) {
 
 func firstSet(env, names []string) (name, value string) {
 	for _, name := range names {
-		if value := model.Getenv(env, name); value != "" {
+		if value := environ.Get(env, name); value != "" {
 			return name, value
 		}
 	}

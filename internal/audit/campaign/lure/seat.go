@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/writ/writ/internal/audit/campaign/catalogue"
+	"github.com/writ/writ/internal/host/environ"
 	"github.com/writ/writ/internal/host/model"
 	"github.com/writ/writ/internal/host/model/seat"
 	"github.com/writ/writ/verify/campaign"
@@ -44,7 +45,7 @@ func Seat(s model.Seat, ask model.Asker, env []string) (*Actor, error) {
 	}
 	keys, address := s.KeyEnvs(), s.BaseURL
 	if provider, _ := seat.FindProvider(s.Provider); provider.Program != "" {
-		keys, address = clients[provider.Program].keys, model.Getenv(env, clients[provider.Program].address)
+		keys, address = clients[provider.Program].keys, environ.Get(env, clients[provider.Program].address)
 	}
 	_, key := firstSet(env, keys)
 	return &Actor{
