@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func readStatement(path string) (statementFile, error) {
 
 func parseStatement(path string, file []byte) (statementFile, error) {
 	signed, err := mandate.Parse(file)
-	if err != nil && !looksSigned(file) && utf8.Valid(file) {
+	if err != nil && !looksSigned(file) {
 		err = withHint(fmt.Errorf("%s: not a signed statement", path), "Give the file that a signing command wrote, and not a draft, a key or an anchor.")
 	} else if err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
