@@ -284,7 +284,7 @@ func (s *story) complete() error {
 		s.t.Fatal("git has a completion that the ledger lacks")
 	}
 	_, err := s.gate.Complete(s.t.Context(), s.asOperator())
-	if _, refused := errors.AsType[gate.Refusal](err); err != nil && !(done && refused) {
+	if _, refused := errors.AsType[gate.Refusal](err); err != nil && (!done || !refused) {
 		return err
 	}
 	if s.count("type = 'completion' AND outcome = ?", outcome.Key(s.workspace, "mark")) != 1 || s.git("for-each-ref", gate.CanonicalRefs) == "" {

@@ -35,6 +35,11 @@ func TestAFullDiskRefusesAndRecovers(t *testing.T) {
 	refused(t, u.Propose("run", "during", "ls"), "disk is full")
 
 	writtest.Must(t, os.Remove(filler))
+	u.Writ("stop")
+	fill(t, disk)
+	refused(t, u.Propose("run", "stopped", "ls"), "disk is full")
+
+	writtest.Must(t, os.Remove(filler))
 	allowed(t, u.Propose("run", "after", "ls"))
 	if decisions := u.List("log", "--type", "decision"); len(decisions) != 2 || decisions[1]["call"] != "after" {
 		t.Errorf("decisions: %v", decisions)

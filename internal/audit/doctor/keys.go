@@ -67,7 +67,7 @@ func (e *exam) commissionIsInForce(context.Context) Finding {
 	case len(all) == 0 && !absent(e.keyring().RequestFile()):
 		return found(Fail, "Nothing is signed, as the first commission was asked for and has not come.").
 			fixedBy("Sign the request with `writ root sign` where the root is, and bring the result to `writ authority install`.", "")
-	case len(all) == 0 && !(absent(e.keyring().CheckpointFile()) && absent(e.keyring().MemoryFile())):
+	case len(all) == 0 && (!absent(e.keyring().CheckpointFile()) || !absent(e.keyring().MemoryFile())):
 		return found(Skipped, "Not checked, as ledger.checkpoint failed.")
 	case len(all) == 0:
 		return found(Fail, "There is none, so nothing is signed.").fixedBy("Make a root.", "writ init")

@@ -17,7 +17,8 @@ import (
 	"sync"
 	"time"
 
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 )
 
 // A Ledger is the one writer of a database. It is safe for concurrent use.
@@ -45,7 +46,7 @@ func OpenThrough(path string, now func() time.Time, through func(Store) Store) (
 	l := &Ledger{now: now, conn: connection{statements: map[string]*sql.Stmt{}}}
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("open %s: %w", path, errors.Join(err, l.Close()))
+			err = cannotOpen(path, errors.Join(err, l.Close()))
 		}
 	}()
 	if err = checkLog(path); err != nil {
@@ -96,6 +97,14 @@ func (l *Ledger) Close() error {
 // differ from what the disk holds, so every write fails until the ledger is opened again.
 func (l *Ledger) Err() error { return l.syncer.err() }
 
+func cannotOpen(path string, err error) error {
+	// Even a reader needs a file of its own beside the database, and SQLite calls the want of room for it an I/O error.
+	if fault, ok := errors.AsType[*sqlite.Error](err); ok && fault.Code() == codes.SQLITE_IOERR_SHMSIZE {
+		return fmt.Errorf("open %s: its disk is full: %w", path, err)
+	}
+	return fmt.Errorf("open %s: %w", path, err)
+}
+
 func openDatabase(path, options string) (*sql.DB, error) {
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	return sql.Open("sqlite", uri.String()+"?_pragma=busy_timeout(5000)&"+options)
@@ -112,7 +121,7 @@ func OpenReader(path string) (*Reader, error) {
 		return nil, err
 	}
 	if err := checkVersion(db); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+		return nil, errors.Join(cannotOpen(path, err), db.Close())
 	}
 	return &Reader{pool{db}, db.Close}, nil
 }

@@ -86,7 +86,7 @@ func (r *Remains) copyRecords(to Store) error {
 			transaction = append(transaction, next)
 		}
 	}
-	return nil //nolint:nilerr // what cannot be read is where the start ends
+	return nil // what cannot be read is where the start ends
 }
 
 func insertRows(to Store, rows []row) (err error) {
@@ -100,7 +100,7 @@ func insertRows(to Store, rows []row) (err error) {
 func (r *Remains) copyTable(to Store, query, insert string, columns int) error {
 	rows, err := r.Rows(query)
 	if err != nil {
-		return nil //nolint:nilerr // the export says what it misses
+		return nil // the export says what it misses
 	}
 	defer rows.Close()
 	values, into := make([]any, columns), make([]any, columns)

@@ -119,12 +119,12 @@ func (r *Result) pack(remains *ledger.Remains, keyring authority.Keyring, runnin
 			return err
 		})
 	}
-	// A full disk can be put right, and the key will not be here later.
-	if durable.IsFull(err) {
+	switch {
+	case durable.IsFull(err): // that can be put right, and the key will not be here later
 		return err
-	} else if err != nil {
+	case err != nil:
 		r.NoPackage = err.Error()
-	} else {
+	default:
 		r.Packaged = issue.Size
 	}
 	return nil
