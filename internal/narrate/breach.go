@@ -50,6 +50,16 @@ var breaches = map[string]string{
 	"judgment-without-packet":  "A judgment answers no packet that was open.",
 	"verdict-unexplained":      "A denial or a stricter verdict does not follow from the policy in force.",
 	"exit-without-execution":   "A command ended that never began.",
+	"team-policy-not-in-force": "A decision's policy lacks the team's rules, or has older ones.",
+	"action-without-mandate":   "No mandate covered an action.",
+	"approval-without-mandate": "No mandate covered an approval.",
+	"over-mandate":             "A reservation has no standing mandate, or passes the total of one.",
+	"draw-misread":             "A decision's draw on a shared resource is not what the registry makes of it.",
+	"draw-without-reservation": "A call drew on a shared resource, and nothing was set aside for it.",
+	"released-after-use":       "A reservation was given back after a call had used it.",
+	"too-few-approvers":        "A grant was used with fewer approvers than its rule demands.",
+	"prompt-not-enough":        "A call was put to the agent's prompt, and needed an answer that Writ records.",
+	"vote-without-request":     "A vote fits no open request.",
 	"result-without-decision":  "The agent reported the result of a call that Writ never decided.",
 }
 
