@@ -12,6 +12,7 @@ import (
 
 	"github.com/writ/writ/internal/evidence/keys"
 	"github.com/writ/writ/internal/evidence/ledger"
+	"github.com/writ/writ/internal/guard/approval"
 )
 
 // A Kind is how a device reaches the console. A credential is good only there.
@@ -68,7 +69,7 @@ func (r Register) Admit(kind Kind, name string) (d Device, credential string, er
 		d.Admitted, d.Expires = tx.Now, tx.Now.Add(Lifetime)
 		_, err := tx.Append(Record{d, "admitted"})
 		return errors.Join(err,
-			tx.Exec("DELETE FROM devices WHERE expires <= ?", tx.Now.UnixMicro()),
+			tx.Exec("DELETE FROM devices WHERE NOT ("+current+")", currentAt(tx.Now)...),
 			tx.Exec("INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?)", d.ID, name, string(kind), r.digest(credential), d.Admitted.UnixMicro(), d.Expires.UnixMicro()))
 	})
 	return d, credential, err
@@ -115,5 +116,12 @@ func (r Register) where(condition string, args ...any) ([]Device, error) {
 		err := row.Scan(&d.ID, &d.Name, &d.Kind, (*ledger.Micros)(&d.Admitted), (*ledger.Micros)(&d.Expires))
 		d.Admitted, d.Expires = d.Admitted.UTC(), d.Expires.UTC()
 		return err
-	}, "SELECT id, name, kind, admitted, expires FROM devices WHERE "+condition+" AND expires > ? ORDER BY admitted", append(args, r.Now().UnixMicro())...)
+	}, "SELECT id, name, kind, admitted, expires FROM devices WHERE "+condition+" AND "+current+" ORDER BY admitted", append(args, currentAt(r.Now())...)...)
+}
+
+// A device that was admitted while the clock ran ahead would outlast its lifetime by as much.
+const current = "expires > ? AND admitted < ?"
+
+func currentAt(now time.Time) []any {
+	return []any{now.UnixMicro(), now.Add(approval.ClockSlack).UnixMicro()}
 }

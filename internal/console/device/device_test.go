@@ -61,4 +61,11 @@ func TestACredentialFitsOneKindUntilItIsRevokedOrExpires(t *testing.T) {
 	if now = now.Add(Lifetime); holds(Browser, kept) || r.Any(Browser) {
 		t.Error("a credential outlives its time")
 	}
+	_, early, _ := r.Admit(Browser, "under a clock that is a month ahead")
+	if now = now.Add(-time.Minute); !holds(Browser, early) {
+		t.Error("a small correction of the clock signs a device out")
+	}
+	if now = now.Add(-Lifetime); holds(Browser, early) {
+		t.Error("a credential from a wrong clock lasts twice its time")
+	}
 }
