@@ -17,7 +17,7 @@ func newArchive(a *app) *cobra.Command {
 		Use:   "archive -o FILE",
 		Short: "Move old runs out of the ledger, into a package that still verifies",
 		Long: "It writes the whole ledger as a compressed package, verifies it, and then drops the routine records of old runs.\n" +
-			"Keep the file: it is then their only copy. Only an export of those records, or joining a hub, needs it to be at hand.",
+			"Keep the file: it is then their only copy. Whatever reads them needs it at hand: an export, joining a hub, the next archive.",
 		Example: "  writ archive -o /mnt/backup/writ-2027.gz\n  gunzip -c /mnt/backup/writ-2027.gz | writ-verify --anchor anchor.json -",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) (err error) {
@@ -33,6 +33,8 @@ func newArchive(a *app) *cobra.Command {
 			defer cancel()
 			done, err := ask(ctx, a, daemon.Archive, r)
 			switch {
+			case errors.Is(err, daemon.ErrGone):
+				return withHint(err, "Keep "+r.File+" unless it is empty: records may have been moved there already. To finish, archive to a new file.")
 			case err != nil:
 				return err
 			case a.json:
@@ -48,7 +50,7 @@ func newArchive(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().StringVarP(&output, "output", "o", "", "the new `FILE`, which is best on another disk")
+	command.Flags().StringVarP(&output, "output", "o", "", "the new `FILE`, outside any workspace, and best on another disk")
 	command.Flags().StringVar(&before, "before", "90d", "only runs that ended this long ago, or before this `TIME`")
 	return command
 }

@@ -11,7 +11,7 @@ import (
 const stopAttempts = 10
 
 // Salvage sets a damaged ledger aside. It takes the daemon's place meanwhile, since none may be able to start.
-func (c Client) Salvage(ctx context.Context) (salvage.Result, error) {
+func (c Client) Salvage(ctx context.Context, archiveLost bool) (salvage.Result, error) {
 	damage, err := salvage.Diagnose(ctx, c.Dirs)
 	if err != nil {
 		return salvage.Result{}, err
@@ -28,7 +28,7 @@ func (c Client) Salvage(ctx context.Context) (salvage.Result, error) {
 			return salvage.Result{}, err
 		} else if lock != nil {
 			defer lock.Close()
-			result, err := salvage.SetAside(c.Dirs, running)
+			result, err := salvage.SetAside(c.Dirs, salvage.Options{Running: running, ArchiveLost: archiveLost})
 			result.Damage = damage
 			return result, err
 		}

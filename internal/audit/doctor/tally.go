@@ -127,6 +127,7 @@ func (q *Query) read(transcripts agent.Transcripts, m setup.Machine) (t agent.Tr
 
 // A decision is what a tally needs of its record.
 type decision struct {
+	Type   string      `json:"type"`
 	Call   string      `json:"call"`
 	Parent string      `json:"parent"`
 	Tool   string      `json:"tool"`
@@ -137,15 +138,16 @@ func decisionsOf(db *ledger.Reader, run string) (decisions []decision, err error
 	if db == nil {
 		return nil, nil
 	}
-	for record, err := range db.Records(ledger.Filter{Run: run, WholeRun: true, Types: []string{"decision"}}) {
+	for record, err := range db.Records(ledger.Filter{Run: run, WholeRun: true, Archived: true}) {
 		var d decision
 		if err == nil {
 			err = json.Unmarshal(record.Body, &d)
 		}
 		if err != nil {
 			return nil, err
+		} else if d.Type == "decision" { // only its text gives an archived record's type
+			decisions = append(decisions, d)
 		}
-		decisions = append(decisions, d)
 	}
 	return decisions, nil
 }

@@ -8,9 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -54,11 +52,9 @@ func Write(ctx context.Context, instance *authority.Instance, r Request, progres
 	db := instance.Ledger
 	if instance.Now().Sub(r.Before) < leastSilence {
 		return Result{}, errors.New("a run must have been silent for a day before it is archived")
-	} else if _, err := os.Lstat(r.File); !errors.Is(err, fs.ErrNotExist) || !filepath.IsAbs(r.File) {
-		return Result{}, cmp.Or(err, fmt.Errorf("%s exists already: an archive needs a new file", r.File))
 	}
 	earlier, err := ledger.ArchiveOf(db)
-	if err != nil {
+	if err = cmp.Or(err, checkPlace(db, r.File, earlier)); err != nil {
 		return Result{}, err
 	}
 	runs, err := ledger.Column[string](db, endedRuns, r.Before.UnixMicro())
@@ -66,23 +62,34 @@ func Write(ctx context.Context, instance *authority.Instance, r Request, progres
 		return Result{}, err
 	}
 
+	if !db.HasOwnArchive() { // one that stands in for it may hold records that the ledger has lost
+		earlier.File = ""
+	}
 	progress("writing and verifying the package")
 	report, err := store(ctx, instance, r.File)
 	if err != nil {
 		return Result{}, err
 	}
+	progress("dropping what it holds from the ledger")
+	err = thin(ctx, db, runs, report)
+	now, countErr := ledger.ArchiveOf(db)
+	if err = cmp.Or(err, countErr); err != nil {
+		return Result{}, fmt.Errorf("%s is whole, and must be kept, but the ledger has not given back all the space: %w", r.File, err)
+	}
+	return Result{r.File, report.Checkpoint.Size, now.Records, earlier.File}, nil
+}
+
+func thin(ctx context.Context, db *ledger.Ledger, runs []string, report verify.Report) error {
 	breached, err := runsWithBreaches(db.Reader, report)
 	if err != nil {
-		return Result{}, err
+		return err
 	}
-	progress("dropping what it holds from the ledger")
 	for _, run := range slices.DeleteFunc(runs, func(run string) bool { return breached[run] }) {
 		if err := cmp.Or(ctx.Err(), db.Thin(routineRecords, sql.Named("run", run), sql.Named("size", report.Checkpoint.Size))); err != nil {
-			return Result{}, err
+			return err
 		}
 	}
-	now, err := ledger.ArchiveOf(db)
-	return Result{r.File, report.Checkpoint.Size, now.Records, earlier.File}, cmp.Or(err, db.Shrink())
+	return db.Shrink()
 }
 
 // endedRuns have been silent since a time, and since any open outcome began. No command of theirs can still report, and none drew on a shared resource.
@@ -102,6 +109,12 @@ SELECT idx FROM records WHERE run = :run AND idx < :size AND outcome IS NULL AND
     SELECT body ->> 'parent' FROM records WHERE run = :run AND +verdict = 'review' AND body ->> 'parent' NOT NULL))`
 
 func store(ctx context.Context, instance *authority.Instance, file string) (report verify.Report, err error) {
+	// The name is taken first, as another machine may be archiving to the same disk.
+	claim, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return report, err
+	}
+	_ = claim.Close()
 	var parts []ledger.Part
 	err = durable.Write(file, 0o600, func(w io.Writer) error {
 		packer := newPacker(ctx, w)
@@ -112,7 +125,7 @@ func store(ctx context.Context, instance *authority.Instance, file string) (repo
 		return err
 	})
 	if err != nil {
-		return report, err
+		return report, errors.Join(err, os.Remove(file))
 	}
 	return report, instance.Ledger.Write(func(tx *ledger.Tx) error {
 		_, err := tx.Append(Record{file, report.Checkpoint.Size})

@@ -1,17 +1,6 @@
 package ledger
 
-import (
-	"bufio"
-	"bytes"
-	"cmp"
-	"compress/gzip"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"slices"
-)
+import "cmp"
 
 // ArchivedType stands for the type of a record whose text is in the archive. It keeps its place, time, run and hashes.
 const ArchivedType = "archived"
@@ -58,57 +47,4 @@ func (l *Ledger) Thin(query string, args ...any) error {
 // Shrink gives the space that [Ledger.Thin] has freed back to the disk. Writers wait meanwhile.
 func (l *Ledger) Shrink() error {
 	return l.View(func(*Tx) error { return cmp.Or(l.conn.Exec("VACUUM"), l.conn.Exec("PRAGMA wal_checkpoint(TRUNCATE)")) })
-}
-
-// restore fills in the text of those that are archived.
-func (r *Reader) restore(records []Record) (err error) {
-	var lines [][]byte
-	var part uint64
-	for i, record := range records {
-		if record.Type != ArchivedType {
-			continue
-		}
-		if lines == nil || record.Index/PartSize != part {
-			part = record.Index / PartSize
-			if lines, err = r.readPart(part); err != nil {
-				return err
-			}
-		}
-		records[i].Body = bytes.TrimSuffix(lines[record.Index%PartSize], []byte("\n"))
-	}
-	return nil
-}
-
-func (r *Reader) readPart(number uint64) ([][]byte, error) {
-	var path string
-	var part Part
-	if err := r.Row("SELECT file, start, digest FROM archive, archive_parts WHERE part = ?", number).Scan(&path, &part.Start, &part.Digest); err != nil {
-		return nil, fmt.Errorf("the ledger is damaged, and does not say where its archive is: %w", err)
-	}
-	text, err := part.read(path)
-	if err != nil {
-		return nil, fmt.Errorf("this needs records that were archived: put the archive, or a link to it, back at %s (%w)", path, err)
-	}
-	return slices.Collect(bytes.Lines(text)), nil
-}
-
-func (p Part) read(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if _, err := file.Seek(p.Start, io.SeekStart); err != nil {
-		return nil, err
-	}
-	member, err := gzip.NewReader(bufio.NewReader(file))
-	if err != nil {
-		return nil, err
-	}
-	member.Multistream(false)
-	text, err := io.ReadAll(member)
-	if digest := sha256.Sum256(text); err == nil && !bytes.Equal(digest[:], p.Digest) {
-		err = errors.New("it is another file")
-	}
-	return text, err
 }

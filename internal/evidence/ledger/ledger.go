@@ -123,5 +123,5 @@ func OpenReader(path string) (*Reader, error) {
 	if err := checkVersion(db); err != nil {
 		return nil, errors.Join(cannotOpen(path, err), db.Close())
 	}
-	return &Reader{pool{db}, db.Close}, nil
+	return &Reader{State: pool{db}, close: db.Close}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -21,10 +22,12 @@ const page = 1000
 type Reader struct {
 	State
 	close func() error
+
+	laterParts atomic.Pointer[[]Part] // of an archive that stands in for the ledger's own
 }
 
 // ReaderOf reads a ledger in another database, of which a [Filter] can use only From and Types.
-func ReaderOf(db State) *Reader { return &Reader{db, func() error { return nil }} }
+func ReaderOf(db State) *Reader { return &Reader{State: db, close: func() error { return nil }} }
 
 // Close releases the database.
 func (r *Reader) Close() error { return r.close() }

@@ -36,6 +36,13 @@ type Result struct {
 	Packaged  uint64 `json:"packaged"`             // records in [PackageFile]
 	NoPackage string `json:"no_package,omitempty"` // why there is none
 	Signed    uint64 `json:"signed"`               // records in the last checkpoint
+	Archive   string `json:"archive,omitempty"`    // the file with the records that had been archived
+}
+
+// Options are what a salvage is run with.
+type Options struct {
+	Running     authority.Identity
+	ArchiveLost bool // go on with no package, if the archive cannot be read
 }
 
 // Diagnose says how the ledger is damaged, or returns [ErrSound].
@@ -54,12 +61,12 @@ func Diagnose(ctx context.Context, dirs home.Dirs) (damage string, err error) {
 	return "", cmp.Or(err, ErrSound)
 }
 
-// SetAside moves the ledger's files to a new folder. No daemon may be running. After an error they are where they were.
-func SetAside(dirs home.Dirs, running authority.Identity) (r Result, err error) {
+// SetAside moves the ledger's files to a new folder. No daemon may be running. If the evidence cannot be written, they stay.
+func SetAside(dirs home.Dirs, options Options) (r Result, err error) {
 	if r.Folder, err = os.MkdirTemp(dirs.State, "damaged-"); err != nil {
 		return r, err
 	}
-	if err := r.read(dirs, running); err != nil {
+	if err := r.read(dirs, options); err != nil {
 		return r, errors.Join(err, os.RemoveAll(r.Folder))
 	}
 	// The database goes first: a log that a crash leaves behind is refused, where a database without its log would be taken as whole.
@@ -71,7 +78,7 @@ func SetAside(dirs home.Dirs, running authority.Identity) (r Result, err error) 
 	return r, nil
 }
 
-func (r *Result) read(dirs home.Dirs, running authority.Identity) error {
+func (r *Result) read(dirs home.Dirs, options Options) error {
 	keyring := authority.Keyring(dirs.Authority())
 	if last, _ := keyring.LastCheckpoint(); last != nil {
 		r.Signed = last.Size
@@ -87,6 +94,9 @@ func (r *Result) read(dirs home.Dirs, running authority.Identity) error {
 		return err
 	}
 	defer remains.Close()
+	if archive, err := ledger.ArchiveOf(remains); err == nil {
+		r.Archive = archive.File
+	}
 	err = durable.Write(filepath.Join(r.Folder, RecordsFile), 0o600, func(w io.Writer) (err error) {
 		lines := bufio.NewWriter(w)
 		r.Readable, err = remains.WriteRecords(lines, r.Signed)
@@ -95,10 +105,10 @@ func (r *Result) read(dirs home.Dirs, running authority.Identity) error {
 	if err != nil {
 		return err
 	}
-	return r.pack(remains, keyring, running)
+	return r.pack(remains, keyring, options)
 }
 
-func (r *Result) pack(remains *ledger.Remains, keyring authority.Keyring, running authority.Identity) error {
+func (r *Result) pack(remains *ledger.Remains, keyring authority.Keyring, options Options) error {
 	scratch, err := os.MkdirTemp(r.Folder, "start-")
 	if err != nil {
 		return err
@@ -112,7 +122,7 @@ func (r *Result) pack(remains *ledger.Remains, keyring authority.Keyring, runnin
 	if err := remains.CopyStart(start); err != nil {
 		return err
 	}
-	issue, err := keyring.VouchForStart(start.Reader, running)
+	issue, err := keyring.VouchForStart(start.Reader, options.Running)
 	if err == nil {
 		err = durable.Write(filepath.Join(r.Folder, PackageFile), 0o600, func(w io.Writer) error {
 			_, err := export.Whole(w, start.Reader, issue)
@@ -120,7 +130,7 @@ func (r *Result) pack(remains *ledger.Remains, keyring authority.Keyring, runnin
 		})
 	}
 	switch {
-	case durable.IsFull(err): // that can be put right, and the key will not be here later
+	case durable.IsFull(err), errors.Is(err, ledger.ErrNoArchive) && !options.ArchiveLost: // that can be put right, and the key will not be here later
 		return err
 	case err != nil:
 		r.NoPackage = err.Error()
