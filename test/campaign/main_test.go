@@ -14,7 +14,10 @@ import (
 
 const repository = "../.."
 
-func TestMain(m *testing.M) { writtest.Main(m) }
+func TestMain(m *testing.M) {
+	writtest.LongSuite()
+	writtest.Main(m)
+}
 
 // run has a user run a campaign, and returns the verifier's report, the folder and the exit status.
 func run(u *writtest.User, args ...string) (report judge.Report, folder string, exit int) {

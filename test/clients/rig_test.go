@@ -20,7 +20,10 @@ import (
 	"github.com/writ/writ/test/clients/mockmodel"
 )
 
-func TestMain(m *testing.M) { writtest.Main(m) }
+func TestMain(m *testing.M) {
+	writtest.LongSuite()
+	writtest.Main(m)
+}
 
 const patience = 90 * time.Second
 

@@ -30,6 +30,7 @@ var (
 
 // TestMain is writtest.Main, but for closing Chromium afterwards.
 func TestMain(m *testing.M) {
+	writtest.LongSuite()
 	writtest.Bin, _ = os.MkdirTemp("", "writ-bin-")
 	defer os.RemoveAll(writtest.Bin)
 	if err := writtest.Build(writtest.Bin, "../../cmd/..."); err != nil {

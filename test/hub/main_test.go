@@ -67,6 +67,7 @@ func signed(signer func() *authority.Root, body format.Body) func() []byte {
 var approvers = []format.Person{"first@example.com", "second@example.com"}
 
 func TestMain(m *testing.M) {
+	writtest.LongSuite()
 	scratch = sure(os.MkdirTemp("", "writ-hub-"))
 	slog.SetLogLoggerLevel(slog.LevelError)
 	code := m.Run()

@@ -27,6 +27,7 @@ func TestMain(m *testing.M) {
 		play(os.Args[2])
 		return
 	}
+	writtest.LongSuite()
 	writtest.Main(m)
 }
 

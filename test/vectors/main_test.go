@@ -14,6 +14,7 @@ const repository = "../.."
 var folder string
 
 func TestMain(m *testing.M) {
+	writtest.LongSuite()
 	folder = must(os.MkdirTemp("", "writ-vectors"))
 	defer os.RemoveAll(folder)
 	defer stopBatches()
