@@ -16,8 +16,10 @@ import (
 
 	"github.com/writ/writ/internal/daemon"
 	"github.com/writ/writ/internal/evidence/authority"
+	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/hook"
+	"github.com/writ/writ/internal/host/fspath"
 	"github.com/writ/writ/internal/host/home"
 	"github.com/writ/writ/internal/host/sandbox"
 	"github.com/writ/writ/internal/host/terminal"
@@ -84,6 +86,11 @@ func newRoot(a *app) *cobra.Command {
 		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
 			if os.Getenv(home.ChannelVariable) != "" && command.Annotations[worksInBox] == "" && command.Name() != "help" {
 				return withHint(fmt.Errorf("`%s` does not work inside the box", command.CommandPath()), "It is for the operator's own terminal. `writ check`, `writ gate` and `writ outcome show` work here.")
+			}
+			if dir, _ := os.Getwd(); command.Name() != "help" {
+				if err := fspath.CheckEncoding(action.OnDisk(dir)); err != nil {
+					return err
+				}
 			}
 			a.dirs, err = home.Find()
 			return err

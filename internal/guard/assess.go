@@ -113,6 +113,10 @@ func (a *Assessor) assessByPolicy(p Proposal) Assessment {
 		result.refuse("broken-policy", fmt.Errorf("nothing runs until this is fixed: %w", err))
 		return result
 	}
+	if err := fspath.CheckEncoding(p.Workspace); err != nil {
+		result.refuse("unreadable-action", err)
+		return result
+	}
 	result.scene = a.scene(p, result.Rules)
 	if result.analysis, err = safely(result.scene, p.Action); err != nil {
 		result.refuse("unreadable-action", err)
@@ -128,6 +132,7 @@ func (a *Assessor) assessByPolicy(p Proposal) Assessment {
 		return result
 	}
 	result.hideSecrets(p.Action)
+	result.addComposed()
 	result.Decision = result.Rules.Decide(result.Question)
 	if result.Draw, err = result.Rules.Charter.ReadDraw(p.Action, result.analysis); err != nil && result.Verdict != policy.Deny {
 		result.Decision = policy.Refusal(mandate.UnreadableAmount, err)

@@ -108,3 +108,22 @@ func TestTheWholeFlowInAwkwardFolders(t *testing.T) {
 	u.Writ("uninstall")
 	holds("../.gemini/settings.json", settings)
 }
+
+func TestAFolderWhoseNameIsNotUTF8IsRefused(t *testing.T) {
+	t.Parallel()
+	u := writtest.NewUser(t)
+	latin, link := filepath.Join(u.Home, "caf\xe9"), filepath.Join(u.Home, "link")
+	if err := os.Mkdir(latin, 0o755); err != nil {
+		t.Skip("this file system has no such names:", err)
+	}
+	writtest.Must(t, os.Symlink(latin, link))
+	const cause = `caf\xe9" is not UTF-8`
+	for _, u.Project = range []string{latin, link} {
+		for _, args := range [][]string{{"run", "--", "touch", "a"}, {"undo"}, {"gate"}, {"doctor"}} {
+			owner{u, t}.expect(2, cause, "writ", args...)
+		}
+	}
+	if out := u.Propose("run", "1", "ls"); out.Exit != 2 || !strings.Contains(out.Stderr, cause) {
+		t.Errorf("the hook gives %+v", out)
+	}
+}

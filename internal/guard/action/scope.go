@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A Scope is the paths that a piece of work may change, as globs from the top of the workspace.
@@ -19,7 +20,16 @@ func Matches(globs []string, name string) bool {
 // GlobNames reports whether glob matches a path or, unless it ends in a wildcard, a folder above it.
 func GlobNames(glob, name string) bool {
 	glob = strings.TrimSuffix(glob, "/")
-	return doublestar.MatchUnvalidated(glob, name) || !strings.HasSuffix(glob, "*") && doublestar.MatchUnvalidated(glob+"/**", name)
+	return match(glob, name) || !strings.HasSuffix(glob, "*") && match(glob+"/**", name)
+}
+
+// match takes an accent for the same however it is composed, since nobody can see which way it is.
+func match(glob, name string) bool {
+	if doublestar.MatchUnvalidated(glob, name) {
+		return true
+	}
+	composedGlob, composedName := norm.NFC.String(glob), norm.NFC.String(name)
+	return (composedGlob != glob || composedName != name) && doublestar.MatchUnvalidated(composedGlob, composedName)
 }
 
 // Covers reports whether a file may change.
@@ -33,7 +43,7 @@ func (s *Scope) ReachesInto(folder string) bool {
 		for i, name := range names {
 			if i < len(parts) && (parts[i] == "**" || strings.Contains(parts[i], "{")) {
 				return true
-			} else if i >= len(parts)-1 || !doublestar.MatchUnvalidated(parts[i], name) {
+			} else if i >= len(parts)-1 || !match(parts[i], name) {
 				return false
 			}
 		}

@@ -17,3 +17,15 @@ func TestAScope(t *testing.T) {
 		}
 	}
 }
+
+func TestAScopeTakesAnAccentHoweverItIsComposed(t *testing.T) {
+	forms := []string{"caf\u00e9", "cafe\u0301"}
+	for _, written := range forms {
+		for _, onDisk := range forms {
+			scope := action.Scope{Within: []string{"src", written + "/menu/*.md"}, Except: []string{"src/" + written}}
+			if !scope.Covers(onDisk+"/menu/a.md") || !scope.ReachesInto(onDisk) || scope.Covers("src/"+onDisk+"/a.go") {
+				t.Errorf("%+q does not name %+q", written, onDisk)
+			}
+		}
+	}
+}

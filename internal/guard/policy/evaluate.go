@@ -108,6 +108,13 @@ func (p *Policy) Uncontained(q Question) (positions []int) {
 	return positions
 }
 
+// ForbidsMore reports whether some added forbid matches an effect, and not the other.
+func (p *Policy) ForbidsMore(q Question, effect, other action.Effect) bool {
+	matched, err := p.matching(p.added, q, effect)
+	already, _ := p.matching(p.added, q, other) // an error denies the other anyway
+	return err != nil || slices.ContainsFunc(matched, func(rule *Rule) bool { return rule.Forbids && !slices.Contains(already, rule) })
+}
+
 // judge returns the rules that settle one effect: every forbid that matches, and
 // the most generous permit unless a forbid is at least as strict.
 func (p *Policy) judge(q Question, effect action.Effect) ([]*Rule, error) {

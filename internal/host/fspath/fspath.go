@@ -2,11 +2,13 @@
 package fspath
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const separator = string(filepath.Separator)
@@ -27,6 +29,14 @@ func WithinAny(folders []string, path string) bool {
 // HoldsAny reports whether one of the paths is [Within] the folder.
 func HoldsAny(folder string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return Within(folder, path) })
+}
+
+// CheckEncoding refuses a folder whose name JSON cannot carry: it would come back as another's.
+func CheckEncoding(folder string) error {
+	if utf8.ValidString(folder) {
+		return nil
+	}
+	return fmt.Errorf("the name of the folder %q is not UTF-8, so Writ cannot record it: rename the folder, or work in another", folder)
 }
 
 // Exists reports whether anything has this name, even a link that leads nowhere.

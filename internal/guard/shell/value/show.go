@@ -1,6 +1,9 @@
 package value
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 const (
 	maxShown = 400
@@ -27,10 +30,18 @@ func (v Value) String() string {
 		return Excerpt(v.Shown)
 	case !v.Known() || v.Taint.Has(Document):
 		return ellipsis
-	case len(v.Text) <= maxShown && Plain(v.Text):
+	case len(v.Text) <= maxShown && (Plain(v.Text) || Plain(strings.Map(asASCIILetter, v.Text))):
 		return v.Text
 	}
 	return "'" + strings.ReplaceAll(Excerpt(v.Text), "'", `'\''`) + "'"
+}
+
+// asASCIILetter keeps an accent from putting quotes around a word, which a rule's pattern would then miss.
+func asASCIILetter(c rune) rune {
+	if unicode.In(c, unicode.Letter, unicode.Mark) {
+		return 'x'
+	}
+	return c
 }
 
 // Line shows a command's words. A long one loses its end, but no plain word is cut in two.
