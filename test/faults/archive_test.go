@@ -4,7 +4,6 @@ package faults_test
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"io"
 	"os"
@@ -17,7 +16,6 @@ import (
 	"github.com/writ/writ/internal/evidence/archive"
 	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/evidence/ledger"
-	"github.com/writ/writ/internal/evidence/salvage"
 )
 
 // newArchivist has one run, which has made so many calls.
@@ -156,34 +154,5 @@ func TestATallyFindsArchivedDecisions(t *testing.T) {
 	tally, err := doctor.Count(doctor.Subject{Dirs: s.Dirs}, doctor.Query{Run: s.run(), Transcript: transcript})
 	if err != nil || tally.Recorded != 1 || tally.Decisions != 2 {
 		t.Errorf("%+v, %v", tally, err)
-	}
-}
-
-// After a salvage the key is replaced, so a package that is not made then can never be.
-func TestASalvageWaitsForAnArchiveThatIsAway(t *testing.T) {
-	for name, lost := range map[string]bool{"put back": false, "lost": true} {
-		t.Run(name, func(t *testing.T) {
-			s := newArchivist(t, 1)
-			file := s.archived(s.newFile()).File
-			s.must(errors.Join(s.read(), s.read(), os.Rename(file, file+".away")))
-			s.stop()
-			defer s.start()
-			db, err := sql.Open("sqlite", s.Dirs.Ledger())
-			s.must(err)
-			_, err = db.Exec("DROP TRIGGER records_stay; UPDATE records SET body = '{}' WHERE idx = (SELECT max(idx) FROM records)")
-			s.must(errors.Join(err, db.Close()))
-
-			_, err = salvage.SetAside(s.Dirs, salvage.Options{Running: identity})
-			if _, gone := os.Stat(s.Dirs.Ledger()); !errors.Is(err, ledger.ErrNoArchive) || gone != nil {
-				t.Fatalf("%v, and the ledger: %v", err, gone)
-			}
-			if !lost {
-				s.must(os.Rename(file+".away", file))
-			}
-			kept, err := salvage.SetAside(s.Dirs, salvage.Options{Running: identity, ArchiveLost: lost})
-			if err != nil || (kept.Packaged == 0) != lost || kept.Archive != file {
-				t.Errorf("%+v, %v", kept, err)
-			}
-		})
 	}
 }

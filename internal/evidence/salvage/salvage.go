@@ -54,11 +54,22 @@ func Diagnose(ctx context.Context, dirs home.Dirs) (damage string, err error) {
 	if err == nil {
 		defer db.Close()
 		err = authority.Scrub(ctx, db)
+	} else if errors.Is(err, ledger.ErrOutdated) { // damage may be what keeps it from being brought up to date
+		err = scrubAsItIs(ctx, dirs.Ledger())
 	}
 	if ledger.IsDamage(err) {
 		return err.Error(), nil
 	}
 	return "", cmp.Or(err, ErrSound)
+}
+
+func scrubAsItIs(ctx context.Context, path string) error {
+	remains, err := ledger.OpenRemains(path)
+	if err != nil {
+		return err
+	}
+	defer remains.Close()
+	return authority.Scrub(ctx, ledger.ReaderOf(remains))
 }
 
 // SetAside moves the ledger's files to a new folder. No daemon may be running. If the evidence cannot be written, they stay.
