@@ -39,11 +39,13 @@ func (l *lab) mcp() {
 	data := must(os.MkdirTemp(l.dir, "data"))
 	filesystem := must(filepath.Abs(filepath.Join(*peers, "@modelcontextprotocol/server-filesystem/dist/index.js")))
 
-	header("Server", "Result", "Client and Server", "Raw relay", "Writ, trusted read", "Writ, allowed by a rule")
+	header("Server", "Result", "Client and Server", "Raw relay", "Floor", "Writ, trusted read", "Floor, synced", "Writ, allowed by a rule")
 	for _, server := range [][]string{{"Go", peer, "serve"}, {"server-filesystem", must(exec.LookPath("node")), filesystem, data}} {
 		name, argv := server[0], server[1:]
 		forward, relay := u.route("mcppeer", argv, "forward"), u.route("mcppeer", argv, "relay")
+		kept, synced := u.route("mcppeer", argv, "kept", filepath.Join(data, "kept")), u.route("mcppeer", argv, "synced", filepath.Join(data, "synced"))
 		trusted, ruled := u.route("writ", argv, "mcp", "--name", name, "--"), u.route("writ", argv, "mcp", "--name", "ruled-"+name, "--")
+		routes := []*route{forward, relay, kept, synced, trusted, ruled}
 		check(u.command("writ", "mcp", "trust", name, "--yes").Run())
 		for _, size := range []struct {
 			name          string
@@ -51,13 +53,13 @@ func (l *lab) mcp() {
 		}{{"1 KB", 1 << 10, *rounds}, {"1 MB", 1 << 20, max(*rounds/30, 2)}} {
 			path, text := filepath.Join(data, "result"), strings.Repeat("A line of a file, with a \"quote\n", size.bytes/32)
 			check(os.WriteFile(path, []byte(text), 0o600))
-			raceRoutes(size.rounds, path, text, forward, relay, trusted, ruled)
+			raceRoutes(size.rounds, path, text, routes...)
 			both := func(r *route) string {
 				return fmt.Sprintf("%s and %.2fx", r.against(&forward.trial), float64(r.median())/float64(relay.median()))
 			}
-			row(name, size.name, ms(forward.median()), ms(relay.median()), both(trusted), both(ruled))
+			row(name, size.name, ms(forward.median()), ms(relay.median()), both(kept), both(trusted), both(synced), both(ruled))
 		}
-		for _, r := range []*route{forward, relay, trusted, ruled} {
+		for _, r := range routes {
 			check(r.session.Close())
 		}
 	}

@@ -1,14 +1,16 @@
 // Command mcppeer is the MCP proxy's baselines, and a quick server to put behind them.
 //
-//	mcppeer serve | forward SERVER... | relay SERVER...
+//	mcppeer serve | forward SERVER... | relay SERVER... | kept FILE SERVER... | synced FILE SERVER...
 package main
 
 import (
+	"bufio"
 	"context"
 	"log"
 	"os"
 	"os/exec"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -18,12 +20,22 @@ var (
 )
 
 func main() {
-	if os.Args[1] == "serve" {
+	switch mode, args := os.Args[1], os.Args[2:]; mode {
+	case "serve":
 		serve()
-		return
+	case "forward":
+		forward(launch(args))
+	case "relay":
+		relay(launch(args), func(jsonrpc.Message) {})
+	case "kept", "synced":
+		relay(launch(args[1:]), startKeeper(mode, args[0]))
+	case "keeper":
+		keep(args[0] == "synced", args[1])
 	}
-	upstream := &sdk.CommandTransport{Command: exec.Command(os.Args[2], os.Args[3:]...)}
-	map[string]func(sdk.Transport){"forward": forward, "relay": relay}[os.Args[1]](upstream)
+}
+
+func launch(argv []string) sdk.Transport {
+	return &sdk.CommandTransport{Command: exec.Command(argv[0], argv[1:]...)}
 }
 
 type input struct {
@@ -54,18 +66,41 @@ func forward(upstream sdk.Transport) {
 }
 
 // relay is the least that a pass-through can do: it moves messages between two Connections.
-func relay(upstream sdk.Transport) {
+func relay(upstream sdk.Transport, before func(jsonrpc.Message)) {
 	client, server := must((&sdk.StdioTransport{}).Connect(ctx)), must(upstream.Connect(ctx))
 	defer server.Close()
-	move := func(from, to sdk.Connection) {
-		for {
-			if message, err := from.Read(ctx); err != nil || to.Write(ctx, message) != nil {
+	move := func(from, to sdk.Connection, before func(jsonrpc.Message)) {
+		for message, err := from.Read(ctx); err == nil; message, err = from.Read(ctx) {
+			if before(message); to.Write(ctx, message) != nil {
 				return
 			}
 		}
 	}
-	go move(server, client)
-	move(client, server)
+	go move(server, client, func(jsonrpc.Message) {})
+	move(client, server, before)
+}
+
+// startKeeper gives the least that any governing proxy must add: another process writes each request down first.
+func startKeeper(mode, path string) func(jsonrpc.Message) {
+	keeper := exec.Command(must(os.Executable()), "keeper", mode, path)
+	requests, answers := must(keeper.StdinPipe()), must(keeper.StdoutPipe())
+	must(0, keeper.Start())
+	return func(message jsonrpc.Message) {
+		must(requests.Write(append(must(jsonrpc.EncodeMessage(message)), '\n')))
+		must(answers.Read(make([]byte, 1)))
+	}
+}
+
+// keep overwrites in place, which is cheaper to sync than a file that grows.
+func keep(synced bool, path string) {
+	file := must(os.Create(path))
+	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
+		must(file.WriteAt(requests.Bytes(), 0))
+		if synced {
+			must(0, file.Sync())
+		}
+		must(os.Stdout.WriteString("."))
+	}
 }
 
 func must[T any](value T, err error) T {
