@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/writ/writ/internal/evidence/redact"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/action"
 	"github.com/writ/writ/internal/guard/approval"
@@ -43,7 +44,12 @@ func IsDiff(c guard.Card) bool {
 
 // Answer confirms what the operator has just said.
 func Answer(c guard.Card, choice approval.Choice) string {
-	switch what := Action(c.Tool, c.Summary, c.Question); choice {
+	what := Action(c.Tool, c.Summary, c.Question)
+	// The request showed the exact action, so an unexplained difference would look like another one.
+	if strings.Contains(c.Summary, redact.Mark) || contentDigest.MatchString(c.Summary) {
+		what += " (shown without its secrets and file contents)"
+	}
+	switch choice {
 	case approval.Reject:
 		return fmt.Sprintf("Rejected %s: %s", c.ID, what)
 	case approval.Always:
