@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,13 +88,11 @@ func newRoot(a *app) *cobra.Command {
 			if os.Getenv(home.ChannelVariable) != "" && command.Annotations[worksInBox] == "" && command.Name() != "help" {
 				return withHint(fmt.Errorf("`%s` does not work inside the box", command.CommandPath()), "It is for the operator's own terminal. `writ check`, `writ gate` and `writ outcome show` work here.")
 			}
-			if dir, _ := os.Getwd(); command.Name() != "help" {
-				if err := fspath.CheckEncoding(action.OnDisk(dir)); err != nil {
-					return err
-				}
+			if a.dirs, err = home.Find(); err != nil || command.Name() == "help" {
+				return err
 			}
-			a.dirs, err = home.Find()
-			return err
+			dir, _ := os.Getwd()
+			return cmp.Or(fspath.CheckEncoding(action.OnDisk(a.dirs.State)), fspath.CheckEncoding(action.OnDisk(dir)))
 		},
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, one value a line")

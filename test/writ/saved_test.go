@@ -126,4 +126,6 @@ func TestAFolderWhoseNameIsNotUTF8IsRefused(t *testing.T) {
 	if out := u.Propose("run", "1", "ls"); out.Exit != 2 || !strings.Contains(out.Stderr, cause) {
 		t.Errorf("the hook gives %+v", out)
 	}
+	u.Project = u.Home
+	owner{u, t}.expect(2, "is not UTF-8", "/usr/bin/env", "WRIT_HOME="+latin, filepath.Join(u.Bin, "writ"), "status")
 }

@@ -36,7 +36,7 @@ func CheckEncoding(folder string) error {
 	if utf8.ValidString(folder) {
 		return nil
 	}
-	return fmt.Errorf("the name of the folder %q is not UTF-8, so Writ cannot record it: rename the folder, or work in another", folder)
+	return fmt.Errorf("the name of the folder %q is not UTF-8, so Writ cannot record it: rename the folder, or use another", folder)
 }
 
 // Exists reports whether anything has this name, even a link that leads nowhere.
