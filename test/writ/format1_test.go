@@ -35,15 +35,15 @@ func TestALedgerOfFormatOneOpensWholeGoesOnAndIsArchived(t *testing.T) {
 	writtest.Must(t, exec.Command("tar", "-xzf", formatOne(t, "state.tar.gz"), "-C", o.State()).Run())
 	evidence, err := os.ReadFile(formatOne(t, "evidence.writ"))
 	writtest.Must(t, err)
-	var records string
+	var records strings.Builder
 	for line := range strings.Lines(string(evidence)) {
 		if strings.HasPrefix(line, "{") {
-			records += line
+			records.WriteString(line)
 		}
 	}
 	isWhole := func() {
 		t.Helper()
-		if log := o.Writ("log", "--json"); strings.Count(records, "\n") != 44 || !strings.HasPrefix(log, records) {
+		if log := o.Writ("log", "--json"); strings.Count(records.String(), "\n") != 44 || !strings.HasPrefix(log, records.String()) {
 			t.Fatalf("the ledger has other records than its package:\n%s", log)
 		}
 		o.Writ("export", "-o", "later.writ")
@@ -66,4 +66,11 @@ func TestALedgerOfFormatOneOpensWholeGoesOnAndIsArchived(t *testing.T) {
 		t.Errorf("archiving should drop the reads and keep the denial:\n%s", log)
 	}
 	isWhole()
+
+	for _, want := range []string{"pass", "warn"} {
+		if out := o.Run("", "writ", "doctor", "--json"); !strings.Contains(out.Stdout, `"ledger.archive","status":"`+want) {
+			t.Errorf("want the doctor to %s on the archive: %+v", want, out)
+		}
+		writtest.Must(t, os.RemoveAll(filepath.Join(o.Home, "old.gz")))
+	}
 }

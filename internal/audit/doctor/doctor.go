@@ -132,6 +132,7 @@ func (e *exam) checks() []check {
 		{name: "ledger.disk", needs: needs("setup"), run: e.diskHasRoom},
 		{name: "ledger", needs: needs("setup"), run: e.ledgerOpens},
 		{name: "ledger.pages", needs: needs("ledger"), run: e.pagesAreSound, untimed: e.Full},
+		{name: "ledger.archive", needs: needs("ledger.pages"), run: e.archiveIsThere},
 		{name: "ledger.checkpoint", needs: needs("ledger"), run: e.agreesWithCheckpoint},
 		{name: "daemon.log", needs: needs("setup"), run: e.logIsWritable},
 		{name: "daemon", needs: needs("keys.digest", "keys.credential", "ledger.disk", "ledger.pages", "ledger.checkpoint", "daemon.log"), run: e.daemonAnswers, whenLate: restart},

@@ -102,6 +102,23 @@ func (e *exam) pagesAreSound(ctx context.Context) Finding {
 
 const putBack = "Run `writ stop` and put the newer ledger.db back, or admit the loss."
 
+func (e *exam) archiveIsThere(context.Context) Finding {
+	db, _ := e.ledger()
+	archive, err := ledger.ArchiveOf(db)
+	if err != nil {
+		return e.unreadableLedger(err)
+	}
+	switch _, err := os.Stat(archive.File); {
+	case archive.Records == 0:
+		return found(Pass, "No record has been archived.")
+	case err != nil:
+		return found(Warn, "%s cannot be reached, and it alone holds %d archived records. The whole ledger cannot be exported without it.", archive.File, archive.Records).
+			fixedBy("Mount its disk, or put it or a link to it back.", "")
+	default:
+		return found(Pass, "The archive of %d records is at %s.", archive.Records, archive.File)
+	}
+}
+
 func (e *exam) agreesWithCheckpoint(context.Context) Finding {
 	all, _ := e.commissions()
 	signAgain := "writ checkpoint > /dev/null"
