@@ -34,7 +34,7 @@ func newArchive(a *app) *cobra.Command {
 			done, err := ask(ctx, a, daemon.Archive, r)
 			switch {
 			case errors.Is(err, daemon.ErrGone):
-				return withHint(err, "Keep "+r.File+" unless it is empty: records may have been moved there already. To finish, archive to a new file.")
+				return withHint(err, "Keep %s unless it is empty: records may have been moved there already. To finish, archive to a new file.", r.File)
 			case err != nil:
 				return err
 			case a.json:
