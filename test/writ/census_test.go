@@ -59,7 +59,7 @@ func TestACensusFromRegistrationToReport(t *testing.T) {
 	// The same rules, as an editor on Windows saves them.
 	p.write("ours.yaml", "\uFEFF# Ours\r\n"+strings.ReplaceAll(p.Writ("census", "codebook"), "\n", "\r\n"))
 	census(0, "[registered]", "--codebook", "ours.yaml")
-	p.write("ours.yaml", strings.Replace(string(codebook.Default), "addresses:", "adresses:", 1)) //nolint:misspell // the mistake under test
+	p.write("ours.yaml", strings.Replace(string(codebook.Default), "addresses:", "adresses:", 1))
 	census(2, "ours.yaml:9", "--codebook", "ours.yaml")
 
 	saved := func(folder, name string) string {

@@ -56,13 +56,14 @@ func firstDecision(lines *bufio.Reader, code format.Code) (*uint64, error) {
 			Index      uint64      `json:"index"`
 			Commission format.Hash `json:"commission"`
 		}
-		if json.Unmarshal(line, &record) != nil {
+		switch {
+		case json.Unmarshal(line, &record) != nil:
 			if c, err := format.ParseCommission(line[:len(line)-1]); err == nil {
 				ofCode[c.ID] = maps.Equal(c.Code, code)
 			}
-		} else if record.Type == "commission" {
+		case record.Type == "commission":
 			inForce = ofCode[record.Commission]
-		} else if record.Type == "decision" && inForce {
+		case record.Type == "decision" && inForce:
 			return &record.Index, nil
 		}
 	}
