@@ -18,7 +18,7 @@ import (
 // census times a first run and a repeat beside git's own listing of the same changes.
 func (l *lab) census() {
 	const newCommits = 20
-	header("History", "Commits", "`git log`", "First run", "Repeat", "With `--follow`", "Peak memory: Writ", "One git")
+	header("History", "Commits", "`git log`", "First run", "Repeat", "With `--follow`", "Peak of `writ`", "Of all, without file pages")
 	histories := [][2]string{{"made up", l.history(2_000)}, {"made up", l.history(100_000)}}
 	for path := range strings.FieldsSeq(*repositories) {
 		name, path, _ := strings.Cut(path, "=")
@@ -46,17 +46,17 @@ func (l *lab) census() {
 			plain.times, first.times = append(plain.times, plain.once()), append(first.times, first.once())
 		}
 		follow.times = append(follow.times, follow.once())
-		own, child := u.peaks("writ", "census", "--local", "-o", filepath.Join(l.dir, "census"))
+		own, all := u.peaks("writ", "census", "--local", "-o", filepath.Join(l.dir, "census"))
 		forget()
-		row(history[0], commits, ms(plain.median()), first.against(plain), repeat.against(plain), follow.against(plain), fmt.Sprint(own>>10, " MB"), fmt.Sprint(child>>10, " MB"))
+		row(history[0], commits, ms(plain.median()), first.against(plain), repeat.against(plain), follow.against(plain), fmt.Sprint(own>>10, " MB"), fmt.Sprint(all>>10, " MB"))
 	}
 }
 
-// peaks watches a command, and returns the most kB that it held, and that any one of its children did.
-func (u *user) peaks(program string, args ...string) (own, child int) {
-	peak := func(pid string) (kB int) {
+// peaks watches a command, and returns the most kB that it held, and that it and its gits held at once apart from mapped files.
+func (u *user) peaks(program string, args ...string) (own, all int) {
+	read := func(pid, field string) (kB int) {
 		status, _ := os.ReadFile("/proc/" + pid + "/status")
-		_, rest, _ := strings.Cut(string(status), "VmHWM:")
+		_, rest, _ := strings.Cut(string(status), field)
 		_, _ = fmt.Sscan(rest, &kB)
 		return kB
 	}
@@ -67,18 +67,19 @@ func (u *user) peaks(program string, args ...string) (own, child int) {
 		select {
 		case err := <-ended:
 			check(err)
-			return own, child
+			return own, all
 		case <-time.After(2 * time.Millisecond):
 		}
-		own = max(own, peak(pid))
+		together := read(pid, "RssAnon:")
 		for _, list := range must(filepath.Glob("/proc/" + pid + "/task/*/children")) {
 			children, _ := os.ReadFile(list)
 			for pid := range strings.FieldsSeq(string(children)) {
 				if name, _ := os.ReadFile("/proc/" + pid + "/comm"); string(name) == "git\n" {
-					child = max(child, peak(pid))
+					together += read(pid, "RssAnon:")
 				}
 			}
 		}
+		own, all = max(own, read(pid, "VmHWM:")), max(all, together)
 	}
 }
 

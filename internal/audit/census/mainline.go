@@ -78,7 +78,7 @@ func (c *census) measure(ctx context.Context, places []int) error {
 	slices.Reverse(places) // git packs its objects from the newest
 	// Each share starts a git with a cold cache, so they are few, and shrink so that the cores end together.
 	for left := places; len(left) > 0; {
-		share := left[:min(max(len(left)/(3*cores), 16), 2000, len(left))]
+		share := left[:min(max(2*len(left)/(3*cores), 32), 5000, len(left))]
 		left = left[len(share):]
 		for _, i := range share {
 			c.mainline[i].Measured = true

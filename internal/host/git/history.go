@@ -35,7 +35,9 @@ func (r Repository) OpenHistory(ctx context.Context) (*History, error) {
 	h := &History{Objects: facts[2], Shallow: facts[0] == "true"}
 	h.git = runner{dir: scratch}.withEnv("GIT_DIR="+scratch, "GIT_OBJECT_DIRECTORY="+h.Objects, "GIT_SHALLOW_FILE="+facts[3],
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_ATTR_NOSYSTEM=1", "GIT_FLUSH=0").
-		withConfig("core.commitGraph=false", "core.attributesFile="+os.DevNull, "core.deltaBaseCacheLimit=32m", "core.packedGitWindowSize=16m", "core.packedGitLimit=64m")
+		withConfig("core.commitGraph=false", "core.attributesFile="+os.DevNull).
+		// Several gits run at once. With fewer windows than this, each maps the same ones again and again.
+		withConfig("core.deltaBaseCacheLimit=16m", "core.packedGitWindowSize=4m", "core.packedGitLimit=128m")
 	settings := "[core]\nbare = true\nrepositoryformatversion = 1\n[extensions]\nobjectformat = " + facts[1] + "\n"
 	err = errors.Join(os.Mkdir(filepath.Join(scratch, "refs"), 0o700),
 		os.WriteFile(filepath.Join(scratch, "HEAD"), []byte("ref: refs/heads/none\n"), 0o600), os.WriteFile(filepath.Join(scratch, "config"), []byte(settings), 0o600))
