@@ -17,6 +17,7 @@ import (
 	"github.com/writ/writ/internal/evidence/ledger"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/guardtest"
+	"github.com/writ/writ/internal/writtest"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
 )
@@ -66,6 +67,7 @@ func (a *archivist) bodies() (all []byte) {
 
 // Runs go on after they are archived, and each archive replaces the one before.
 func TestAnyHistorySurvivesArchiving(t *testing.T) {
+	writtest.Long(t)
 	a := newArchivist(t)
 	var last archive.Result
 	for range 4 {

@@ -13,12 +13,14 @@ import (
 	"github.com/writ/writ/internal/guard/approval"
 	"github.com/writ/writ/internal/guard/mandate"
 	"github.com/writ/writ/internal/guard/pin"
+	"github.com/writ/writ/internal/writtest"
 	"github.com/writ/writ/verify/format"
 )
 
 const sixty = "bank transfer --amount 60"
 
 func TestHonestAuthoritiesCollide(t *testing.T) {
+	writtest.Long(t)
 	f := newFixture(t)
 	f.underMandates()
 	f.answer(f.as("claude", sixty), approval.Once)

@@ -14,12 +14,14 @@ import (
 	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/writtest"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
 )
 
 // Whatever happens at once, what is let through breaks no constraint and no mandate, and the ledger replays.
 func TestNoInterleavingBreaksAConstraint(t *testing.T) {
+	writtest.Long(t)
 	seen := map[string]int{}
 	for seed := range uint64(6) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -47,6 +49,7 @@ func TestNoInterleavingBreaksAConstraint(t *testing.T) {
 }
 
 func TestEachRunOfATeamsLedgerVerifies(t *testing.T) {
+	writtest.Long(t)
 	f := newFixture(t)
 	identity := authority.Identity{Product: format.Product{Name: "writ", Version: "v1"}, Code: format.Code{"writ": format.KeyID.Digest(nil)}}
 	instance := &authority.Instance{Ledger: f.Ledger, Keyring: authority.Keyring(f.Dirs.Authority()), Identity: identity, Now: f.Now}

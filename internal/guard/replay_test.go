@@ -13,6 +13,7 @@ import (
 	"github.com/writ/writ/internal/evidence/export"
 	"github.com/writ/writ/internal/guard"
 	"github.com/writ/writ/internal/guard/approval"
+	"github.com/writ/writ/internal/writtest"
 	"github.com/writ/writ/verify"
 	"github.com/writ/writ/verify/format"
 )
@@ -20,6 +21,7 @@ import (
 // Whatever agents and operators do, and in whatever order, an honest guard's evidence shows no breach:
 // not as a whole, nor for any one run, and each package extends the one before.
 func TestAnyHistoryVerifies(t *testing.T) {
+	writtest.Long(t)
 	f := newFixture(t)
 	identity := authority.Identity{Product: format.Product{Name: "writ", Version: "v1"}, Code: format.Code{"writ": format.KeyID.Digest(nil)}}
 	instance := &authority.Instance{Ledger: f.Ledger, Keyring: authority.Keyring(f.Dirs.Authority()), Identity: identity, Now: f.Now}

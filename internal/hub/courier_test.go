@@ -105,6 +105,7 @@ func joined(t *testing.T, keeper team.Member, url string) (machine *link.Link, a
 }
 
 func TestWebhooks(t *testing.T) {
+	writtest.Long(t)
 	ctx, url := t.Context(), database(t)
 	h := hubtest.Open(t, url)
 	keeper := h.Keeper("acme")

@@ -20,7 +20,10 @@ import (
 	"github.com/writ/writ/internal/writtest"
 )
 
-func TestMain(m *testing.M) { writtest.Main(m) }
+func TestMain(m *testing.M) {
+	writtest.LongSuite()
+	writtest.Main(m)
+}
 
 // A run is one client at work for a user of its own.
 type run struct {

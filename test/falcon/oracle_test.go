@@ -75,6 +75,7 @@ func (v *verdicts) check(t *testing.T) {
 }
 
 func TestEveryoneSignsWithEveryonesKey(t *testing.T) {
+	writtest.Long(t)
 	random := rand.NewChaCha8([32]byte{1})
 	ours, err := signer.GenerateKey(random)
 	writtest.Must(t, err)

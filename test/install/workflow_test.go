@@ -23,6 +23,7 @@ const (
 )
 
 func TestTheWorkflowPassesOnlyCompletedWorkThatKeepsTheRules(t *testing.T) {
+	writtest.Long(t)
 	author := writtest.NewUser(t)
 	guardtest.WriteFile(t, filepath.Join(author.Home, ".gitconfig"), "[user]\nname = dev\nemail = dev@example.com\n")
 	guardtest.WriteFile(t, filepath.Join(author.Project, ".writ/rules/no-eval.md"), rule)

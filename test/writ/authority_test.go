@@ -77,6 +77,7 @@ func (o owner) commission(member string) string {
 }
 
 func TestAChangedProgramDecidesNothingUntilItIsAccepted(t *testing.T) {
+	writtest.Long(t)
 	o := newOwner(t)
 	o.Writ("export", "-o", "before.writ")
 	for program, accept := range map[string][]string{"writ": {"authority", "upgrade"}, "writ-hook": {"init", "--yes", "--agent", "codex"}} {
@@ -104,6 +105,7 @@ func TestAChangedProgramDecidesNothingUntilItIsAccepted(t *testing.T) {
 }
 
 func TestARevokedKeyKeepsItsOldPackagesAndSignsNoNewOnes(t *testing.T) {
+	writtest.Long(t)
 	o := newOwner(t)
 	o.Writ("export", "-o", "honest.writ")
 	o.Writ("stop")
@@ -138,6 +140,7 @@ func TestARevokedKeyKeepsItsOldPackagesAndSignsNoNewOnes(t *testing.T) {
 }
 
 func TestARolledBackLedgerIsNotWrittenUntilTheLossIsAdmitted(t *testing.T) {
+	writtest.Long(t)
 	o := newOwner(t)
 	ledger, backup := filepath.Join(o.State(), "ledger.db"), filepath.Join(t.TempDir(), "ledger.db")
 	o.Writ("approve", requestID(o.Propose("run", "call", "make")))
@@ -163,6 +166,7 @@ func TestARolledBackLedgerIsNotWrittenUntilTheLossIsAdmitted(t *testing.T) {
 }
 
 func TestALostLedgerTakesNeitherTheRootNorARevocationWithIt(t *testing.T) {
+	writtest.Long(t)
 	o := newOwner(t, "--tenant", "acme")
 	o.Writ("authority", "revoke", o.commission("key"))
 	anchor := o.Writ("anchor")
@@ -181,6 +185,7 @@ func TestALostLedgerTakesNeitherTheRootNorARevocationWithIt(t *testing.T) {
 }
 
 func TestACopyOfTheStateIsNotASecondInstance(t *testing.T) {
+	writtest.Long(t)
 	o := newOwner(t)
 	before := o.commission("key")
 	o.Writ("stop")
@@ -194,6 +199,7 @@ func TestACopyOfTheStateIsNotASecondInstance(t *testing.T) {
 }
 
 func TestAPassphraseGuardsTheRoot(t *testing.T) {
+	writtest.Long(t)
 	passphrase := filepath.Join(t.TempDir(), "passphrase")
 	writtest.Must(t, os.WriteFile(passphrase, []byte("\uFEFFcorrect horse\r\n"), 0o600))
 	o := newOwner(t, "--tenant", "acme")
@@ -209,6 +215,7 @@ func TestAPassphraseGuardsTheRoot(t *testing.T) {
 }
 
 func TestAnOfflineRootCommissionsByFiles(t *testing.T) {
+	writtest.Long(t)
 	o := newOwner(t, "--custody", "offline", "--tenant", "acme")
 	vault := owner{writtest.NewUser(t), t}
 	vault.Project = o.Project
@@ -247,6 +254,7 @@ func TestAnOfflineRootCommissionsByFiles(t *testing.T) {
 }
 
 func TestABreachIsReportedAndDamageIsNotSigned(t *testing.T) {
+	writtest.Long(t)
 	o := newOwner(t)
 	o.Breaches = true
 	// A client that ignores a denial runs the call, and reports its result.

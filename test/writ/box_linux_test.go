@@ -331,6 +331,7 @@ func TestWithoutABoxContainBecomesReview(t *testing.T) {
 }
 
 func TestInsideTheBoxOneCanProposeAndCheckButNotDecide(t *testing.T) {
+	writtest.Long(t)
 	p := newPlanner(t, "", "")
 	if noBox := p.List("status")[0]["daemon"].(map[string]any)["no_box"]; noBox != nil {
 		writtest.Missing(t, fmt.Sprint(noBox))

@@ -16,6 +16,7 @@ import (
 )
 
 func TestACensusFromRegistrationToReport(t *testing.T) {
+	writtest.Long(t)
 	p := newPlanner(t, "", "")
 	land := func(number int, subject string) github.Pull {
 		p.write("src/app.py", subject)
@@ -103,6 +104,7 @@ func TestACensusNeedsNoSetUp(t *testing.T) {
 }
 
 func TestACensusVerifiesCompletions(t *testing.T) {
+	writtest.Long(t)
 	p := newPlanner(t, "", "")
 	p.git("commit", "-qam", "Work")
 	p.gate(0, "is clear")

@@ -11,10 +11,13 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/writ/writ/internal/writtest"
 )
 
 // Sixteen agents compete for the grants of four commands while the daemon is killed.
 func TestKillsLoseNoVerdictAndSpendNoGrantTwice(t *testing.T) {
+	writtest.Long(t)
 	const agents, kills = 16, 20
 	u := strictUser(t)
 	commands := []string{"ls src", "rm -rf ~", "cat .env", "cat .env | wc", "sudo make", "sudo make install"}

@@ -175,6 +175,7 @@ func TestEachFailureComesWithAFixThatWorks(t *testing.T) {
 }
 
 func TestTheDoctorSetsNothingUp(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	p := newPatient(t)
 	findings, failed := p.examine()
@@ -217,6 +218,7 @@ func TestTheReportIsShortAndQuotesNoSecret(t *testing.T) {
 }
 
 func TestTheDoctorWarnsOfHeldTools(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	p := newPatient(t)
 	writtest.Must(t, os.MkdirAll(p.State(), 0o700))
@@ -245,6 +247,7 @@ func TestARefusalForWantOfADaemonNamesTheDoctor(t *testing.T) {
 }
 
 func TestTheDoctorOutlastsWhatHangs(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	p := newPatient(t).setUp()
 	p.cure(round{
@@ -254,6 +257,7 @@ func TestTheDoctorOutlastsWhatHangs(t *testing.T) {
 }
 
 func TestTheDoctorWarnsBeforeALockedRootsCommissionEnds(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	p := newPatient(t)
 	p.sh("echo 'a long enough passphrase' > words")
@@ -267,6 +271,7 @@ func TestTheDoctorWarnsBeforeALockedRootsCommissionEnds(t *testing.T) {
 }
 
 func TestTheDoctorTriesTheBox(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	p := newPatient(t).setUp()
 	if findings, _ := p.examine(); findings["sandbox"].Status != doctor.Pass {
@@ -278,6 +283,7 @@ func TestTheDoctorTriesTheBox(t *testing.T) {
 }
 
 func TestTheDoctorSeesADiskFill(t *testing.T) {
+	writtest.Long(t)
 	disk := t.TempDir()
 	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=40m,mode=700"); err != nil {
 		writtest.Missing(t, "the right to mount a small disk: "+err.Error())
@@ -294,6 +300,7 @@ func TestTheDoctorSeesADiskFill(t *testing.T) {
 }
 
 func TestNothingIsCoveredWhileTheHookIsMissingOrOff(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	p := newPatient(t)
 	expect := func(summary, bash, attachments string) {

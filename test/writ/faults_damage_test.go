@@ -16,6 +16,7 @@ import (
 )
 
 func TestADamagedLedgerIsRefusedAndSalvaged(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	p := newPatient(t).setUp()
 	p.Writ("anchor", "-o", "anchor.json")
@@ -60,6 +61,7 @@ func TestADamagedLedgerIsRefusedAndSalvaged(t *testing.T) {
 }
 
 func TestALogWithoutItsDatabaseIsKept(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	p := newPatient(t).setUp()
 	writtest.Must(t, syscall.Kill(daemonID(p.User), syscall.SIGKILL))

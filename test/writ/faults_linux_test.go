@@ -61,6 +61,7 @@ func TestUninstallWorksOnAFullDisk(t *testing.T) {
 }
 
 func TestStopEndsADaemonThatHangs(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	u := writtest.NewUser(t)
 	hung := daemonID(u)

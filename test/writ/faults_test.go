@@ -81,6 +81,7 @@ func TestTheHookRefusesWhenTheDaemonCannotStart(t *testing.T) {
 }
 
 func TestTheHookRefusesWhenTheDaemonFails(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	for cause, serve := range map[string]func(net.Conn){
 		"stopped before it answered": func(conn net.Conn) { _ = conn.Close() },
@@ -124,6 +125,7 @@ func TestRacingHooksStartOneDaemon(t *testing.T) {
 }
 
 func TestANewerBuildReplacesTheDaemon(t *testing.T) {
+	writtest.Long(t)
 	u := writtest.NewUser(t)
 	older, newer := u.Bin, t.TempDir()
 	install := func() {

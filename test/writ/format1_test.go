@@ -21,6 +21,7 @@ func formatOne(t *testing.T, name string) string {
 }
 
 func TestAPackageOfFormatOneVerifies(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	out := strictUser(t).VerifyTwice("--anchor", formatOne(t, "anchor.json"), formatOne(t, "evidence.writ"))
 	if out.Exit != 0 || !strings.Contains(out.Stdout, "44 of 44 records") {
@@ -29,6 +30,7 @@ func TestAPackageOfFormatOneVerifies(t *testing.T) {
 }
 
 func TestALedgerOfFormatOneOpensWholeGoesOnAndIsArchived(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	o := owner{strictUser(t), t}
 	writtest.Must(t, os.MkdirAll(o.State(), 0o700))

@@ -150,6 +150,7 @@ func TestASeatOfTheAuthorsMakerIsMarkedAndCanBeMeasured(t *testing.T) {
 }
 
 func TestOfRacingCompletionsOneWinsAndGitIsRepaired(t *testing.T) {
+	writtest.Long(t)
 	p := newPlanner(t, "", "")
 	p.gate(0, "is clear")
 	// Git cannot be written just now, as if the daemon had died between the ledger and it.
@@ -183,6 +184,7 @@ func TestOfRacingCompletionsOneWinsAndGitIsRepaired(t *testing.T) {
 }
 
 func TestEachCompletionKeepsItsNote(t *testing.T) {
+	writtest.Long(t)
 	p := newPlanner(t, "", "")
 	p.Writ("anchor", "-o", "../anchor.json")
 	complete := func(text string) string {
@@ -215,6 +217,7 @@ func TestEachCompletionKeepsItsNote(t *testing.T) {
 }
 
 func TestAuthorityDoesNotCrossWorkspaces(t *testing.T) {
+	writtest.Long(t)
 	p := newPlanner(t, "", "criteria: [It is done.]\n")
 	first := p.Project
 	p.gate(1, "no-answer")
@@ -266,6 +269,7 @@ func TestAServerTakesOnlyCompletedWork(t *testing.T) {
 }
 
 func TestAStopIsRefusedOnlyForFailedWorkAndNotForEver(t *testing.T) {
+	writtest.Long(t)
 	p := newPlanner(t, "", "")
 	event := func(name, hook string) string {
 		return p.Run(strings.Replace(p.Payload("run", "call", "Bash", nil), "PreToolUse", name, 1), "writ-hook", "codex", hook).Stdout

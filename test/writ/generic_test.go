@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheExampleAgent(t *testing.T) {
+	writtest.Long(t)
 	bin := t.TempDir()
 	writtest.Must(t, writtest.Build(bin, "../../examples/agent"))
 	const mark = "echo ran >> marker"

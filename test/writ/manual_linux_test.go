@@ -56,6 +56,7 @@ func newReader(t *testing.T) *writtest.User {
 }
 
 func TestTheReadmeShowsWhatTheDemoPrints(t *testing.T) {
+	writtest.Long(t)
 	printed, shown := newReader(t).Writ("demo"), 0
 	for _, block := range blocksOf(t, "README.md") {
 		if block[1] != "text" {

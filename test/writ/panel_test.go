@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/writ/writ/internal/host/model/modeltest"
+	"github.com/writ/writ/internal/writtest"
 )
 
 // A panel is a planner with a rule that asks for two seats, and a scripted server for the seats.
@@ -112,6 +113,7 @@ func TestSeatsThatAllFailFailTheWork(t *testing.T) {
 }
 
 func TestSeatsThatDisagreeNeedTheOperator(t *testing.T) {
+	writtest.Long(t)
 	p := newPanel(t, "", "a", "b")
 	p.say("pass", "a")
 	p.say("fail", "b")
@@ -126,6 +128,7 @@ func TestSeatsThatDisagreeNeedTheOperator(t *testing.T) {
 }
 
 func TestADeadSeatDoesNotPassAndTheLiveOneIsAskedOnce(t *testing.T) {
+	writtest.Long(t)
 	p := newPanel(t, "", "a", "b")
 	p.say("pass", "a")
 	for range 2 {
@@ -139,6 +142,7 @@ func TestADeadSeatDoesNotPassAndTheLiveOneIsAskedOnce(t *testing.T) {
 }
 
 func TestASpareSeatStandsInAndASharedMakerIsMarked(t *testing.T) {
+	writtest.Long(t)
 	p := newPanel(t, "", "a1", "a2", "b")
 	p.say("pass", "a1", "a2")
 	p.gate(0, "judged by a1 (same maker as another seat) and a2 (same maker as another seat)\n")

@@ -60,6 +60,7 @@ func TestFilesThatPowerShellSaved(t *testing.T) {
 }
 
 func TestTheWholeFlowInAwkwardFolders(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	writtest.Need(t, "bwrap")
 	// It has both forms of an accent, and is longer than a socket's address may be.

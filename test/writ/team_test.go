@@ -23,6 +23,7 @@ func mustSay(t *testing.T, out writtest.Output, exit int, texts ...string) {
 }
 
 func TestSigningAndAnsweringOnATerminal(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	u := strictUser(t)
 	u.Env = append(u.Env, "NO_COLOR=1")
@@ -54,6 +55,7 @@ func TestSigningAndAnsweringOnATerminal(t *testing.T) {
 }
 
 func TestJoiningAndLeavingAHub(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	admin, u := writtest.NewUser(t), strictUser(t)
 	database := hubtest.Start(t).Database(t)

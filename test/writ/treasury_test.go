@@ -12,6 +12,7 @@ import (
 )
 
 func TestTheTreasuryExample(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	script, err := filepath.Abs("../../examples/treasury/run.sh")
 	writtest.Must(t, err)

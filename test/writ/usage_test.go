@@ -65,6 +65,7 @@ func TestAPackageIsNotWrittenToATerminal(t *testing.T) {
 
 // Commands that need a hub, a seat or a team are left out.
 func TestReportsComeAsJSON(t *testing.T) {
+	writtest.Long(t)
 	t.Parallel()
 	u := strictUser(t)
 	u.Env = append(u.Env, "PATH="+u.Bin+":/usr/bin:/bin")

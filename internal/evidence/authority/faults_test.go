@@ -161,6 +161,7 @@ func TestALossShowsWithEitherWitnessGoneAndCostsNoRoot(t *testing.T) {
 }
 
 func TestALocalRootFollowsAWrongClockAndItsCorrection(t *testing.T) {
+	writtest.Long(t)
 	m := newMachine(t)
 	writtest.Must(t, m.Found())
 	for _, m.ahead = range []time.Duration{1825 * day, -1825 * day, 0} {

@@ -77,6 +77,7 @@ func TestNeeds(t *testing.T) {
 }
 
 func TestEverythingEndsWithTheCheck(t *testing.T) {
+	writtest.Long(t)
 	bothWays(t, func(f *fixture) {
 		const job = "(while :; do echo >> beat; sleep 0.02; done) & until test -e beat; do sleep 0.01; done; echo begun; "
 		const stopped = "rm $COPY/beat; sleep 0.3; test ! -e $COPY/beat"

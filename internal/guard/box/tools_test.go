@@ -29,6 +29,7 @@ func withTools(t testing.TB, programs ...string) *fixture {
 }
 
 func TestGo(t *testing.T) {
+	writtest.Long(t)
 	writtest.Need(t, "go")
 	buildCache, err := exec.Command("go", "env", "GOCACHE").Output() // spares compiling the standard library
 	writtest.Must(t, err)
@@ -101,6 +102,7 @@ func TestNpm(t *testing.T) {
 }
 
 func TestPython(t *testing.T) {
+	writtest.Long(t)
 	f := withTools(t, "python3")
 	f.write("test_app.py", "import sys, unittest\nclass T(unittest.TestCase):\n    def test_venv(self): self.assertNotEqual(sys.prefix, sys.base_prefix)\n")
 	f.works("python3 -m venv .venv && . .venv/bin/activate && python -m pip --version && python -m unittest")

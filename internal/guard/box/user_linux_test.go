@@ -12,6 +12,7 @@ import (
 
 // TestAsOrdinaryUser repeats, without root's rights, the tests that need none of root's toolchains.
 func TestAsOrdinaryUser(t *testing.T) {
+	writtest.Long(t)
 	if os.Geteuid() != 0 {
 		t.Skip("the other tests already ran as one")
 	}

@@ -10,11 +10,14 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/writ/writ/internal/writtest"
 )
 
 // TestRandomEdits checks that each undo gives back exactly the tree that its
 // step began with, and that undoing the undos gives back each later one.
 func TestRandomEdits(t *testing.T) {
+	writtest.Long(t)
 	for seed := range uint64(12) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			f, random := newFixture(t), rand.New(rand.NewPCG(seed, 0))

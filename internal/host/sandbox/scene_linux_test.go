@@ -24,6 +24,7 @@ func TestMain(m *testing.M) {
 
 // TestAsOrdinaryUser runs every other test again, if they were run as root.
 func TestAsOrdinaryUser(t *testing.T) {
+	writtest.Long(t)
 	const nobody = 65534
 	if os.Geteuid() != 0 {
 		t.Skip("the other tests were")

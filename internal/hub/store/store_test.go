@@ -25,6 +25,7 @@ import (
 )
 
 func TestStore(t *testing.T) {
+	writtest.Long(t)
 	pg := hubtest.Start(t)
 	for user, address := range map[string]func(*testing.T) string{
 		"owner": func(t *testing.T) string { return pg.Database(t) },
