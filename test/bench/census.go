@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -48,38 +49,34 @@ func (l *lab) census() {
 		follow.times = append(follow.times, follow.once())
 		own, all := u.peaks("writ", "census", "--local", "-o", filepath.Join(l.dir, "census"))
 		forget()
-		row(history[0], commits, ms(plain.median()), first.against(plain), repeat.against(plain), follow.against(plain), fmt.Sprint(own>>10, " MB"), fmt.Sprint(all>>10, " MB"))
+		row(history[0], commits, ms(plain.median()), first.against(plain), repeat.against(plain), follow.against(plain), wholeMB(own), wholeMB(all))
 	}
 }
 
-// peaks watches a command, and returns the most kB that it held, and that it and its gits held at once apart from mapped files.
-func (u *user) peaks(program string, args ...string) (own, all int) {
-	read := func(pid, field string) (kB int) {
-		status, _ := os.ReadFile("/proc/" + pid + "/status")
-		_, rest, _ := strings.Cut(string(status), field)
-		_, _ = fmt.Sscan(rest, &kB)
-		return kB
-	}
+// peaks watches a command, and returns the most bytes that it held, and that it and its gits held at once apart from mapped files.
+func (u *user) peaks(program string, args ...string) (own, all float64) {
 	cmd, ended := u.command(program, args...), make(chan error)
 	check(cmd.Start())
 	go func() { ended <- cmd.Wait() }()
-	for pid := fmt.Sprint(cmd.Process.Pid); ; {
+	for pid := cmd.Process.Pid; ; {
 		select {
 		case err := <-ended:
 			check(err)
 			return own, all
 		case <-time.After(2 * time.Millisecond):
 		}
-		together := read(pid, "RssAnon:")
-		for _, list := range must(filepath.Glob("/proc/" + pid + "/task/*/children")) {
+		peak, _ := memory(pid, "VmHWM") // any of these may just have ended
+		together, _ := memory(pid, "RssAnon")
+		for _, list := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))) {
 			children, _ := os.ReadFile(list)
 			for pid := range strings.FieldsSeq(string(children)) {
 				if name, _ := os.ReadFile("/proc/" + pid + "/comm"); string(name) == "git\n" {
-					together += read(pid, "RssAnon:")
+					held, _ := memory(must(strconv.Atoi(pid)), "RssAnon")
+					together += held
 				}
 			}
 		}
-		own, all = max(own, read(pid, "VmHWM:")), max(all, together)
+		own, all = max(own, peak), max(all, together)
 	}
 }
 

@@ -7,10 +7,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -60,10 +58,7 @@ func (u *user) idleMemory() string {
 	}
 	check(json.Unmarshal(must(u.command("writ", "status", "--json", "--since", "1s").Output()), &status))
 	time.Sleep(3 * time.Second)
-	report := must(os.ReadFile(fmt.Sprint("/proc/", status.Daemon.PID, "/status")))
-	var kilobytes float64
-	must(fmt.Sscan(string(regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(report)[1]), &kilobytes))
-	return fmt.Sprintf("%.0f MB", kilobytes*1024/1e6)
+	return wholeMB(must(memory(status.Daemon.PID, "VmRSS")))
 }
 
 // heavy times the calls whose cost grows with the repository or the input.

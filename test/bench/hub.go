@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +34,7 @@ func (l *lab) hub() {
 	defer source.Close()
 	f := l.newFleet()
 	defer f.close()
-	atStart := f.memory("RssAnon")
+	atStart := must(memory(f.replica.PID, "RssAnon"))
 	f.enrol(source.commission)
 	plain := newPlain(f)
 	defer plain.Close()
@@ -56,11 +55,11 @@ func (l *lab) hub() {
 		row(grouped(float64(b.size)), grouped(insert.perSecond(b.size)), grouped(copied.perSecond(b.size)), grouped(hub.perSecond(b.size)),
 			fmt.Sprintf("%.2f", hub.perSecond(1)/insert.perSecond(1)), ms(insert.database), ms(hub.hub)+" and "+ms(hub.database))
 		if i == 0 {
-			s.usual, s.memory = hub, f.memory("RssAnon")
+			s.usual, s.memory = hub, must(memory(f.replica.PID, "RssAnon"))
 		}
 	}
 	s.reservation = median(1, func() cost { return f.measure(3, f.reserve) })[0]
-	s.memoryEach, s.peak, s.disk = (s.memory-atStart)/daemons, f.memory("VmHWM"), plain.bytesPerRecord(needed*daemons)
+	s.memoryEach, s.peak, s.disk = (s.memory-atStart)/daemons, must(memory(f.replica.PID, "VmHWM")), plain.bytesPerRecord(needed*daemons)
 	s.print()
 }
 
@@ -123,12 +122,6 @@ func cpuTime(pids ...int) (sum time.Duration) {
 		}
 	}
 	return sum
-}
-
-// memory is in bytes.
-func (f *fleet) memory(field string) float64 {
-	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", f.replica.PID)))
-	return 1024 * must(strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)[1]), 64))
 }
 
 func grouped(n float64) string {

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"time"
 )
 
@@ -39,19 +38,16 @@ func (l *lab) verify() {
 	}
 }
 
-var highWater = regexp.MustCompile(`VmHWM:\s*(\d+)`)
-
 // peakMemory watches the process, since the figure that the kernel gives at its end can be this one's.
 func peakMemory(cmd *exec.Cmd) string {
 	check(cmd.Start())
-	kilobytes := 0
-	for {
-		found := highWater.FindSubmatch(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))))
-		if found == nil {
+	for peak := 0.0; ; {
+		now, err := memory(cmd.Process.Pid, "VmHWM")
+		if err != nil {
 			check(cmd.Wait())
-			return fmt.Sprint(kilobytes/1000, " MB")
+			return wholeMB(peak)
 		}
-		kilobytes = must(strconv.Atoi(string(found[1])))
+		peak = now
 		time.Sleep(time.Millisecond)
 	}
 }
